@@ -1,0 +1,75 @@
+"""Which speech models exist: where each comes from, how big it is, its checksum and its licence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Engine = Literal["vosk", "whisper"]
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    url: str
+    size: int
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.url.rsplit("/", 1)[1]
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    engine: Engine
+    languages: tuple[str, ...]
+    licence: str
+    files: tuple[RemoteFile, ...]
+
+    @property
+    def megabytes(self) -> int:
+        return round(sum(file.size for file in self.files) / 1e6)
+
+
+def _vosk(name: str, language: str, size: int, sha256: str) -> Model:
+    archive = RemoteFile(f"https://alphacephei.com/vosk/models/{name}.zip", size, sha256)
+    return Model(name, "vosk", (language,), "Apache-2.0", (archive,))
+
+
+def _whisper_small(name: str, size: int, sha256: str) -> RemoteFile:
+    revision = "973afd24965f72e36ca33b3055d56a652f456b4d"
+    return RemoteFile(f"https://huggingface.co/openai/whisper-small/resolve/{revision}/{name}", size, sha256)
+
+
+CATALOGUE = (
+    _vosk(
+        "vosk-model-small-it-0.22", "it", 49_665_141, "9ec65e75861d1c6c2e457cccd932705340dcdf233f5b239f00733b4de0bf3267"
+    ),
+    _vosk(
+        "vosk-model-small-en-us-0.15",
+        "en",
+        41_205_931,
+        "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498",
+    ),
+    Model(
+        "whisper-small",
+        "whisper",
+        ("it", "en"),
+        "Apache-2.0",
+        (
+            _whisper_small("config.json", 1967, "e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4"),
+            _whisper_small(
+                "generation_config.json", 3868, "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53"
+            ),
+            _whisper_small(
+                "tokenizer.json", 2_480_466, "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
+            ),
+            _whisper_small(
+                "model.safetensors", 966_995_080, "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b"
+            ),
+        ),
+    ),
+)
+
+
+def model_for(engine: Engine, language: str) -> Model:
+    return next(model for model in CATALOGUE if model.engine == engine and language in model.languages)
