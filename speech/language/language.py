@@ -1,0 +1,127 @@
+"""Splits text into words and gives each its sound and its roots. The rules themselves are in data/CODE.toml."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import numpy as np
+import simplemma
+import snowballstemmer
+from num2words import num2words
+from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+Matrix = NDArray[np.float32]
+
+_WORD = re.compile(r"[0-9]{1,9}|(?:[^\W\d_][\u0300-\u036f]*)+")
+_REMEMBERED_WORDS = 20_000
+
+
+@dataclass(frozen=True)
+class Word:
+    written: str  # lower case, numbers spelled out
+    plain: str  # the same without accents
+    start: int  # offsets in the text it came from
+    end: int
+
+
+def plain(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        data = tomllib.loads(files(__package__).joinpath(f"data/{code}.toml").read_text(encoding="utf-8"))
+        self.code = code
+        self.function_words = frozenset(data["function_words"].split())
+        self.fillers = frozenset(data["fillers"].split())
+        self.hanging = frozenset(data["hanging"].split())
+        self.relatives = frozenset(data["relatives"].split())
+        self.exclamations: list[str] = data["exclamations"]
+        self.call_padding = frozenset(data["call_padding"].split())
+        self.openers = self._phrases(data["openers"])
+        self.repairs = self._phrases(data["repairs"])
+        self.surrenders = self._phrases(data["surrenders"])
+        self.phantoms = self._phrases(data["phantoms"])
+        self.whole_phantoms = self._phrases(data["whole_phantoms"])
+        self._stemmer_name = data["stemmer"]
+        self._sound_rules = [(re.compile(spelling, re.MULTILINE), sound) for spelling, sound in data["sounds"]]
+        self._confusions = {ord(other): group[0] for group in data["confusions"] for other in group[1:]}
+        self._verb = re.compile(data["verbs"])
+        self._alteration = re.compile(data["alterations"])
+        self.sound = lru_cache(_REMEMBERED_WORDS)(self._sound)
+        self.stem = lru_cache(_REMEMBERED_WORDS)(self._stem)
+        self.roots = lru_cache(_REMEMBERED_WORDS)(self._roots)
+
+    def words(self, text: str) -> list[Word]:
+        found = []
+        for match in _WORD.finditer(text):
+            spelled = num2words(int(match[0]), lang=self.code) if match[0].isdecimal() else match[0]
+            for written in _WORD.findall(unicodedata.normalize("NFC", spelled).lower()):
+                found.append(Word(written, plain(written), match.start(), match.end()))
+        return found
+
+    def plain_words(self, text: str) -> tuple[str, ...]:
+        return tuple(word.plain for word in self.words(text))
+
+    def lemma(self, written: str) -> str:
+        return simplemma.lemmatize(written, self.code).lower()
+
+    def is_verb(self, written: str) -> bool:
+        """True only for a conjugated form that can be nothing else."""
+        return bool(self._verb.fullmatch(f"{written} {self.lemma(written)}"))
+
+    def sound_of(self, text: str) -> str:
+        """Word breaks cannot be heard, so "l'ana" sounds as "lana"."""
+        return self.sound("".join(self.plain_words(text)))
+
+    def sounds_of_many(self, words: Sequence[str]) -> list[str]:
+        return self._sound(plain("\n".join(words))).split("\n")
+
+    def likeness(self, sounds: Sequence[str], others: Sequence[str]) -> Matrix:
+        """From 0 to 1 for each pair of sounds. An easily confused sound costs half an edit."""
+        blurred, other_blurred = ([sound.translate(self._confusions) for sound in side] for side in (sounds, others))
+        exact = cdist(sounds, others, scorer=Levenshtein.normalized_similarity, dtype=np.float32)
+        loose = cdist(blurred, other_blurred, scorer=Levenshtein.normalized_similarity, dtype=np.float32)
+        return np.asarray((exact + loose) / 2, np.float32)
+
+    def sounds_like(self, text: str, other: str) -> float:
+        return float(self.likeness([self.sound_of(text)], [self.sound_of(other)])[0, 0])
+
+    def _sound(self, plain_word: str) -> str:
+        for spelling, sound in self._sound_rules:
+            plain_word = spelling.sub(sound, plain_word)
+        return plain_word
+
+    def _stem(self, written: str) -> str:
+        # A stemmer holds state, so threads cannot share one.
+        return str(snowballstemmer.stemmer(self._stemmer_name).stemWord(written))
+
+    def _roots(self, written: str) -> frozenset[str]:
+        """Stems that the word shares with its other forms: "dimenticò" with "dimentica", "trenino" with "treno"."""
+        stems = (self.stem(written), self.stem(self.lemma(written)), self._alteration.sub("", written))
+        return frozenset(plain(stem).removesuffix("h") for stem in stems)
+
+    def _phrases(self, texts: Iterable[str]) -> frozenset[tuple[str, ...]]:
+        return frozenset(self.plain_words(text) for text in texts)
+
+
+@cache
+def language(code: str) -> Language:
+    return Language(code)
+
+
+def occurrences(words: Sequence[str], phrases: frozenset[tuple[str, ...]]) -> list[tuple[int, int]]:
+    """Start and end of every place where one of the phrases stands in the words."""
+    lengths = sorted({len(phrase) for phrase in phrases})
+    return [
+        (start, start + length)
+        for start in range(len(words))
+        for length in lengths
+        if start + length <= len(words) and tuple(words[start : start + length]) in phrases
+    ]
