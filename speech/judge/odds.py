@@ -1,0 +1,62 @@
+"""Turns the evidence about a piece into the chance of each fault: a multinomial logistic regression.
+
+Its weights are in weights.json. After changing a feature, refit with `python -m tests.benchmarks.fit_judge`.
+"""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from speech.judge.evidence import Evidence
+
+FAULTS = ("missing", "out_of_order", "replaced")
+
+
+def features(evidence: Evidence) -> dict[str, float]:
+    lack = 1 - evidence.cover
+    better_elsewhere = max(evidence.elsewhere - evidence.cover, 0)
+    one_word_swapped = evidence.substitute * evidence.rest**2
+    noise, slips = min(2 * evidence.noise, 1), min(evidence.slips, 3)
+    return {
+        "bias": 1,
+        "cover": evidence.cover,
+        "any_cover": min(evidence.cover, 0.4),
+        "recalled": min(evidence.recalled, 3),
+        "key": evidence.key,
+        "rest": evidence.rest,
+        "room_for_the_rest": lack * evidence.room,
+        "words_for_the_rest": lack * evidence.length,
+        "noisy_words_for_the_rest": lack * evidence.length * noise,
+        "empty_place": lack * (1 - evidence.length) * (1 - evidence.room),
+        "last_lacking": lack * evidence.last,
+        "elsewhere": evidence.elsewhere,
+        "better_elsewhere": better_elsewhere,
+        "strayed": evidence.strayed,
+        "strayed_from_empty_place": evidence.strayed * (1 - evidence.room),
+        "strayed_after_last": evidence.strayed * evidence.last,
+        "key_strayed": evidence.key_strayed * (1 - noise),
+        "strayed_in_clean_turn": evidence.strayed**2 * (1 - noise),
+        "repaired": evidence.repaired * (better_elsewhere + evidence.strayed),
+        "substitute": evidence.substitute,
+        "one_word_swapped": one_word_swapped,
+        "swapped_but_key_kept": one_word_swapped * evidence.key,
+        "swapped_in_noise": one_word_swapped * noise,
+        "swapped_among_slips": one_word_swapped * slips,
+        "noise": noise,
+        "slips": slips,
+    }
+
+
+def fault_chances(evidence: Evidence) -> dict[str, float]:
+    """What is left of 1 is the chance that the piece was told right."""
+    values = features(evidence)
+    odds = np.exp(np.sum([np.multiply(_weights()[name], value) for name, value in values.items()], axis=0))
+    return dict(zip(FAULTS, (odds / (1 + odds.sum())).tolist(), strict=True))
+
+
+@cache
+def _weights() -> dict[str, list[float]]:
+    weights: dict[str, list[float]] = json.loads(files(__package__).joinpath("weights.json").read_bytes())
+    return weights

@@ -1,0 +1,73 @@
+"""Fits speech/judge/weights.json on the tuning cases. The held-out cases must never be used here.
+
+python -m tests.benchmarks.fit_judge
+"""
+
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+
+import speech.judge
+from speech.judge import Piece
+from speech.judge.evidence import Recitation
+from speech.judge.odds import FAULTS, features
+from speech.language.language import language
+from tests.benchmarks.recitations import CASES, faulty_variants, half_swaps, misheard_recitations, misrecognise, read_cases
+
+RIDGE = 0.02
+
+
+def training_cases():
+    chance = random.Random(0)
+    written = read_cases(CASES / "recall-tuning.jsonl")
+    right = [case for case in written if case["verdict"] == "pass" and case["kind"] != "self_corrected"]
+    reworded = [case for case in right if case["kind"] in ("paraphrase", "shortened")]
+    yield from written * 2 + reworded * 5
+    for case in right + reworded:
+        yield from faulty_variants(case, written, chance)
+    for case in right[::2]:
+        for swap in half_swaps(case["story"], case["continuation"]):
+            yield case | swap | {"said": misrecognise(swap["said"], chance.choice([0, 0.1]), 0.15, chance)}
+    for case in written * 3 + right * 2:
+        yield case | {"said": misrecognise(case["said"], chance.choice([0.06, 0.12, 0.2]), 0.15, chance)}
+    for seed, (wild, stored_rate) in enumerate([(0.1, 0), (0.3, 0), (1, 0), (0.3, 0.25), (1, 0.25)]):
+        yield from misheard_recitations(written, 100, wild, stored_rate, seed)
+
+
+def examples(case):
+    story = [Piece(piece["text"], piece["card"]) for piece in case["story"]]
+    evidence = Recitation(language("it"), story, case["said"], case["new_card"]).evidence()
+    moved = "swapped" in case["kind"] or case["kind"] == "moved"
+    fault = "out_of_order" if moved else "replaced" if case["kind"] == "replaced" else "missing"
+    for index, item in enumerate(evidence):
+        if index not in case["faulty"]:
+            yield features(item), 0
+        # Of two swapped pieces, the alignment keeps one in its place.
+        elif not moved or index == min(case["faulty"], key=lambda other: evidence[other].cover):
+            yield features(item), 1 + FAULTS.index(fault)
+
+
+def fit(inputs, labels):
+    """Newton's method; the class "told right" has its weights fixed at zero."""
+    weights = np.zeros((len(FAULTS), inputs.shape[1]))
+    targets = np.eye(len(FAULTS) + 1)[labels][:, 1:]
+    for _ in range(60):
+        odds = np.exp(inputs @ weights.T)
+        chances = odds / (1 + odds.sum(axis=1, keepdims=True))
+        gradient = (chances - targets).T @ inputs + RIDGE * weights
+        classes = range(len(FAULTS))
+        hessian = np.block(
+            [[(inputs.T * chances[:, a] * ((a == b) - chances[:, b])) @ inputs for b in classes] for a in classes]
+        )
+        step = np.linalg.solve(hessian + RIDGE * np.eye(weights.size), gradient.ravel())
+        weights -= step.reshape(weights.shape) / 2
+    return weights
+
+
+if __name__ == "__main__":
+    rows, labels = zip(*(example for case in training_cases() for example in examples(case)), strict=True)
+    weights = fit(np.array([list(row.values()) for row in rows], float), np.array(labels))
+    lines = [f'  "{name}": {json.dumps(w.round(2).tolist())}' for name, w in zip(rows[0], weights.T, strict=True)]
+    Path(speech.judge.__file__).with_name("weights.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -1,0 +1,94 @@
+"""Recitation cases, and the errors that can be put into them to make more."""
+
+import json
+import random
+import re
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extract
+
+CASES = Path(__file__).parent / "cases"
+WORD_TABLE = Path(__file__).parents[2] / "speech/language/data/words-it.npz"
+
+
+def read_cases(path):
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
+
+
+@cache
+def _vocabulary():
+    return np.load(WORD_TABLE)["words"].tobytes().decode().split("\n")[:12_000]
+
+
+@cache
+def _sound_alikes(word):
+    return [other for other, _, _ in extract(word, _vocabulary(), scorer=ratio, limit=7) if other != word]
+
+
+def misrecognise(text, rate, wild, chance):
+    """Gets `rate` of the words wrong: 65% replaced, 25% dropped, 10% added. `wild` of the replacements are any word."""
+    heard = []
+    for word in re.findall(r"\w+", text):
+        error = chance.random() / rate if rate else 1
+        if error < 0.65:
+            heard.append(chance.choice(_vocabulary()[:5000] if chance.random() < wild else _sound_alikes(word)))
+        elif error >= 0.9:
+            heard.append(word)
+            if error < 1:
+                heard.append(chance.choice(_vocabulary()[:2000]))
+    return " ".join(heard)
+
+
+def long_story(cases, length, chance):
+    pieces = list({piece["card"]: piece for case in cases for piece in case["story"]}.values())
+    return chance.sample(pieces, length)
+
+
+def misheard_recitations(cases, count, wild, stored_rate, seed, length=15, rate=0.25):
+    """Right recitations of long stories, as a poor recogniser would write them."""
+    chance = random.Random(seed)
+    for _ in range(count):
+        *story, new = long_story(cases, length + 1, chance)
+        yield {
+            "story": [p | {"text": misrecognise(p["text"], stored_rate, wild, chance) or p["text"]} for p in story],
+            "said": misrecognise(" ".join(piece["text"] for piece in [*story, new]), rate, wild, chance),
+            "new_card": new["card"],
+            "verdict": "pass",
+            "kind": "misrecognised",
+            "faulty": [],
+        }
+
+
+def faulty_variants(case, cases, chance):
+    """Turns a right recitation into wrong ones by changing the story that it answers."""
+    story = case["story"]
+    stranger = chance.choice(chance.choice([other for other in cases if other["story"] != story])["story"])
+    place = chance.randrange(len(story) + 1)
+    wrong = case | {"verdict": "fail"}
+    yield wrong | {"story": [*story[:place], stranger, *story[place:]], "kind": "omitted", "faulty": [place]}
+    place = chance.randrange(len(story) - 1)
+    swapped = [*story[:place], story[place + 1], story[place], *story[place + 2 :]]
+    yield wrong | {"story": swapped, "kind": "swapped", "faulty": [place, place + 1]}
+    piece = story[place := chance.randrange(len(story))]
+    if piece["card"] in piece["text"].split() and case["kind"] not in ("paraphrase", "shortened"):
+        other = {"card": stranger["card"], "text": piece["text"].replace(piece["card"], stranger["card"])}
+        yield wrong | {"story": [*story[:place], other, *story[place + 1 :]], "kind": "replaced", "faulty": [place]}
+
+
+def half_swaps(story, continuation):
+    """Wrong recitations in which part of a piece keeps its place: its subject, or all but its pictured thing."""
+    texts = [piece["text"] for piece in story]
+    for place, (first, second) in enumerate(pairwise(story)):
+        subject, card, action = first["text"].partition(first["card"] + " ")
+        retold = []
+        if card and len(subject.split()) <= 4 and len(action.split()) >= 3:
+            retold.append([subject + card + second["text"], "e poi " + action])
+        if first["card"] in first["text"].split() and second["card"] in second["text"].split() and place % 3 == 0:
+            retold.append([a["text"].replace(a["card"], b["card"]) for a, b in ((first, second), (second, first))])
+        for pair in retold:
+            said = " ".join([*texts[:place], *pair, *texts[place + 2 :], continuation])
+            yield {"said": said, "verdict": "fail", "kind": "swapped", "faulty": [place, place + 1]}
