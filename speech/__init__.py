@@ -1,0 +1,1 @@
+"""From sound to meaning and back. Knows no game."""

@@ -1,0 +1,71 @@
+"""Sound as the rest of the package takes it (mono float32 at 16 kHz), and sound files."""
+
+import wave
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from speech.errors import SpeechError
+
+Samples = NDArray[np.float32]
+
+RATE = 16_000
+LONGEST_FILE_S = 3 * 3600
+AUDIO_SUFFIXES = frozenset({".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".aif", ".aiff", ".webm"})
+# Only containers that hold their own sound: FFmpeg would follow a playlist to other files or the network.
+_CONTAINERS = "wav,w64,flac,ogg,mp3,mov,aac,aiff,caf,amr,matroska,asf"
+
+
+def read_blocks(path: Path, rate: int = RATE) -> Iterator[Samples]:
+    """The file's sound, a piece at a time, whatever its name says about its format."""
+    import av
+
+    try:
+        with path.open("rb") as file:
+            if not file.peek(1):
+                raise SpeechError("audio_empty", path=path)
+            with av.open(file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore") as container:
+                if not container.streams.audio:
+                    raise SpeechError("not_audio", path=path)
+                if (container.duration or 0) > LONGEST_FILE_S * av.time_base:
+                    raise SpeechError("audio_too_long", path=path, hours=LONGEST_FILE_S // 3600)
+                resampler = av.AudioResampler("flt", "mono", rate)
+                for frame in container.decode(audio=0):
+                    yield from (np.nan_to_num(part.to_ndarray()[0]) for part in resampler.resample(frame))
+                yield from (np.nan_to_num(part.to_ndarray()[0]) for part in resampler.resample(None))
+    except (av.FFmpegError, ValueError) as error:
+        raise SpeechError("not_audio", path=path) from error
+    except OSError as error:
+        raise SpeechError("file_unreadable", path=path, cause=error.strerror) from error
+
+
+def read_audio(path: Path, rate: int = RATE) -> Samples:
+    return np.concatenate([silence(0), *read_blocks(path, rate)])
+
+
+def write_wav(file: BinaryIO, samples: Samples, rate: int = RATE) -> None:
+    with wave.open(file, "wb") as output:
+        output.setparams((1, 2, rate, len(samples), "NONE", ""))
+        output.writeframes(pcm16(samples))
+
+
+def pcm16(samples: Samples) -> bytes:
+    return bytes((samples.clip(-1, 1) * 32767).astype("<i2").tobytes())
+
+
+def silence(seconds: float, rate: int = RATE) -> Samples:
+    return np.zeros(round(seconds * rate), np.float32)
+
+
+def recordings_in(folder: Path) -> list[Path]:
+    """In name order. Notes and hidden files beside the recordings are passed over."""
+    try:
+        found = [path for path in folder.iterdir() if path.suffix.lower() in AUDIO_SUFFIXES]
+    except OSError as error:
+        raise SpeechError("file_unreadable", path=folder, cause=error.strerror) from error
+    if not (visible := sorted(path for path in found if not path.name.startswith("."))):
+        raise SpeechError("no_recordings", path=folder)
+    return visible

@@ -1,0 +1,133 @@
+"""Vosk: streaming dictation, and grammars for calls.
+
+Each stream and each grammar gets a new recognizer: `Reset` keeps undecoded audio, and `SetGrammar` can abort the
+process and is missing on macOS.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from speech.audio import RATE, Samples, pcm16, silence
+from speech.engines import Phrase
+from speech.errors import SpeechError
+from speech.language.language import Language
+
+UNKNOWN = "[unk]"
+SOUNDS_RIGHT = 0.75  # for a word outside the model, the free transcript is the only evidence
+_DECIMAL_COMMA = re.compile(r'("(?:conf|start|end)" : -?\d+),(?=\d)')
+
+
+class VoskRecogniser:
+    name = "vosk"
+
+    def __init__(self, folder: Path, language: Language) -> None:
+        import vosk
+
+        vosk.SetLogLevel(-2)
+        self.language = language
+        try:
+            self._model = vosk.Model(str(folder))
+        except Exception as error:  # the library raises plain Exception
+            raise SpeechError("model_unloadable", path=folder) from error
+        self._takes_grammars = any((folder / name).is_file() for name in ("graph/HCLr.fst", "HCLr.fst"))
+
+    def dictation(self, hints: Sequence[str] = ()) -> "_Dictation":
+        return _Dictation(self.stream())
+
+    def hear(self, clip: Samples) -> "_Hearing":
+        return _Hearing(self, clip)
+
+    def unknown_words(self, phrases: Sequence[str]) -> list[str]:
+        words = dict.fromkeys(word for phrase in phrases for word in self._words_of(phrase))
+        return [word for word in words if self._model.vosk_model_find_word(word) < 0]
+
+    def can_expect(self, phrase: str) -> bool:
+        return self._takes_grammars and bool(self._words_of(phrase)) and not self.unknown_words([phrase])
+
+    def stream(self, phrases: Sequence[str] = ()) -> "_Stream":
+        """With no phrase that the model can expect, the vocabulary is open: an empty grammar crashes the library."""
+        import vosk
+
+        grammar = [" ".join(self._words_of(phrase)) for phrase in phrases if self.can_expect(phrase)]
+        if grammar and self.can_expect(UNKNOWN):
+            grammar.append(UNKNOWN)
+        arguments = [json.dumps(grammar, ensure_ascii=False)] if grammar else []
+        return _Stream(vosk.KaldiRecognizer(self._model, RATE, *arguments))
+
+    def _words_of(self, phrase: str) -> list[str]:
+        return [phrase] if phrase == UNKNOWN else [word.written for word in self.language.words(phrase)]
+
+
+class _Stream:
+    def __init__(self, recognizer: Any) -> None:
+        self._recognizer = recognizer
+        self._words: list[Phrase] = []
+        recognizer.SetWords(True)
+
+    def feed(self, samples: Samples) -> None:
+        if self._recognizer.AcceptWaveform(pcm16(samples)):
+            self._collect(self._recognizer.Result())
+
+    def flush(self) -> list[Phrase]:
+        self._collect(self._recognizer.FinalResult())
+        words, self._words = self._words, []
+        return words
+
+    def _collect(self, result: str) -> None:
+        # Under a locale such as it_IT the library writes numbers with a comma.
+        for word in json.loads(_DECIMAL_COMMA.sub(r"\1.", result)).get("result", []):
+            if word["word"] not in (UNKNOWN, "<unk>", "<UNK>"):
+                self._words.append(Phrase(word["word"], word["start"], word["end"]))
+
+
+class _Dictation:
+    def __init__(self, stream: _Stream) -> None:
+        self._stream = stream
+        self._phrases: list[Phrase] = []
+        self._began = 0.0
+
+    def begin(self, time: float) -> None:
+        self._began = time
+
+    def feed(self, samples: Samples) -> None:
+        self._stream.feed(samples)
+
+    def end(self, time: float) -> None:
+        if words := self._stream.flush():
+            self._phrases.append(Phrase(" ".join(word.text for word in words), self._began, time))
+
+    def phrases(self) -> list[Phrase]:
+        return list(self._phrases)
+
+
+class _Hearing:
+    def __init__(self, vosk: VoskRecogniser, clip: Samples) -> None:
+        self._vosk, self._clip = vosk, clip
+
+    def freely(self) -> list[Phrase]:
+        return self._free_words
+
+    def expecting(self, phrases: Sequence[str]) -> list[Phrase]:
+        # A grammar turns any chatter into its own words, unless what was really said is there to choose.
+        return self._decode([*phrases, *(word.text for word in self._free_words)])
+
+    def prefers(self, phrase: str, decoys: Sequence[str]) -> bool:
+        language, free = self._vosk.language, " ".join(word.text for word in self._free_words)
+        if not self._vosk.can_expect(phrase):
+            return language.sounds_like(free, phrase) >= SOUNDS_RIGHT
+        chosen = " ".join(word.text for word in self._decode([phrase, free, *decoys]))
+        return language.sound_of(chosen) == language.sound_of(phrase)
+
+    @cached_property
+    def _free_words(self) -> list[Phrase]:
+        return self._decode([])
+
+    def _decode(self, phrases: Sequence[str]) -> list[Phrase]:
+        stream = self._vosk.stream(phrases)
+        stream.feed(self._clip)
+        stream.feed(silence(0.2))
+        return stream.flush()

@@ -1,0 +1,195 @@
+"""Whisper on CTranslate2, with an encoder window cut to the audio: three times quicker than the stock 30 s."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from speech.audio import RATE, Samples, silence
+from speech.engines import Phrase
+from speech.errors import SpeechError
+from speech.language.language import Language, occurrences
+
+FULL_WINDOW_S = 30.0
+WINDOW_MARGIN_S, SHORTEST_WINDOW_S = 4.0, 10.0  # tighter windows make it repeat itself
+CALL_WINDOW_S = 4.5  # it does repeat itself here, but only the first words are wanted
+TOKENS_PER_S = 9  # above the quickest speech: more than this is a loop
+CALL_TOKENS = 10
+# A few words alone are often misheard, so a phrase is decoded again with the next while they are short and near.
+JOINED_S, JOINED_GAP_S = 7.0, 1.5
+EXPECTED_WORD_ADVANTAGE = 2.2  # in log-odds: a word the table is waiting for is about nine times likelier
+IMPLAUSIBLE = 8.5  # log-odds behind the free transcript at which a word is out of the question
+MOST_THREADS = 4
+
+
+class WhisperRecogniser:
+    name = "whisper"
+
+    def __init__(self, folder: Path, language: Language) -> None:
+        import ctranslate2
+        from faster_whisper.feature_extractor import FeatureExtractor
+        from tokenizers import Tokenizer
+
+        self.language = language
+        threads = min(os.cpu_count() or 1, MOST_THREADS)
+        try:
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:  # tokenizers raises plain Exception
+            raise SpeechError("model_unloadable", path=folder) from error
+        self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        self._task = [self._special(name) for name in ("startoftranscript", language.code, "transcribe")]
+
+    def dictation(self, hints: Sequence[str] = ()) -> "_Dictation":
+        return _Dictation(self, ", ".join(hints) + "." if hints else "")
+
+    def hear(self, clip: Samples) -> "_Hearing":
+        return _Hearing(self, clip)
+
+    def unknown_words(self, phrases: Sequence[str]) -> list[str]:
+        return []
+
+    def transcribe(self, samples: Samples, prompt: str) -> str:
+        seconds = len(samples) / RATE
+        most_tokens = int(seconds * TOKENS_PER_S) + 8
+        for window in (max(seconds + WINDOW_MARGIN_S, SHORTEST_WINDOW_S), FULL_WINDOW_S):
+            text, finished = self.decode(self.encode(samples, window), prompt, most_tokens)
+            if finished:
+                break
+        return self.without_phantoms(text if finished else _without_loop(text))
+
+    def encode(self, samples: Samples, window_s: float) -> Any:
+        from ctranslate2 import StorageView
+
+        level = 0.7 / max(float(np.abs(samples).max(initial=0)), 1e-3)
+        padded = np.concatenate([samples * level, silence(FULL_WINDOW_S)])[: int(min(window_s, FULL_WINDOW_S) * RATE)]
+        return self._model.encode(StorageView.from_array(np.ascontiguousarray(self._features(padded, padding=0)[None])))
+
+    def decode(self, encoded: Any, prompt: str, most_tokens: int) -> tuple[str, bool]:
+        """The text, and whether it ended by itself."""
+        start = [*self._context(prompt), self._special("notimestamps")]
+        # CTranslate2 generates the lesser of half of max_length and what the prompt leaves of it.
+        limit = max(2 * most_tokens, len(start) + most_tokens)
+        tokens = self._model.generate(encoded, [start], beam_size=1, max_length=limit)[0].sequences_ids[0]
+        return self._tokenizer.decode(tokens).strip(), len(tokens) < most_tokens - 1
+
+    def log_likelihood(self, encoded: Any, prompt: str, text: str) -> float:
+        chances = self._model.align(encoded, self._context(prompt), [self._ids(text)], [60])[0].text_token_probs
+        return float(np.log(np.maximum(chances, 1e-12)).sum())
+
+    def without_phantoms(self, text: str) -> str:
+        sentences = re.split(r"(?<=[.!?])\s+", re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*|[♪\ufffd]", "", text))
+        real = [s for s in sentences if not occurrences(self.language.plain_words(s), self.language.phantoms)]
+        text = " ".join(real).strip()
+        words = self.language.plain_words(text)
+        return text if words and words not in self.language.whole_phantoms else ""
+
+    def _context(self, prompt: str) -> list[int]:
+        return [self._special("startofprev"), *self._ids(prompt)[-200:], *self._task] if prompt else self._task
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(" " + text, add_special_tokens=False).ids)
+
+    def _special(self, name: str) -> int:
+        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+
+
+def _without_loop(text: str) -> str:
+    loop = re.search(r"(.{3,}?)\W*(?:\1\W*){2,}", text, re.IGNORECASE)
+    return text[: loop.end(1)] if loop else text
+
+
+@dataclass
+class _Stretch:
+    """Neighbouring phrases that are decoded as one."""
+
+    start: float
+    end: float
+    blocks: list[Samples]
+    text: str | None = None
+
+
+class _Dictation:
+    def __init__(self, whisper: WhisperRecogniser, prompt: str) -> None:
+        self._whisper, self._prompt = whisper, prompt
+        self._stretches: list[_Stretch] = []
+        self._open = _Stretch(0, 0, [])
+
+    def begin(self, time: float) -> None:
+        self._open = _Stretch(time, time, [])
+
+    def feed(self, samples: Samples) -> None:
+        self._open.blocks.append(samples)
+        self._open.end += len(samples) / RATE
+        # Decode the stretch before as soon as it can no longer be joined, while the player is still speaking.
+        if self._stretches and not self._joins(self._stretches[-1], self._open):
+            self._text(self._stretches[-1])
+
+    def end(self, time: float) -> None:
+        phrase, phrase.end = self._open, time
+        if self._stretches and self._stretches[-1].blocks and self._joins(self._stretches[-1], phrase):
+            before = self._stretches.pop()
+            phrase = _Stretch(before.start, phrase.end, before.blocks + phrase.blocks)
+        self._stretches.append(phrase)
+        if len(self._stretches) > 1:
+            self._text(self._stretches[-2])
+            self._stretches[-2].blocks = []
+
+    def phrases(self) -> list[Phrase]:
+        return [Phrase(text, part.start, part.end) for part in self._stretches if (text := self._text(part))]
+
+    def _joins(self, before: _Stretch, after: _Stretch) -> bool:
+        return after.start - before.end <= JOINED_GAP_S and after.end - before.start <= JOINED_S
+
+    def _text(self, stretch: _Stretch) -> str:
+        if stretch.text is None:
+            stretch.text = self._whisper.transcribe(np.concatenate(stretch.blocks), self._prompt)
+        return stretch.text
+
+
+class _Hearing:
+    def __init__(self, whisper: WhisperRecogniser, clip: Samples) -> None:
+        self._whisper, self._seconds = whisper, len(clip) / RATE
+        self._encoded = whisper.encode(clip, max(CALL_WINDOW_S, self._seconds + 2))
+        self._neutral_prompt = _exclaimed(whisper.language.exclamations)
+
+    def freely(self) -> list[Phrase]:
+        return self._free_words
+
+    def expecting(self, phrases: Sequence[str]) -> list[Phrase]:
+        return self._words(_exclaimed(phrases))
+
+    def prefers(self, phrase: str, decoys: Sequence[str]) -> bool:
+        free = " ".join(word.text for word in self._free_words)
+        score = {text: self._score(text) for text in {phrase, free or phrase, *decoys}}
+        return score[phrase] > score[free or phrase] - IMPLAUSIBLE and all(
+            score[phrase] + EXPECTED_WORD_ADVANTAGE > score[decoy] for decoy in decoys
+        )
+
+    @cached_property
+    def _free_words(self) -> list[Phrase]:
+        return self._words(self._neutral_prompt)
+
+    def _score(self, text: str) -> float:
+        return self._whisper.log_likelihood(self._encoded, self._neutral_prompt, text.capitalize())
+
+    def _words(self, prompt: str) -> list[Phrase]:
+        text, _ = self._whisper.decode(self._encoded, prompt, max(CALL_TOKENS, int(self._seconds * 6)))
+        words = [word.written for word in self._whisper.language.words(self._whisper.without_phantoms(text))]
+        for place in range(1, len(words)):
+            again = " ".join(words[place:])
+            if len(again) > 1 and " ".join(words).startswith(again[: len(words[0]) + 4]):
+                words = words[:place]
+                break
+        # Whisper gives no times without another pass, so the words share the clip evenly.
+        step = self._seconds / max(len(words), 1)
+        return [Phrase(word, place * step, (place + 1) * step) for place, word in enumerate(words)]
+
+
+def _exclaimed(phrases: Sequence[str]) -> str:
+    return " ".join(f"{phrase.capitalize()}!" for phrase in phrases)

@@ -1,0 +1,135 @@
+"""Tells a called word from a near miss and from a word in a sentence, on either recogniser."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from speech.engines import Hearing, Phrase
+from speech.language.language import Language
+from speech.language.meaning import word_table
+
+SHORTLIST = 6  # the recogniser is leant towards this many of the nearest phrases
+SAME = 0.99
+CLOSE = 0.7  # near enough to be that word, when another call beside it shows that people are calling
+WORTH_CHECKING = 0.5
+BLEND = 0.85  # two voices at once come out as the start of one word and the end of the other
+LONGEST_PHRASE_WORDS = 6
+
+
+@dataclass(frozen=True)
+class Call:
+    phrase: str
+    start: float
+    sure: bool = True  # false when voices overlapped so much that the order is a guess
+
+
+class Spotter:
+    def __init__(self, language: Language, vocabulary: Sequence[str]) -> None:
+        self._language = language
+        self._phrase_of = {sound: phrase for phrase in reversed(vocabulary) if (sound := language.sound_of(phrase))}
+        self._sounds = list(self._phrase_of)
+
+    def calls(self, hearing: Hearing) -> list[Call]:
+        """In spoken order; times count from the clip's start."""
+        free = hearing.freely()
+        if not free or not self._sounds:
+            return []
+        if exact := self._read(free, SAME):
+            return exact
+        shortlist = self._shortlist(free)
+        longest = max(len(phrase.split()) for phrase in shortlist)
+        if len(self._unpadded(free)) > longest + 2 and not self._read(free, CLOSE):
+            return []
+        guided = hearing.expecting(shortlist)
+        return self._several(free, guided, shortlist) or self._single(hearing, free, guided, shortlist)
+
+    def _several(self, free: list[Phrase], guided: list[Phrase], shortlist: list[str]) -> list[Call]:
+        heard, expected = self._read(free, CLOSE), self._read(guided, CLOSE)
+        calls = heard if len(heard) > 1 else expected
+        if len(calls) < 2 or len(self._unpadded(free)) > len(calls) + 1:
+            return []
+        opening = self._language.sound_of(_text(free))
+        agreed = self._opening_likeness(opening, calls[0].phrase) >= self._opening_likeness(opening, calls[1].phrase)
+        return [Call(call.phrase, call.start, agreed) for call in calls]
+
+    def _single(self, hearing: Hearing, free: list[Phrase], guided: list[Phrase], shortlist: list[str]) -> list[Call]:
+        said = _text(self._unpadded(free))
+        expected = self._read(guided, SAME)
+        phrase = expected[0].phrase if expected else shortlist[0]
+        likeness = self._language.sounds_like(said, phrase)
+        if likeness < CLOSE + 0.1 and (blend := self._blend(said, shortlist, free[0].start)):
+            return blend
+        too_long = len(self._language.sound_of(said)) > 1.6 * len(self._language.sound_of(phrase)) + 1
+        if too_long or (likeness < WORTH_CHECKING and not expected):
+            return []
+        return [Call(phrase, free[0].start)] if hearing.prefers(phrase, self._decoys(said, phrase)) else []
+
+    def _read(self, words: list[Phrase], least: float) -> list[Call]:
+        """The words as nothing but phrases of the vocabulary and padding; empty if they are anything else."""
+        calls: list[Call] = []
+        place = padding = 0
+        while place < len(words):
+            lengths = range(min(LONGEST_PHRASE_WORDS, len(words) - place), 0, -1)
+            runs = [self._language.sound_of(_text(words[place : place + length])) for length in lengths]
+            likeness = self._language.likeness(runs, self._sounds)
+            run, sound = np.unravel_index(likeness.argmax(), likeness.shape)
+            if likeness[run, sound] >= least:
+                if (phrase := self._phrase_of[self._sounds[sound]]) not in [call.phrase for call in calls]:
+                    calls.append(Call(phrase, words[place].start))
+                place += lengths[run]
+            elif self._is_padding(words[place]) and padding < 2:
+                place, padding = place + 1, padding + 1
+            else:
+                return []
+        return calls
+
+    def _shortlist(self, free: list[Phrase]) -> list[str]:
+        texts = [_text(free), _text(self._unpadded(free)), *(word.text for word in free)]
+        likeness = self._language.likeness([self._language.sound_of(text) for text in texts], self._sounds)
+        ranking = likeness[:2].max(axis=0) + 0.2 * likeness.max(axis=0)
+        return [self._phrase_of[self._sounds[index]] for index in np.argsort(-ranking)[:SHORTLIST]]
+
+    def _decoys(self, said: str, phrase: str) -> list[str]:
+        """Real words that the clip may be instead. Another form of the phrase itself is no decoy."""
+        language, table = self._language, word_table(self._language)
+        words = said.split()
+        real = [said] if all(table.is_common(word) for word in words) else []
+        near = table.sound_alikes(said, at_least=language.sounds_like(said, phrase))
+        decoys = [
+            decoy
+            for decoy in dict.fromkeys(real + near)
+            if language.sound_of(decoy) != language.sound_of(phrase) and language.lemma(decoy) != phrase.lower()
+        ]
+        return decoys[:2]
+
+    def _blend(self, said: str, shortlist: list[str], start: float) -> list[Call]:
+        if word_table(self._language).knows(said):
+            return []
+        blends = {
+            head[:cut] + tail[resume:]: pair
+            for pair in permutations(shortlist, 2)
+            for head, tail in [map(self._language.sound_of, pair)]
+            for cut in range(2, len(head) + 1)
+            for resume in range(len(tail) - 1)
+            if cut + len(tail) - resume >= 6
+        }
+        likeness = self._language.likeness([self._language.sound_of(said)], list(blends))[0]
+        if likeness.max(initial=0) < BLEND:
+            return []
+        first, second = list(blends.values())[likeness.argmax()]
+        return [Call(first, start, sure=False), Call(second, start + 0.1, sure=False)]
+
+    def _opening_likeness(self, opening: str, phrase: str) -> float:
+        return float(self._language.likeness([opening[:3]], [self._language.sound_of(phrase)[:3]])[0, 0])
+
+    def _unpadded(self, words: list[Phrase]) -> list[Phrase]:
+        return [word for word in words if not self._is_padding(word)] or words
+
+    def _is_padding(self, word: Phrase) -> bool:
+        return set(self._language.plain_words(word.text)) <= self._language.call_padding | self._language.fillers
+
+
+def _text(words: list[Phrase]) -> str:
+    return " ".join(word.text for word in words)

@@ -1,0 +1,120 @@
+"""Builds what was said from phrases of sound. The microphone and files both come through here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from speech.audio import RATE, Samples, silence
+from speech.engines import Phrase, Recogniser
+from speech.language.language import Language
+from speech.phrases import LEAD_IN_S, PhraseBegan, PhraseCutter, PhraseEnded, PhrasePart
+from speech.spotting import Call, Spotter
+
+LONGEST_CALL_S = 2.6  # two or three names in a row; anything longer is a sentence
+
+
+@dataclass(frozen=True)
+class Expectation:
+    vocabulary: tuple[str, ...] = ()  # phrases that count when called out alone
+    dictate: bool = True  # false when nothing but the vocabulary matters
+    hints: tuple[str, ...] = ()
+    keep_audio: bool = False
+
+
+@dataclass(frozen=True)
+class Utterance:
+    phrases: tuple[Phrase, ...] = ()
+    calls: tuple[Call, ...] = ()
+    voiced: tuple[tuple[float, float], ...] = ()  # when there was speech, whatever was made of it
+    clipped: bool = False  # its start or a part of it was not captured
+    audio: Samples | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def text(self) -> str:
+        return " ".join(phrase.text for phrase in self.phrases)
+
+
+@dataclass
+class _Clip:
+    start: float
+    end: float
+    blocks: list[Samples]
+    heard: tuple[Phrase, list[Call]] | None = None
+
+
+class UtteranceBuilder:
+    def __init__(self, recogniser: Recogniser, language: Language, expectation: Expectation) -> None:
+        self._recogniser, self._expectation = recogniser, expectation
+        self._spotter = Spotter(language, expectation.vocabulary)
+        self._dictation = recogniser.dictation(expectation.hints) if expectation.dictate else None
+        self._clips: list[_Clip] = []
+        self._open = _Clip(0, 0, [])
+
+    def take(self, part: PhrasePart) -> None:
+        if isinstance(part, PhraseBegan):
+            self._open = _Clip(part.time, part.time, [])
+            if self._dictation:
+                self._dictation.begin(part.time)
+        elif isinstance(part, PhraseEnded):
+            self._close(part.time)
+        else:
+            self._open.blocks.append(part)
+            if self._dictation:
+                self._dictation.feed(part)
+
+    def utterance(self) -> Utterance:
+        """Everything up to the last pause."""
+        voiced = tuple((clip.start, clip.end) for clip in self._clips)
+        heard = [clip.heard for clip in self._clips if clip.heard]
+        if self._dictation and self._expectation.vocabulary and len(self._clips) == 1:
+            heard = [found] if (found := self._spot(self._clips[0])) else []
+        calls = tuple(call for _, found in heard for call in found)
+        if self._dictation and not (calls and len(self._clips) == 1):
+            return Utterance(tuple(self._dictation.phrases()), (), voiced, audio=self._audio())
+        return Utterance(tuple(phrase for phrase, _ in heard if phrase.text), calls, voiced, audio=self._audio())
+
+    def _close(self, time: float) -> None:
+        clip, clip.end = self._open, time
+        self._clips.append(clip)
+        if self._dictation:
+            self._dictation.end(time)
+        else:
+            self._spot(clip)
+        if not self._expectation.keep_audio and len(self._clips) > 1:
+            clip.blocks = []
+
+    def _spot(self, clip: _Clip) -> tuple[Phrase, list[Call]] | None:
+        if clip.heard is None and clip.end - clip.start <= LONGEST_CALL_S:
+            hearing = self._recogniser.hear(np.concatenate(clip.blocks))
+            lead_in = len(clip.blocks[0]) / RATE
+            calls = [
+                replace(call, start=clip.start + max(call.start - lead_in, 0.01 * order))
+                for order, call in enumerate(self._spotter.calls(hearing))
+            ]
+            words = [call.phrase for call in calls] or [word.text for word in hearing.freely()]
+            clip.heard = Phrase(" ".join(words), clip.start, clip.end), calls
+        return clip.heard
+
+    def _audio(self) -> Samples | None:
+        """The speech at its own times from the first word, with silence for all between."""
+        if not self._expectation.keep_audio or not self._clips:
+            return None
+        parts, length = [], 0
+        for clip in self._clips:
+            gap = silence(max(clip.start - self._clips[0].start - length / RATE - LEAD_IN_S, 0))
+            parts += [gap, *clip.blocks]
+            length += len(gap) + sum(len(block) for block in clip.blocks)
+        return np.concatenate(parts)
+
+
+def hear_recording(
+    recogniser: Recogniser, language: Language, expectation: Expectation, blocks: Iterable[Samples]
+) -> Utterance:
+    cutter, builder = PhraseCutter(), UtteranceBuilder(recogniser, language, expectation)
+    for block in blocks:
+        for part in cutter.feed(block):
+            builder.take(part)
+    for part in cutter.finish():
+        builder.take(part)
+    return builder.utterance()

@@ -1,0 +1,14 @@
+"""Text to sound, and sound to the loudspeaker."""
+
+from typing import Protocol
+
+from speech.audio import Samples
+
+VOICE_RATE = 22_050
+
+
+class Synthesiser(Protocol):
+    def render(self, text: str, words_per_minute: int) -> Samples:
+        """At VOICE_RATE. Raises SpeechError."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,53 @@
+"""Plays sound through sounddevice, and knows when it has really been heard."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import soxr
+
+from speech.audio import Samples
+from speech.devices import open_stream, portaudio
+from speech.errors import SpeechError
+from speech.voice import VOICE_RATE
+
+CHUNK_S = 0.04  # how often playback checks whether it has been cut short
+BUFFER_S = 0.1
+
+
+class Loudspeaker:
+    def __init__(self, device: str | None = None) -> None:
+        self._device = device
+        self._stream: Any = None
+        self._open()
+        self.drain()
+
+    def play(self, samples: Samples, wanted: Callable[[], bool]) -> None:
+        stream = self._stream or self._open()
+        resampled = soxr.resample(samples, VOICE_RATE, stream.samplerate)
+        frames, step = np.repeat(resampled[:, None], stream.channels, axis=1), int(CHUNK_S * stream.samplerate)
+        try:
+            for start in range(0, len(frames), step):
+                if wanted():
+                    stream.write(frames[start : start + step])
+        except portaudio().PortAudioError as error:
+            self._stream = None
+            stream.close()
+            raise SpeechError("no_loudspeaker") from error
+
+    def drain(self) -> float:
+        """Waits for the buffered sound, and returns when it ended on the monotonic clock."""
+        stream, self._stream = self._stream, None
+        if stream:
+            stream.stop()
+        ended = time.monotonic()
+        if stream:
+            stream.close()
+        return ended
+
+    def _open(self) -> Any:
+        self._stream = open_stream(
+            "output", self._device, VOICE_RATE, lambda **settings: portaudio().OutputStream(latency=BUFFER_S, **settings)
+        )
+        return self._stream
