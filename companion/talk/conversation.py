@@ -1,0 +1,202 @@
+"""Says things and asks questions. Commands that may come at any moment are dealt with here, out of the asker's way."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from companion.errors import EXPLAINED
+from companion.settings import QUICKEST_RATE, SLOWEST_RATE, Settings, save_settings
+from companion.talk.attention import Leaving, Pace, Wait
+from companion.talk.channels import Channels
+from companion.talk.prompt import SILENCE, Choice, Phrasebook, Prompt, Reply
+from companion.wording import Wording
+from speech.listener import Trouble
+from speech.voice.tones import Tone
+
+IDLE_S = 30.0  # then a reminder, and after as long again the game pauses
+READING_S = 3.0
+RATE_STEP = 25
+MOST_REPROMPTS = 2  # a chatty room should not be told "non ho capito" all evening
+
+
+class Conversation:
+    def __init__(self, channels: Channels, wording: Wording, settings: Settings) -> None:
+        self.channels, self.wording, self.settings = channels, wording, settings
+        self.emit = channels.emit
+        self.pace = Pace(settings.patience, self._meaning_of_key, self._on_trouble)
+        self.commands: dict[str, Callable[[Reply], None]] = {
+            "repeat": lambda _: self._repeat(),
+            "help": lambda _: self._help(),
+            "pause": lambda _: self._pause(),
+            "quit": lambda reply: self._quit(reply),
+            "faster": lambda _: self._change_rate(RATE_STEP),
+            "slower": lambda _: self._change_rate(-RATE_STEP),
+            "hush": lambda _: None,
+        }
+        self.in_mid_turn = False
+        self._prompt = Prompt()
+        self._recent: list[str] = []
+        self._secret_on_screen = False
+        self._troubles_told: set[str] = set()
+
+    def say(self, key: str, /, **values: object) -> None:
+        self.speak(self.wording.line(key, **values))
+
+    def speak(self, text: str, secret: bool = False, picture: str = "") -> None:
+        """A `secret` is for everyone's ears now, but is not repeated and does not stay on the screen."""
+        extras = {"secret": secret, "picture": picture}
+        self.emit("say", text=text, **{name: value for name, value in extras.items() if value})
+        self._recent += [] if secret else [text]
+        self._secret_on_screen |= secret
+        if self.channels.speaker:
+            self.pace.own_sound = True
+            self.channels.speaker.say(text)
+
+    def tone(self, name: Tone) -> None:
+        """Tones leave the microphone open: no detector takes them for a voice, and a player may be carrying on."""
+        self.emit("tone", name=name)
+        if self.channels.speaker:
+            self.channels.speaker.sound(name)
+
+    def conceal(self) -> None:
+        """Takes secrets off the screens, once there has been time to hear or read them."""
+        if self._secret_on_screen:
+            self.rest(0 if self.channels.speaker else READING_S)
+        self._secret_on_screen = False
+        self.emit("conceal")
+
+    def rest(self, seconds: float) -> None:
+        """Waits for the voice and then a little longer, taking commands meanwhile."""
+        self.ask(Prompt(timeout=seconds, optional=True, quiet=True))
+
+    def time_limit(self, seconds: float) -> float | None:
+        return seconds * self.settings.timers or None
+
+    def choose(self, question: str, *meanings: str, timeout: float | None = None, optional: bool = False) -> Reply:
+        answers = self.wording.phrases(*meanings)
+        choices = tuple(Choice(phrases[0], phrases[0]) for phrases in answers.values())
+        return self.ask(Prompt(question, answers=answers, choices=choices, timeout=timeout, optional=optional))
+
+    def confirm(self, key: str, /, **values: object) -> bool:
+        return self.choose(self.wording.line(key, **values), "yes", "no").meaning == "yes"
+
+    def ask(self, prompt: Prompt, so_far: str = "") -> Reply:
+        """Returns an answer, free speech if the prompt takes it, or SILENCE if it has a timeout.
+
+        `so_far` is what the same speaker has already said in this turn; the reply's text includes it.
+        """
+        if prompt.question:
+            self.speak(prompt.question)
+        takes_speech, silences, reprompts = prompt.closing_silence is not None, 0, 0
+        idles = prompt.timeout is None and not prompt.optional and self.channels.ear is not None
+        waiting = replace(prompt, timeout=self.time_limit(IDLE_S * self.pace.patience)) if idles else prompt
+        own = self.wording.phrases("finished") if takes_speech else {}
+        while True:
+            self._prompt = prompt
+            book = Phrasebook(self.wording.language, prompt.answers, own, self.wording.phrases(*self.commands))
+            reply = Wait(self.channels, self.pace, waiting, book, so_far).reply()
+            if reply.meaning and reply.live and takes_speech and not book.meaning(reply.text, spoken=True):
+                so_far, reply = f"{so_far} {reply.text}".strip(), replace(reply, text="")
+            self.in_mid_turn = bool(so_far)
+            if reply.meaning == "finished" and (so_far or prompt.optional):
+                return Reply(so_far, None if so_far else SILENCE, finished=True)
+            if reply.meaning in prompt.answers or (takes_speech and reply.meaning is None):
+                self._note(prompt, reply)
+                return replace(reply, text=f"{so_far} {reply.text}".strip())
+            if reply.meaning == SILENCE and not idles:
+                return reply
+            if reply.meaning in self.commands:
+                self.commands[reply.meaning](reply)
+                self._after_command(prompt)
+            elif reply.meaning == SILENCE:
+                self._after_silence(silences := silences + 1)
+            elif reply.meaning == "too_long":
+                self.say("talk.too_long")
+            elif reply.meaning is None and prompt.optional and self.channels.script:
+                self.channels.script.put_back()
+                return Reply(meaning=SILENCE)
+            elif reply.meaning is None and not prompt.quiet and (not reply.live or reprompts < MOST_REPROMPTS):
+                reprompts += 1
+                self.say("talk.not_understood", answers=[phrases[0] for phrases in prompt.answers.values()][:4])
+
+    def _note(self, prompt: Prompt, reply: Reply) -> None:
+        self._recent = []
+        if reply.text:
+            spoken = reply.utterance is not None
+            self.emit("heard", player=prompt.player, text=reply.text, spoken=spoken, secret=prompt.secret)
+
+    def _after_command(self, prompt: Prompt) -> None:
+        if prompt.secret and self._secret_on_screen:
+            self.conceal()
+
+    def _after_silence(self, times: int) -> None:
+        if times % 2:
+            self.say("talk.still_listening")
+        else:
+            self._pause()
+
+    def _repeat(self) -> None:
+        lines, self._recent = list(dict.fromkeys(self._recent))[-4:], []
+        for line in lines or [self._prompt.question or self.wording.line("talk.nothing_to_repeat")]:
+            self.speak(line)
+
+    def _help(self) -> None:
+        recent, phrases, keys = self._recent[:], self.wording.phrases(*self.commands), self.wording.section("keys")
+        if answers := [ways[0] for ways in self._prompt.answers.values()]:
+            self.say("talk.help_now", answers=answers[:6])
+        self.say("talk.help", commands=[ways[0] for ways in phrases.values()])
+        if self.channels.keyboard:
+            described = [self.wording.line("talk.key", key=keys[m].upper(), phrase=ways[0]) for m, ways in phrases.items()]
+            self.emit("say", text=self.wording.line("talk.help_keys", keys=", ".join(described)))
+        self._recent = recent
+
+    def _pause(self) -> None:
+        prompt, recent = self._prompt, self._recent[:]
+        self.say("talk.paused")
+        answers = self.wording.phrases("resume", "quit")
+        waiting = Prompt(answers=answers, choices=(Choice(answers["resume"][0], answers["resume"][0]),), optional=True)
+        book = Phrasebook(self.wording.language, answers)
+        while (reply := Wait(self.channels, self.pace, waiting, book).reply()).meaning not in ("resume", "pause"):
+            if reply.meaning == "quit" or (reply.meaning == SILENCE and self.channels.script):
+                raise Leaving
+        self.say("talk.resumed")
+        self._prompt, self._recent = prompt, [line for line in recent if line != self.wording.line("talk.still_listening")]
+        self._repeat()
+
+    def _quit(self, reply: Reply) -> None:
+        """A misheard word must not end the evening, so a spoken one is checked."""
+        prompt = self._prompt
+        if not reply.live or prompt.question == self.wording.line("talk.really_quit") or self.confirm("talk.really_quit"):
+            raise Leaving
+        self._prompt = prompt
+        self._repeat()
+
+    def _change_rate(self, step: int) -> None:
+        rate = min(max(self.settings.rate + step, SLOWEST_RATE), QUICKEST_RATE)
+        self.settings = self.settings.overridden(rate=rate)
+        if self.channels.speaker:
+            self.channels.speaker.words_per_minute = rate
+        self.emit("rate", rate=rate)
+        self.say("talk.rate", rate=rate)
+        try:
+            save_settings(rate=rate)
+        except EXPLAINED as error:
+            self.speak(self.wording.explain(error))
+
+    def _meaning_of_key(self, key: str) -> str | None:
+        keys = self.wording.section("keys")
+        if key.isdecimal() and 0 < int(key) <= len(self._prompt.answers):
+            return list(self._prompt.answers)[int(key) - 1]
+        return next((m for m in (*self._prompt.answers, *self.commands, "finished") if keys.get(m) == key), None)
+
+    def _on_trouble(self, trouble: Trouble) -> None:
+        if trouble.fatal:
+            self.channels.ear = None
+        if trouble.error.reason == "recogniser_failed":
+            self.speak(self.wording.explain(trouble.error))
+        elif trouble.error.reason not in self._troubles_told:
+            self._troubles_told.add(trouble.error.reason)
+            self.speak(self.wording.explain(trouble.error))
+        if trouble.fatal:
+            self.say("talk.typing_instead")
+            if not self.channels.keyboard and not self.channels.prompt_watchers:
+                raise Leaving

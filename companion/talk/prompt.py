@@ -1,0 +1,80 @@
+"""What the companion is waiting for, and what it gets."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from speech.language.language import Language
+from speech.utterance import Utterance
+
+MISHEARD_PHRASE = 0.84
+SILENCE = "silence"  # the meaning of a reply when time ran out
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A button: tapping it is the same as saying `text`."""
+
+    label: str
+    text: str
+    seat: int | None = None  # offered to this seat alone
+
+
+@dataclass(frozen=True)
+class Prompt:
+    question: str = ""  # said first, and again on request
+    player: str | None = None  # whose turn it is to speak; None for anybody
+    seat: int | None = None
+    answers: Mapping[str, Sequence[str]] = field(default_factory=dict)  # meaning: ways of saying it
+    # For free speech: how much silence ends it, given the text so far. Without it, only `answers` count.
+    closing_silence: Callable[[str], float] | None = None
+    hints: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    timeout: float | None = None  # how long to wait for anybody to begin
+    optional: bool = False  # other talk is no answer, and a typed line that is none waits for the next prompt
+    quiet: bool = False  # no tone and no `listening`: the companion just leaves room
+    race: bool = False  # listens from the very end of its own voice, and waits a moment for further calls
+    secret: bool = False  # what is said must not be captioned
+    typing: bool = False  # keys write a sentence at once
+    keep_audio: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    meaning: str | None = None
+    utterance: Utterance | None = None  # when it was spoken
+    live: bool = False  # from the microphone, where a turn may go on after a pause
+    finished: bool = False  # the speaker said that they were done
+    seat: int | None = None  # known only for a tap
+    opened: float = 0.0  # when listening began, on the utterance's clock
+
+    @property
+    def clipped(self) -> bool:
+        return self.utterance is not None and self.utterance.clipped
+
+
+class Phrasebook:
+    """Finds the meaning of a whole utterance. A phrase inside a sentence means nothing."""
+
+    def __init__(self, language: Language, *tables: Mapping[str, Sequence[str]]) -> None:
+        """Where tables share a phrase, the first one has it."""
+        self._language = language
+        entries = [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
+        self.vocabulary = tuple(dict.fromkeys(phrase for _, phrase in entries))
+        self._meanings = {language.sound_of(phrase): meaning for meaning, phrase in reversed(entries)}
+
+    def meaning(self, text: str, spoken: bool = False) -> str | None:
+        words = [word for word in self._language.plain_words(text[:200]) if word not in self._language.fillers]
+        sound = self._language.sound("".join(words))
+        if sound in self._meanings or not spoken or len(sound) < 6 or not self._meanings:
+            return self._meanings.get(sound)
+        likeness = self._language.likeness([sound], list(self._meanings))[0]
+        return list(self._meanings.values())[likeness.argmax()] if likeness.max() >= MISHEARD_PHRASE else None
+
+    def split_ending(self, text: str, meaning: str) -> str | None:
+        """The text before a closing phrase with this meaning; None if it does not close so."""
+        words = self._language.words(text)
+        for first in reversed(words[-4:]):
+            if self.meaning(text[first.start :], spoken=True) == meaning:
+                return text[: first.start].rstrip(" ,;")
+        return None

@@ -1,0 +1,81 @@
+"""Everything players hear, read or say. Each language is a folder of catalogues; logic holds only their keys.
+
+A line is a string, a list of variants taken in turn, or a table of `one` and `other` chosen by `count`.
+"""
+
+import re
+import string
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from companion.errors import Problem
+from models.errors import ModelError
+from speech.errors import SpeechError
+from speech.language.language import language
+
+LANGUAGES = ("it", "en")
+
+
+@cache
+def catalogue(code: str) -> dict[str, dict[str, Any]]:
+    """By section. A section may be spread over several files."""
+    merged: dict[str, dict[str, Any]] = {}
+    for file in sorted(files(__package__).joinpath(code).iterdir(), key=lambda file: file.name):
+        for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            merged.setdefault(section, {}).update(entries)
+    return merged
+
+
+class Wording(string.Formatter):
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.language = language(code)
+        self._catalogue = catalogue(code)
+        self._times_said: Counter[str] = Counter()
+
+    def line(self, key: str, /, **values: object) -> str:
+        """`key` is "section.name"."""
+        section, name = key.split(".")
+        entry = self._catalogue[section][name]
+        if isinstance(entry, dict):
+            entry = entry["one" if values["count"] == 1 else "other"]
+        if isinstance(entry, list):
+            entry = entry[self._times_said[key] % len(entry)]
+            self._times_said[key] += 1
+        return self.vformat(entry, (), values)
+
+    def section(self, name: str) -> dict[str, Any]:
+        return self._catalogue[name]
+
+    def phrases(self, *meanings: str) -> dict[str, list[str]]:
+        """The ways of saying each of these things, the usual one first."""
+        return {meaning: self._catalogue["phrases"][meaning] for meaning in meanings}
+
+    def explain(self, error: Problem | ModelError | SpeechError) -> str:
+        causes = {
+            name: " ".join(map(self.explain, value))
+            for name, value in error.details.items()
+            if name == "faults" and isinstance(value, list)
+        }
+        return self.line(f"errors.{error.reason}", **(error.details | causes))
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        """Besides Python's own: `and`, `or`, `cap`, `colour`, and the prepositions of the grammar section."""
+        if format_spec in ("and", "or"):
+            return self._listed(value, format_spec)
+        if format_spec == "cap":
+            return str(value)[:1].upper() + str(value)[1:]
+        if format_spec == "colour":
+            return str(self._catalogue["colours"][value][0])
+        if format_spec in self._catalogue["grammar"]:
+            rules = self._catalogue["grammar"][format_spec]
+            return next(word + str(value) for before, word in rules if re.match(before, str(value), re.IGNORECASE))
+        return str(super().format_field(value, format_spec))
+
+    def _listed(self, items: Iterable[object], conjunction: str) -> str:
+        *others, last = [str(item) for item in items] or [""]
+        return f"{', '.join(others)} {self.line(f'words.{conjunction}')} {last}" if others else last
