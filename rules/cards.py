@@ -73,6 +73,26 @@ class Named(Event):
     card: Card
 
 
+@dataclass(frozen=True)
+class Lay(Action):
+    """Plays a card from the hand. A joker comes with the name and colour that its player gives it."""
+
+    seat: Seat
+    card: Card
+
+
+@dataclass(frozen=True)
+class Laid(Event):
+    seat: Seat
+    card: Card
+
+
+@dataclass(frozen=True)
+class Captured(Event):
+    seat: Seat
+    count: int
+
+
 def shuffled(items: Iterable[Item], seed: str) -> tuple[Item, ...]:
     # Only random() is promised to repeat across Python versions, and saved games depend on it.
     chance = random.Random(seed)
