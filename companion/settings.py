@@ -22,6 +22,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     timers: Annotated[float, msgspec.Meta(ge=0, le=100)] = 1.0  # multiplies every time limit; 0 turns them off
     microphone: str = ""
     loudspeaker: str = ""
+    headphones: str = ""  # a second device, for secret hands
+    voice: str = ""  # a Piper voice file, instead of the system's voice
+    screen_reader: bool = False
 
     def overridden(self, **values: object) -> "Settings":
         given = {name: value for name, value in values.items() if value is not None}

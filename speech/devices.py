@@ -14,9 +14,7 @@ def portaudio() -> Any:
     return sounddevice
 
 
-def open_stream(
-    kind: Literal["input", "output"], device: str | None, rate: int, make: Callable[..., Any]
-) -> Any:
+def open_stream(kind: Literal["input", "output"], device: str | None, rate: int, make: Callable[..., Any]) -> Any:
     """A started stream: mono at `rate` if the device allows, else in its own format."""
     sounddevice = portaudio()
     failure = SpeechError("no_microphone" if kind == "input" else "no_loudspeaker")
@@ -35,3 +33,7 @@ def open_stream(
         else:
             return stream
     raise failure
+
+
+def device_names(kind: Literal["input", "output"]) -> list[str]:
+    return [about["name"] for about in portaudio().query_devices() if about[f"max_{kind}_channels"]]

@@ -6,7 +6,8 @@ One thread follows the sound, so that a voice is noticed at once; another decode
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -73,6 +74,7 @@ class Listener:
         self._cutter = PhraseCutter()
         self._session: _Session | None = None
         self._work: queue.SimpleQueue[tuple[_Session, PhrasePart, int, float] | None] = queue.SimpleQueue()
+        self._loaded: Future[Recogniser | None] = Future()
         self._closed = False
         self._zeros_s: float | None = 0.0
         self._threads = [threading.Thread(target=job, daemon=True) for job in (self._follow, self._decode)]
@@ -82,6 +84,11 @@ class Listener:
     def listen(self, tag: int, expectation: Expectation, since: float) -> None:
         """Nothing captured before `since` reaches the recogniser, however long it has been queued."""
         self._session = _Session(tag, expectation, since)
+
+    def unknown_words(self, phrases: Sequence[str]) -> list[str]:
+        """Waits for the recogniser to be loaded."""
+        recogniser = self._loaded.result()
+        return recogniser.unknown_words(phrases) if recogniser else []
 
     def stop(self) -> None:
         self._session = None
@@ -143,11 +150,14 @@ class Listener:
             self._report(Trouble(SpeechError("microphone_silent"), fatal=False))
 
     def _decode(self) -> None:
+        recogniser = None
         try:
             recogniser = self._load()
         except SpeechError as error:
             self._report(Trouble(error, fatal=True))
             return
+        finally:
+            self._loaded.set_result(recogniser)
         while (work := self._work.get()) is not None:
             session, part, phrases_begun, clock_drift = work
             if session is not self._session:

@@ -26,3 +26,8 @@ def closing_silence(language: Language, sentence: str, on_topic: bool) -> float:
         return UNFINISHED_S if only_a_subject and (words[0].plain,) in language.openers else FINISHED_S
     trails_off = sentence.rstrip().endswith(("...", "…"))
     return UNFINISHED_S if only_a_subject or trails_off or language.is_verb(words[-1].written) else PROBABLY_FINISHED_S
+
+
+def naming_silence(complete: bool) -> float:
+    """After a card's name, which may or may not be all that the player has to say."""
+    return FINISHED_S if complete else PROBABLY_FINISHED_S

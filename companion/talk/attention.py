@@ -30,6 +30,7 @@ class Leaving(Exception):
 @dataclass
 class Pace:
     patience: float = 1.0
+    push_to_talk: bool = False  # a screen reader is a voice that cannot be muted
     keys: Callable[[str], str | None] = lambda _: None  # the meaning of a single key
     on_trouble: Callable[[Trouble], None] = lambda _: None
     own_sound: bool = False  # the loudspeaker has been used since the last wait
@@ -46,6 +47,7 @@ class Wait:
         self._timeout_at: float | None = None
         self._heard: Reply | None = None
         self._speaking = self._finishing = False
+        self._awaits_push = pace.push_to_talk and channels.ear is not None
         self._opened = self._now()
         self._expectation = Expectation(
             book.vocabulary, prompt.closing_silence is not None, prompt.hints, prompt.keep_audio
@@ -53,8 +55,8 @@ class Wait:
 
     def reply(self) -> Reply:
         channels, prompt = self._channels, self._prompt
-        for watcher in channels.prompt_watchers:
-            watcher(self._tag, prompt)
+        if channels.pages:
+            channels.pages.offer(prompt)
         if channels.keyboard:
             channels.keyboard.prefers_typing = prompt.typing or not channels.ear
         self._await_quiet()
@@ -69,7 +71,7 @@ class Wait:
 
     def _await_quiet(self) -> None:
         channels, prompt, pace = self._channels, self._prompt, self._pace
-        if channels.speaker and channels.ear and not (prompt.quiet or prompt.race):
+        if channels.speaker and channels.ear and not (prompt.quiet or prompt.race or self._awaits_push):
             channels.speaker.sound("listening")
             pace.own_sound = True
         if channels.speaker and pace.own_sound:
@@ -79,7 +81,7 @@ class Wait:
 
     def _open(self, since: float) -> None:
         self._pace.own_sound, self._opened = False, since
-        if self._channels.ear:
+        if self._channels.ear and not self._awaits_push:
             self._channels.ear.listen(self._tag, self._expectation, since)
         # Whoever begins once they are told to is then never taken for having begun too soon.
         settling = ALREADY_SPEAKING_S if self._channels.ear and not self._prompt.race else 0
@@ -105,7 +107,7 @@ class Wait:
         channels, prompt = self._channels, self._prompt
         only_a_pause = prompt.quiet and not prompt.answers
         if not prompt.quiet:
-            channels.emit("listening", player=prompt.player, microphone=channels.ear is not None)
+            channels.emit("listening", player=prompt.player, microphone=bool(channels.ear and not self._awaits_push))
         if channels.script and not only_a_pause:
             channels.script.request(self._tag, self._expectation)
         if prompt.timeout is not None:
@@ -127,20 +129,20 @@ class Wait:
                 return self._from_recording(item.utterance) if self._channels.script else self._on_pause(item)
             case Typed(text):
                 return self._on_text(text, None)
-            case Tap(tag, text, seat) if tag in (None, self._tag):
-                reply = self._on_text(text, seat)
-                return reply if tag is not None or (reply and reply.meaning) else None
+            case Tap():
+                return self._on_tap(item)
             case Key(key):
                 return self._on_key(key)
             case Trouble():
                 self._pace.on_trouble(item)
                 return Reply(meaning="trouble")
-            case InputEnded() if self._prompt.optional and self._channels.script:
+            case InputEnded() if self._prompt.optional and self._channels.script and not self._prompt.ambient:
                 return Reply(meaning=SILENCE)
-            case InputEnded() if not self._channels.ear and not self._channels.prompt_watchers:
+            case InputEnded() if not self._channels.ear and not self._channels.pages:
                 raise Leaving
             case Stop():
-                self._hush()
+                for speaker in filter(None, (self._channels.speaker, self._channels.headphones)):
+                    speaker.hush()
                 raise Leaving
         return None
 
@@ -158,15 +160,38 @@ class Wait:
         meaning = self._book.meaning(text) or (self._pace.keys(text.lower()) if len(text) == 1 else None)
         return self._closed(Reply(text, meaning, seat=seat))
 
+    def _on_tap(self, tap: Tap) -> Reply | None:
+        prompt = self._prompt
+        has_the_floor = tap.seat is None or prompt.seat in (None, tap.seat)
+        if tap.prompt is None:
+            if tap.meaning == "finished":
+                return self._on_button(tap.meaning, tap.seat) if has_the_floor else None
+            is_command = self._book.knows(tap.meaning) and not prompt.accepts(tap.meaning)
+            return self._on_button(tap.meaning, tap.seat) if is_command else None
+        if tap.prompt != prompt.number:
+            return None
+        if tap.meaning is None:
+            return self._on_text(tap.text, tap.seat) if has_the_floor else None
+        if any(choice.meaning == tap.meaning for choice in prompt.choices_for(tap.seat)):
+            self._hush()
+            return Reply(meaning=tap.meaning, seat=tap.seat)
+        return None
+
     def _on_key(self, key: str) -> Reply | None:
         self._hush()
-        meaning = self._pace.keys(key)
+        return self._on_button(self._pace.keys(key), None)
+
+    def _on_button(self, meaning: str | None, seat: int | None) -> Reply | None:
+        if meaning == "finished" and self._awaits_push:
+            self._awaits_push = False
+            self._await_quiet()
+            return None
         if meaning == "finished" and (self._speaking or self._heard):
             self._finishing = True
             return None if self._speaking or not self._heard else replace(self._heard, finished=True)
         if meaning is None:
             return None
-        return Reply(self._heard.text if self._heard else "", meaning, live=bool(self._heard))
+        return Reply(self._heard.text if self._heard else "", meaning, live=bool(self._heard), seat=seat)
 
     def _from_recording(self, utterance: Utterance) -> Reply:
         reply = replace(self._understood(utterance), live=False, opened=1e-9)

@@ -1,6 +1,6 @@
 """The ways in and out that one run of the program has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -19,6 +19,21 @@ class Ear(Protocol):
     def stop(self) -> None: ...
 
 
+class Pages(Protocol):
+    """The web pages of the table and of its seats."""
+
+    def offer(self, prompt: Prompt) -> None: ...
+
+    def show_game(self, scenes: Mapping[int | None, object]) -> None:
+        """What each seat may see; under None, what everyone may."""
+
+    def whisper(self, seat: int, text: str) -> None: ...
+
+    def has_seat(self, seat: int) -> bool: ...
+
+    def code_of(self, seat: int) -> str: ...
+
+
 @dataclass
 class Channels:
     inbox: Inbox
@@ -29,7 +44,8 @@ class Channels:
     keyboard: Keyboard | None = None
     screen: Terminal | None = None  # a terminal that one player at a time can look at
     unknown_words: Callable[[list[str]], list[str]] = lambda _: []
-    prompt_watchers: list[Callable[[int, Prompt], None]] = field(default_factory=list)
+    headphones: Speaker | None = None  # a second device, worn by one player at a time
+    pages: Pages | None = None
     hurried: bool = False  # nobody is following in real time, so pauses are skipped
 
     def emit(self, event: str, /, **fields: object) -> None:

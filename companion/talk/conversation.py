@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
+from typing import Any
 
 from companion.errors import EXPLAINED
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE, Settings, save_settings
@@ -22,7 +24,7 @@ class Conversation:
     def __init__(self, channels: Channels, wording: Wording, settings: Settings) -> None:
         self.channels, self.wording, self.settings = channels, wording, settings
         self.emit = channels.emit
-        self.pace = Pace(settings.patience, self._meaning_of_key, self._on_trouble)
+        self.pace = Pace(settings.patience, settings.screen_reader, self._meaning_of_key, self._on_trouble)
         self.commands: dict[str, Callable[[Reply], None]] = {
             "repeat": lambda _: self._repeat(),
             "help": lambda _: self._help(),
@@ -30,10 +32,13 @@ class Conversation:
             "quit": lambda reply: self._quit(reply),
             "faster": lambda _: self._change_rate(RATE_STEP),
             "slower": lambda _: self._change_rate(-RATE_STEP),
-            "hush": lambda _: None,
+            "hush": lambda _: channels.speaker.hush() if channels.speaker else None,
         }
+        self.more_phrases: dict[str, list[str]] = {}  # for commands: ways of saying them with a player's name
         self.in_mid_turn = False
-        self._prompt = Prompt()
+        self.on_key: Callable[[], None] = lambda: None
+        self._numbers = count(1)
+        self.prompt = Prompt()
         self._recent: list[str] = []
         self._secret_on_screen = False
         self._troubles_told: set[str] = set()
@@ -68,13 +73,29 @@ class Conversation:
         """Waits for the voice and then a little longer, taking commands meanwhile."""
         self.ask(Prompt(timeout=seconds, optional=True, quiet=True))
 
+    def use_screen_reader(self) -> None:
+        self.settings, self.pace.push_to_talk = self.settings.overridden(screen_reader=True), True
+        if self.channels.speaker:
+            self.channels.speaker.drop_voice()
+        if self.channels.screen:
+            self.channels.screen.redraws, self.channels.screen = False, None
+
     def time_limit(self, seconds: float) -> float | None:
         return seconds * self.settings.timers or None
 
-    def choose(self, question: str, *meanings: str, timeout: float | None = None, optional: bool = False) -> Reply:
-        answers = self.wording.phrases(*meanings)
-        choices = tuple(Choice(phrases[0], phrases[0]) for phrases in answers.values())
-        return self.ask(Prompt(question, answers=answers, choices=choices, timeout=timeout, optional=optional))
+    def choose(self, question: str, *meanings: str, **prompt: Any) -> Reply:
+        """`prompt` sets other fields of the Prompt."""
+        answers, choices = self.wording.phrases(*meanings), self.choices(*meanings)
+        return self.ask(Prompt(question, answers=answers, choices=choices, **prompt))
+
+    def choices(self, *meanings: str, seat: int | None = None) -> tuple[Choice, ...]:
+        keys = self.wording.section("keys")
+        labels = {meaning: phrases[0] for meaning, phrases in self.wording.phrases(*meanings).items()}
+        return tuple(Choice(label, meaning, seat, keys.get(meaning, "")) for meaning, label in labels.items())
+
+    def numbered(self, prompt: Prompt) -> Prompt:
+        """Asking a numbered prompt again keeps its taps valid, as a race needs."""
+        return prompt if prompt.number else replace(prompt, number=next(self._numbers))
 
     def confirm(self, key: str, /, **values: object) -> bool:
         return self.choose(self.wording.line(key, **values), "yes", "no").meaning == "yes"
@@ -84,22 +105,25 @@ class Conversation:
 
         `so_far` is what the same speaker has already said in this turn; the reply's text includes it.
         """
+        prompt = self.numbered(prompt)
         if prompt.question:
             self.speak(prompt.question)
         takes_speech, silences, reprompts = prompt.closing_silence is not None, 0, 0
-        idles = prompt.timeout is None and not prompt.optional and self.channels.ear is not None
+        hands_free = self.channels.ear is not None and not self.pace.push_to_talk
+        idles = hands_free and prompt.timeout is None and not prompt.optional
         waiting = replace(prompt, timeout=self.time_limit(IDLE_S * self.pace.patience)) if idles else prompt
         own = self.wording.phrases("finished") if takes_speech else {}
         while True:
-            self._prompt = prompt
-            book = Phrasebook(self.wording.language, prompt.answers, own, self.wording.phrases(*self.commands))
+            self.prompt = prompt
+            commands = self.wording.phrases(*self.commands)
+            book = Phrasebook(self.wording.language, prompt.answers, own, commands, self.more_phrases)
             reply = Wait(self.channels, self.pace, waiting, book, so_far).reply()
             if reply.meaning and reply.live and takes_speech and not book.meaning(reply.text, spoken=True):
                 so_far, reply = f"{so_far} {reply.text}".strip(), replace(reply, text="")
-            self.in_mid_turn = bool(so_far)
+            self.in_mid_turn = bool(so_far) and not prompt.optional
             if reply.meaning == "finished" and (so_far or prompt.optional):
                 return Reply(so_far, None if so_far else SILENCE, finished=True)
-            if reply.meaning in prompt.answers or (takes_speech and reply.meaning is None):
+            if prompt.accepts(reply.meaning) or (takes_speech and reply.meaning is None):
                 self._note(prompt, reply)
                 return replace(reply, text=f"{so_far} {reply.text}".strip())
             if reply.meaning == SILENCE and not idles:
@@ -112,15 +136,20 @@ class Conversation:
             elif reply.meaning == "too_long":
                 self.say("talk.too_long")
             elif reply.meaning is None and prompt.optional and self.channels.script:
-                self.channels.script.put_back()
+                if not prompt.ambient:
+                    self.channels.script.put_back()
                 return Reply(meaning=SILENCE)
             elif reply.meaning is None and not prompt.quiet and (not reply.live or reprompts < MOST_REPROMPTS):
                 reprompts += 1
-                self.say("talk.not_understood", answers=[phrases[0] for phrases in prompt.answers.values()][:4])
+                self.speak(f"{self.wording.line('talk.not_understood')} {self._how_to_answer()}".strip())
+
+    def _how_to_answer(self) -> str:
+        labels = [choice.label for choice in self.prompt.choices_for(None)]
+        return self.prompt.help or (self.wording.line("talk.help_now", answers=labels) if labels else "")
 
     def _note(self, prompt: Prompt, reply: Reply) -> None:
         self._recent = []
-        if reply.text:
+        if reply.text and not (prompt.private and reply.utterance is None):
             spoken = reply.utterance is not None
             self.emit("heard", player=prompt.player, text=reply.text, spoken=spoken, secret=prompt.secret)
 
@@ -136,38 +165,51 @@ class Conversation:
 
     def _repeat(self) -> None:
         lines, self._recent = list(dict.fromkeys(self._recent))[-4:], []
-        for line in lines or [self._prompt.question or self.wording.line("talk.nothing_to_repeat")]:
+        for line in lines or [self.prompt.question or self.wording.line("talk.nothing_to_repeat")]:
             self.speak(line)
 
     def _help(self) -> None:
         recent, phrases, keys = self._recent[:], self.wording.phrases(*self.commands), self.wording.section("keys")
-        if answers := [ways[0] for ways in self._prompt.answers.values()]:
-            self.say("talk.help_now", answers=answers[:6])
+        if how := self._how_to_answer():
+            self.speak(how)
         self.say("talk.help", commands=[ways[0] for ways in phrases.values()])
         if self.channels.keyboard:
-            described = [self.wording.line("talk.key", key=keys[m].upper(), phrase=ways[0]) for m, ways in phrases.items()]
+            names = self.wording.section("key_names")
+            named = {keys[m]: ways[0] for m, ways in (phrases | self.wording.phrases("finished")).items()}
+            named |= {key: c.label for key, c in self.prompt.keyed_choices(None).items() if c.seat is None}
+            described = [
+                self.wording.line("talk.key", key=names.get(key, key.upper()), phrase=phrase)
+                for key, phrase in named.items()
+            ]
             self.emit("say", text=self.wording.line("talk.help_keys", keys=", ".join(described)))
         self._recent = recent
 
     def _pause(self) -> None:
-        prompt, recent = self._prompt, self._recent[:]
+        prompt, recent = self.prompt, self._recent[:]
         self.say("talk.paused")
         answers = self.wording.phrases("resume", "quit")
-        waiting = Prompt(answers=answers, choices=(Choice(answers["resume"][0], answers["resume"][0]),), optional=True)
+        self.prompt = waiting = self.numbered(Prompt(answers=answers, choices=self.choices(*answers), optional=True))
         book = Phrasebook(self.wording.language, answers)
         while (reply := Wait(self.channels, self.pace, waiting, book).reply()).meaning not in ("resume", "pause"):
             if reply.meaning == "quit" or (reply.meaning == SILENCE and self.channels.script):
                 raise Leaving
         self.say("talk.resumed")
-        self._prompt, self._recent = prompt, [line for line in recent if line != self.wording.line("talk.still_listening")]
+        self.prompt, self._recent = (
+            prompt,
+            [line for line in recent if line != self.wording.line("talk.still_listening")],
+        )
         self._repeat()
 
     def _quit(self, reply: Reply) -> None:
         """A misheard word must not end the evening, so a spoken one is checked."""
-        prompt = self._prompt
-        if not reply.live or prompt.question == self.wording.line("talk.really_quit") or self.confirm("talk.really_quit"):
+        prompt = self.prompt
+        if (
+            not reply.live
+            or prompt.question == self.wording.line("talk.really_quit")
+            or self.confirm("talk.really_quit")
+        ):
             raise Leaving
-        self._prompt = prompt
+        self.prompt = prompt
         self._repeat()
 
     def _change_rate(self, step: int) -> None:
@@ -183,10 +225,11 @@ class Conversation:
             self.speak(self.wording.explain(error))
 
     def _meaning_of_key(self, key: str) -> str | None:
+        self.on_key()
+        if choice := self.prompt.keyed_choices(self.prompt.seat).get(key):
+            return choice.meaning
         keys = self.wording.section("keys")
-        if key.isdecimal() and 0 < int(key) <= len(self._prompt.answers):
-            return list(self._prompt.answers)[int(key) - 1]
-        return next((m for m in (*self._prompt.answers, *self.commands, "finished") if keys.get(m) == key), None)
+        return next((meaning for meaning in (*self.commands, "finished") if keys[meaning] == key), None)
 
     def _on_trouble(self, trouble: Trouble) -> None:
         if trouble.fatal:
@@ -198,5 +241,5 @@ class Conversation:
             self.speak(self.wording.explain(trouble.error))
         if trouble.fatal:
             self.say("talk.typing_instead")
-            if not self.channels.keyboard and not self.channels.prompt_watchers:
+            if not self.channels.keyboard and not self.channels.pages:
                 raise Leaving

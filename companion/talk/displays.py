@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from companion.files import printable
+from companion.wording import Wording
 
 Shown = Mapping[str, Any]  # the name is in "event"
 
@@ -25,35 +26,41 @@ class JsonLines:
 
 
 class Terminal:
-    def __init__(self, listening_line: str, redraws: bool) -> None:
+    def __init__(self, wording: Wording, redraws: bool, shows_everything: bool = False) -> None:
         """Without `redraws` it writes plain lines and never takes one back, as screen readers and logs need."""
-        self._listening_line, self._redraws = listening_line, redraws
+        self._wording, self.redraws, self._shows_everything = wording, redraws, shows_everything
         self._kept: list[str] = []  # what survives clearing the screen
 
     def show(self, event: Shown) -> None:
         match event["event"]:
             case "say":
-                line = " ".join(filter(None, (self._redraws and event.get("picture"), event["text"])))
+                line = f"{event.get('picture', '') * self.redraws} {event['text']}".strip()
                 self._write(line)
                 self._kept += [] if event.get("secret") else [line]
             case "heard":
                 self._kept = []
-                if event.get("spoken") and not event.get("secret"):
-                    self._write(f"  “{event['text']}”", style="2")
-            case "listening" if event["microphone"] and self._redraws:
-                self._write(self._listening_line, style="32")
-            case "conceal":
+                if event["spoken"] and (self._shows_everything or not event["secret"]):
+                    self._write(self._wording.line("talk.caption", text=event["text"]), style="2")
+            case "verdict":
+                line = self._wording.line(f"verdicts.{event['verdict']}", name=event["player"])
+                self._write(line, style="1")
+                self._kept.append(line)
+                if event.get("continuation") and event["verdict"] == "pass" and self.redraws:
+                    self._write(self._wording.line("talk.new_piece", text=event["continuation"]), style="2")
+            case "listening" if event["microphone"] and self.redraws:
+                self._write(self._wording.line("talk.listening"), style="32")
+            case "conceal" if not self._shows_everything:
                 self.clear()
 
     def show_privately(self, text: str) -> None:
         self._write(text, style="1")
 
     def clear(self) -> None:
-        if self._redraws:
+        if self.redraws:
             sys.stdout.write("\x1b[2J\x1b[3J\x1b[H")  # the scrollback too
             for line in self._kept[-6:]:
                 self._write(line)
 
     def _write(self, line: str, style: str = "") -> None:
         line = printable(line)
-        print(f"\x1b[{style}m{line}\x1b[0m" if style and self._redraws else line, flush=True)
+        print(f"\x1b[{style}m{line}\x1b[0m" if style and self.redraws else line, flush=True)

@@ -19,9 +19,12 @@ class Key:
 
 @dataclass(frozen=True)
 class Tap:
-    tag: int | None  # the prompt it answers; a command answers none
-    text: str
-    seat: int | None
+    """From a page: a choice, a command or a typed sentence."""
+
+    prompt: int | None  # the number of the prompt it answers; a command answers none
+    seat: int | None  # None for the table's own page
+    meaning: str | None = None
+    text: str = ""
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,14 @@ SILENCE = "silence"  # the meaning of a reply when time ran out
 
 @dataclass(frozen=True)
 class Choice:
-    """A button: tapping it is the same as saying `text`."""
+    """An answer that has a button and a key."""
 
     label: str
-    text: str
-    seat: int | None = None  # offered to this seat alone
+    meaning: str
+    seat: int | None = None  # offered to this seat alone, and as secret as its hand
+    key: str = ""  # by default, its number among the choices
+    picture: str = ""
+    card: object = None  # shown on the button
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,33 @@ class Prompt:
     question: str = ""  # said first, and again on request
     player: str | None = None  # whose turn it is to speak; None for anybody
     seat: int | None = None
-    answers: Mapping[str, Sequence[str]] = field(default_factory=dict)  # meaning: ways of saying it
+    answers: Mapping[str, Sequence[str]] = field(default_factory=dict)  # meaning: ways of saying it; never read out
+    help: str = ""  # how to answer, if the public choices do not say it
     # For free speech: how much silence ends it, given the text so far. Without it, only `answers` count.
     closing_silence: Callable[[str], float] | None = None
     hints: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
     timeout: float | None = None  # how long to wait for anybody to begin
     optional: bool = False  # other talk is no answer, and a typed line that is none waits for the next prompt
+    ambient: bool = False  # with `optional`: a scripted line is used up even if it is no answer
     quiet: bool = False  # no tone and no `listening`: the companion just leaves room
     race: bool = False  # listens from the very end of its own voice, and waits a moment for further calls
     secret: bool = False  # what is said must not be captioned
+    private: bool = False  # what is typed is not even passed on
     typing: bool = False  # keys write a sentence at once
     keep_audio: bool = False
+    number: int = 0  # a tap carries the number of the prompt that it answers, so that a late one is dropped
+
+    def choices_for(self, seat: int | None) -> list[Choice]:
+        return [choice for choice in self.choices if choice.seat in (None, seat)]
+
+    def keyed_choices(self, seat: int | None) -> dict[str, Choice]:
+        numbered = [choice for choice in self.choices_for(seat) if not choice.key]
+        by_number = dict(zip("123456789", numbered, strict=False))
+        return by_number | {choice.key: choice for choice in self.choices if choice.key}
+
+    def accepts(self, meaning: str | None) -> bool:
+        return meaning in self.answers or any(choice.meaning == meaning for choice in self.choices)
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,9 @@ class Phrasebook:
         entries = [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
         self.vocabulary = tuple(dict.fromkeys(phrase for _, phrase in entries))
         self._meanings = {language.sound_of(phrase): meaning for meaning, phrase in reversed(entries)}
+
+    def knows(self, meaning: str | None) -> bool:
+        return meaning in self._meanings.values()
 
     def meaning(self, text: str, spoken: bool = False) -> str | None:
         words = [word for word in self._language.plain_words(text[:200]) if word not in self._language.fillers]

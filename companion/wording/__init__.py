@@ -17,7 +17,7 @@ from models.errors import ModelError
 from speech.errors import SpeechError
 from speech.language.language import language
 
-LANGUAGES = ("it", "en")
+LANGUAGES = ("it",)
 
 
 @cache
@@ -57,23 +57,25 @@ class Wording(string.Formatter):
 
     def explain(self, error: Problem | ModelError | SpeechError) -> str:
         causes = {
-            name: " ".join(map(self.explain, value))
+            name: "\n".join(map(self.explain, value))
             for name, value in error.details.items()
             if name == "faults" and isinstance(value, list)
         }
         return self.line(f"errors.{error.reason}", **(error.details | causes))
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        """Besides Python's own: `and`, `or`, `cap`, `colour`, and the prepositions of the grammar section."""
+        """Besides Python's own: `and`, `or`, `cap`, `colour`, `quoted`, and the little words of the grammar section."""
         if format_spec in ("and", "or"):
             return self._listed(value, format_spec)
+        if format_spec == "quoted":
+            return self._listed((self.line("words.quoted", text=item) for item in value), "or")
         if format_spec == "cap":
             return str(value)[:1].upper() + str(value)[1:]
         if format_spec == "colour":
             return str(self._catalogue["colours"][value][0])
         if format_spec in self._catalogue["grammar"]:
             rules = self._catalogue["grammar"][format_spec]
-            return next(word + str(value) for before, word in rules if re.match(before, str(value), re.IGNORECASE))
+            return next(f"{word}{value}" for before, word in rules if re.match(before, str(value), re.IGNORECASE))
         return str(super().format_field(value, format_spec))
 
     def _listed(self, items: Iterable[object], conjunction: str) -> str:

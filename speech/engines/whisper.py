@@ -19,7 +19,7 @@ FULL_WINDOW_S = 30.0
 WINDOW_MARGIN_S, SHORTEST_WINDOW_S = 4.0, 10.0  # tighter windows make it repeat itself
 CALL_WINDOW_S = 4.5  # it does repeat itself here, but only the first words are wanted
 TOKENS_PER_S = 9  # above the quickest speech: more than this is a loop
-CALL_TOKENS = 10
+CALL_TOKENS = 12
 # A few words alone are often misheard, so a phrase is decoded again with the next while they are short and near.
 JOINED_S, JOINED_GAP_S = 7.0, 1.5
 EXPECTED_WORD_ADVANTAGE = 2.2  # in log-odds: a word the table is waiting for is about nine times likelier
@@ -96,7 +96,7 @@ class WhisperRecogniser:
         return list(self._tokenizer.encode(" " + text, add_special_tokens=False).ids)
 
     def _special(self, name: str) -> int:
-        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+        return int(self._tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0])
 
 
 def _without_loop(text: str) -> str:

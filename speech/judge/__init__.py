@@ -68,7 +68,11 @@ def judge(language: Language, story: list[Piece], said: str, new_card: str = "",
         findings[last_told + 1 :] = [Finding("missing", "", len(said), 1.0)] * (len(story) - last_told - 1)
     statuses = {finding.status for finding in findings}
     verdict: Verdict = (
-        "fail" if statuses & {"missing", "replaced", "out_of_order"} else "unsure" if "uncertain" in statuses else "pass"
+        "fail"
+        if statuses & {"missing", "replaced", "out_of_order"}
+        else "unsure"
+        if "uncertain" in statuses
+        else "pass"
     )
     has_news = not gave_up and bool(recitation.content[start:].any())
     continuation = said[recitation.words[start].start if start else 0 :].strip() if has_news else ""

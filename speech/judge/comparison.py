@@ -100,7 +100,8 @@ def word_similarity(language: Language, rows: Sequence[Word], columns: Sequence[
         return empty, empty, empty
     row_sounds, column_sounds = ([language.sound(word.plain) for word in side] for side in (rows, columns))
     likeness = language.likeness(row_sounds, column_sounds)
-    content = np.outer(*([word.plain not in language.function_words for word in side] for side in (rows, columns)))
+    in_rows, in_columns = ([word.plain not in language.function_words for word in side] for side in (rows, columns))
+    content = np.outer(in_rows, in_columns)
 
     sameness = np.maximum(likeness == 1, _shared_roots(language, rows, columns) * content * SAME_ROOT)
     # Short words sound alike by chance.

@@ -148,7 +148,7 @@ class Recitation:
             return 0.0, self.covers[index]
         main = piece.key if piece.key is not None and lost[piece.key] else int((piece.weights * lost).argmax())
         others = piece.weights * piece.told * (np.arange(len(match)) != main)
-        rest = float(others @ _best(piece.sameness, (start, end)) / max(others.sum(), 1e-6))
+        rest = float(others @ _best(piece.sameness, (start, end)) / max(float(others.sum()), 1e-6))
         # It is looked for between the recalled words on either side of the lost one.
         places = start + piece.similarity[:, start:end].argmax(axis=1)
         recalled = np.flatnonzero((match >= MATCHED) & piece.content & piece.told)

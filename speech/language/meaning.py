@@ -31,6 +31,11 @@ class WordTable:
         self._first_link = np.searchsorted(self._links[:, 0], np.arange(len(words) + 1))
         self._rows = lru_cache(20_000)(self._find_rows)
 
+    def warm_up(self) -> None:
+        """Loads what the first verdict and the first call would otherwise wait for."""
+        self._language.lemma("a")
+        self.sound_alikes("a", at_least=1)
+
     def knows(self, word: str) -> bool:
         return word in self._row_of_word or self._language.lemma(word) in self._row_of_word
 

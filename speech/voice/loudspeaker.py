@@ -48,6 +48,9 @@ class Loudspeaker:
 
     def _open(self) -> Any:
         self._stream = open_stream(
-            "output", self._device, VOICE_RATE, lambda **settings: portaudio().OutputStream(latency=BUFFER_S, **settings)
+            "output",
+            self._device,
+            VOICE_RATE,
+            lambda **settings: portaudio().OutputStream(latency=BUFFER_S, **settings),
         )
         return self._stream

@@ -35,7 +35,11 @@ class _Sound:
 
 class Speaker:
     def __init__(
-        self, synthesiser: Synthesiser | None, output: Output, words_per_minute: int, report: Callable[[SpeechError], None]
+        self,
+        synthesiser: Synthesiser | None,
+        output: Output,
+        words_per_minute: int,
+        report: Callable[[SpeechError], None],
     ) -> None:
         """Without a synthesiser it plays tones only."""
         self.words_per_minute = words_per_minute
@@ -53,9 +57,18 @@ class Speaker:
             self._queue.put(_Sound(rendered, BETWEEN_SOUNDS_S, self._round))
 
     def sound(self, name: Tone) -> None:
-        ready: Future[Samples] = Future()
-        ready.set_result(tone(name))
-        self._queue.put(_Sound(ready, 0.03, self._round))
+        self._enqueue(tone(name))
+
+    def play_through(self, samples: Samples) -> None:
+        """Returns when they have been heard."""
+        self._enqueue(samples)
+        over = threading.Event()
+        self.when_quiet(lambda _: over.set())
+        over.wait()
+
+    def drop_voice(self) -> None:
+        """From now on, tones only."""
+        self._render = None
 
     def when_quiet(self, callback: Callable[[float], None]) -> None:
         """Calls back, from another thread, with the time at which everything queued so far was over."""
@@ -71,6 +84,11 @@ class Speaker:
         self._rendering.shutdown(cancel_futures=True)
         if self._synthesiser:
             self._synthesiser.close()
+
+    def _enqueue(self, samples: Samples) -> None:
+        ready: Future[Samples] = Future()
+        ready.set_result(samples)
+        self._queue.put(_Sound(ready, 0.03, self._round))
 
     def _rendered(self, text: str, round_: int) -> Samples:
         if self._render is None or round_ != self._round:

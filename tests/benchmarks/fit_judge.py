@@ -14,7 +14,14 @@ from speech.judge import Piece
 from speech.judge.evidence import Recitation
 from speech.judge.odds import FAULTS, features
 from speech.language.language import language
-from tests.benchmarks.recitations import CASES, faulty_variants, half_swaps, misheard_recitations, misrecognise, read_cases
+from tests.benchmarks.recitations import (
+    CASES,
+    faulty_variants,
+    half_swaps,
+    misheard_recitations,
+    misrecognise,
+    read_cases,
+)
 
 RIDGE = 0.02
 

@@ -1,0 +1,66 @@
+"""`deck`: check, export and print Cantastorie decks."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli import common
+from companion.cli.common import chosen, explained
+from companion.decks.checking import warnings_for
+from companion.decks.reading import default_deck, default_deck_file, read_deck
+from companion.errors import Problem
+from companion.files import write_whole
+from companion.talk.displays import print_json
+
+app = typer.Typer(help="Check, export and print decks.", no_args_is_help=True, rich_markup_mode=None)
+File = Annotated[Path | None, typer.Argument(help="A deck as CSV. Default: the one that comes with the program.")]
+
+
+@app.command()
+@explained
+def check(file: File = None, lang: common.Lang = None, json: common.Json = False) -> None:
+    """Name the row and cause of each fault, and warn about names that sound alike."""
+    settings, wording = chosen(lang=lang)
+    deck = read_deck(file) if file else default_deck(settings.lang)
+    warnings = warnings_for(deck, wording)
+    if json:
+        cards = [{"name": picture.name, "colour": picture.colour} for picture in deck.pictures]
+        return print_json({"cards": cards, "jokers": deck.jokers, "warnings": warnings})
+    for colour in deck.colours:
+        print(
+            wording.line("decks.in_colour", colour=colour, names=[p.name for p in deck.pictures if p.colour == colour])
+        )
+    print(*warnings, wording.line("decks.sound", count=len(deck.cards), jokers=deck.jokers), sep="\n")
+
+
+@app.command()
+@explained
+def export(output: Annotated[Path, typer.Argument(help="The CSV file to write.")], lang: common.Lang = None) -> None:
+    """Write the default deck as CSV, to start your own from."""
+    settings, wording = chosen(lang=lang)
+    if output.exists():
+        raise Problem("file_exists", path=output)
+    # Without a byte-order mark, Excel garbles the accents and emoji.
+    write_whole(output, default_deck_file(settings.lang).read_text(encoding="utf-8").encode("utf-8-sig"))
+    print(wording.line("files.written", path=output))
+
+
+@app.command("print")
+@explained
+def print_deck(
+    file: File = None,
+    output: Annotated[Path, typer.Option(help="The page to write. Open it in a browser and print it.")] = Path(
+        "deck.html"
+    ),
+    braille: Annotated[bool, typer.Option("--braille", help="Add each name and colour in braille.")] = False,
+    lang: common.Lang = None,
+) -> None:
+    """Make A4 sheets of round cards, with backs aligned for two-sided printing."""
+    from companion.pages.deck_sheets import deck_sheets
+
+    settings, wording = chosen(lang=lang)
+    write_whole(
+        output, deck_sheets(read_deck(file) if file else default_deck(settings.lang), wording, braille).encode()
+    )
+    print(wording.line("decks.printed", path=output))

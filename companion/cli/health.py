@@ -1,0 +1,98 @@
+"""`doctor` and `demo`: see that everything works before the table is waiting."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import typer
+
+from companion.cli import common
+from companion.cli.common import chosen, explained
+from companion.decks.reading import default_deck
+from companion.room.engines import PREFERENCE, Engines, bundled_recordings
+from companion.room.opening import Wishes, open_room, open_voice
+from companion.saving.journal import create_journal
+from companion.saving.setup import Player, Setup
+from companion.settings import Settings
+from companion.table.table import sit_down
+from companion.talk.displays import print_json
+from companion.talk.scripts import AudioScript
+from companion.wording import Wording
+from speech.audio import read_audio
+from speech.devices import device_names
+from speech.errors import SpeechError
+from speech.microphone import BLOCK_S, Microphone
+from speech.voice import VOICE_RATE
+from speech.voice.loudspeaker import Loudspeaker
+
+DEMO_SEED = 1  # deals the cards that the recordings speak of
+MICROPHONE_TEST_S = 1.5
+
+Check = tuple[str, bool, str]  # what was checked, whether it works, and what to tell the user
+
+
+@explained
+def demo(
+    mute: common.Mute = False, lang: common.Lang = None, engine: common.Engine = None, json: common.Json = False
+) -> None:
+    """Play a short recorded game through the real recogniser and judge. Needs no microphone, and saves nothing."""
+    settings, wording = chosen(lang=lang, engine=engine)
+    players = tuple(map(Player, wording.section("health")["demo_players"]))
+    setup = Setup("ricorda", players, DEMO_SEED, default_deck(settings.lang), settings.lang, referee="auto")
+    wishes = Wishes(audio=bundled_recordings(settings.lang), mute=mute, json=json, shows_everything=True)
+    with tempfile.TemporaryDirectory() as folder, open_room(settings, wishes) as talk:
+        script, speaker = talk.channels.script, talk.channels.speaker
+        if speaker and isinstance(script, AudioScript):
+            script.before_each = lambda path: speaker.play_through(read_audio(path, VOICE_RATE))
+        talk.say("health.demo")
+        create_journal(path := Path(folder, "demo.jsonl"), setup)
+        sit_down(talk, path)
+
+
+@explained
+def doctor(lang: common.Lang = None, engine: common.Engine = None, json: common.Json = False) -> None:
+    """Check the microphone, the voice and each installed recogniser. Exits 1 if one of them does not work."""
+    settings, wording = chosen(lang=lang)
+    healthy = True
+    for checks in (_microphone(settings, wording), _voice(settings, wording), _models(engine or "auto", wording)):
+        for name, works, detail in checks:
+            healthy &= works
+            line = wording.line("health.works" if works else "health.broken", detail=detail)
+            print_json({"check": name, "ok": works, "detail": detail}) if json else print(line, flush=True)
+    if not healthy:
+        raise typer.Exit(1)
+
+
+def _microphone(settings: Settings, wording: Wording) -> Iterator[Check]:
+    try:
+        with closing(Microphone(settings.microphone or None)) as microphone:
+            if not any(microphone.read().samples.any() for _ in range(int(MICROPHONE_TEST_S / BLOCK_S))):
+                raise SpeechError("microphone_silent")
+        yield "microphone", True, wording.line("health.microphone", devices=device_names("input"))
+    except SpeechError as error:
+        yield "microphone", False, wording.explain(error)
+
+
+def _voice(settings: Settings, wording: Wording) -> Iterator[Check]:
+    check = "voice"
+    try:
+        with closing(open_voice(settings)) as voice:
+            sentence = voice.render(wording.line("health.spoken"), settings.rate)
+        yield check, True, wording.line("health.voice")
+        check, loudspeaker = "loudspeaker", Loudspeaker(settings.loudspeaker or None)
+        loudspeaker.play(sentence, lambda: True)
+        loudspeaker.drain()
+        yield check, True, wording.line("health.loudspeaker", devices=device_names("output"))
+    except SpeechError as error:
+        yield check, False, wording.explain(error)
+
+
+def _models(wish: str, wording: Wording) -> Iterator[Check]:
+    engines = Engines(wording)
+    models = [model for engine in PREFERENCE if wish in ("auto", engine) and (model := engines.installed(engine))]
+    if not models:
+        yield "models", False, wording.line("health.no_model")
+    for model in models:
+        trial = engines.trial(model)
+        yield model.name, trial.passed, wording.line("health.trial", model=model.name, percent=trial.words_right)

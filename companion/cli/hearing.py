@@ -1,0 +1,140 @@
+"""`judge`, `transcribe` and `spot`: the listening that live play does, on files."""
+
+import json as jsonlib
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from companion.cli import common
+from companion.cli.common import chosen, explained
+from companion.errors import Problem
+from companion.files import printable, read_text
+from companion.room.engines import Engines, notify
+from companion.settings import Settings
+from companion.talk.attention import LONGEST_TEXT
+from companion.talk.displays import print_json
+from companion.wording import Wording
+from speech import judge as referee
+from speech.audio import read_blocks
+from speech.errors import SpeechError
+from speech.utterance import Expectation, Utterance, hear_recording
+
+MOST_PIECES = 1000
+Files = Annotated[list[str], typer.Argument(help="WAV, FLAC, Ogg, MP3 or M4A.")]
+Hear = Callable[[Path, Expectation], Utterance]
+
+
+class _Told(msgspec.Struct):
+    text: str
+    card: str | None = None
+
+
+class _Case(msgspec.Struct):
+    id: str | int
+    story: list[_Told]
+    new_card: str | None = None
+    said: str | None = None
+    audio: str | None = None
+
+
+@explained
+def judge(
+    cases: Annotated[Path, typer.Argument(help="One case a line, as JSON.")],
+    level: Annotated[referee.Level, typer.Option(help="How strict to be.")] = "normal",
+    lang: common.Lang = None,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Judge recitations against their stories."""
+    settings, wording = chosen(lang=lang, engine=engine)
+    hear = listening(settings, wording)
+    for case in list(_cases(cases)):
+        card = case.new_card or ""
+        said = case.said
+        if said is None:
+            said = hear(cases.parent / str(case.audio), Expectation(hints=(card,) if card else ())).text
+        story = [referee.Piece(piece.text, piece.card or "") for piece in case.story]
+        found = referee.judge(wording.language, story, said, card, level)
+        if json:
+            pieces = [{"status": finding.status, "heard": finding.heard} for finding in found.findings]
+            verdict = {"id": case.id, "verdict": found.verdict, "faulty": found.faulty}
+            print_json(verdict | {"continuation": found.continuation, "pieces": pieces, "said": said})
+        else:
+            statuses = ", ".join(finding.status for finding in found.findings)
+            print(printable(f"{case.id}: {found.verdict} ({statuses}) + {found.continuation}"))
+
+
+@explained
+def transcribe(files: Files, lang: common.Lang = None, engine: common.Engine = None, json: common.Json = False) -> None:
+    """Write out the speech in sound files."""
+    for file, utterance in _each(files, Expectation(), *chosen(lang=lang, engine=engine)):
+        print_json({"file": file, "text": utterance.text}) if json else print(f"{file}: {printable(utterance.text)}")
+
+
+@explained
+def spot(
+    files: Files,
+    words: Annotated[str, typer.Option(help="What to listen for, with commas between.")],
+    lang: common.Lang = None,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Find words that are called out, as opposed to said in a sentence."""
+    settings, wording = chosen(lang=lang, engine=engine)
+    vocabulary = tuple(word.strip() for word in words.split(",") if wording.language.words(word))
+    if not vocabulary:
+        raise Problem("no_words")
+    for file, utterance in _each(files, Expectation(vocabulary, dictate=False), settings, wording):
+        found = [
+            {"word": call.phrase, "start": round(max(call.start, 0), 2), "sure": call.sure} for call in utterance.calls
+        ]
+        print_json({"file": file, "words": found}) if json else print(
+            f"{file}: {', '.join(str(call['word']) for call in found)}"
+        )
+
+
+def listening(settings: Settings, wording: Wording) -> Hear:
+    """No model is fetched or loaded until a readable file needs one."""
+    engines = Engines(wording)
+    recogniser = cache(lambda: engines.load(engines.provide(settings.engine)))
+
+    def hear(path: Path, expectation: Expectation) -> Utterance:
+        next(read_blocks(path), None)
+        return hear_recording(recogniser(), wording.language, expectation, read_blocks(path))
+
+    return hear
+
+
+def _each(
+    files: list[str], expectation: Expectation, settings: Settings, wording: Wording
+) -> Iterator[tuple[str, Utterance]]:
+    """A bad file is reported and does not stop the rest."""
+    hear, failed = listening(settings, wording), False
+    for file in files:
+        try:
+            yield file, hear(Path(file), expectation)
+        except SpeechError as error:
+            notify(wording.explain(error))
+            failed = True
+    if failed:
+        raise typer.Exit(1)
+
+
+def _cases(path: Path) -> Iterator[_Case]:
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            case = msgspec.convert(jsonlib.loads(line), _Case)
+        except (ValueError, RecursionError) as error:
+            raise Problem("bad_case", path=path, line=number, cause=error) from error
+        if case.said is None and case.audio is None:
+            raise Problem("case_without_turn", path=path, line=number)
+        longest = max(len(case.said or ""), sum(len(piece.text) for piece in case.story))
+        if len(case.story) > MOST_PIECES or longest > 2 * LONGEST_TEXT:
+            raise Problem("case_too_long", path=path, line=number, pieces=MOST_PIECES, letters=2 * LONGEST_TEXT)
+        yield case

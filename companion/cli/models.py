@@ -1,0 +1,79 @@
+"""`models`: list, fetch, remove and adopt speech models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli import common
+from companion.cli.common import chosen, explained
+from companion.errors import Problem
+from companion.room.engines import PREFERENCE, Engines
+from companion.talk.displays import print_json
+from models.catalogue import CATALOGUE, Model, model_for
+from models.store import Store
+
+app = typer.Typer(help="List, fetch, remove and adopt speech models.", rich_markup_mode=None)
+_NAME_HELP = "vosk, whisper, or a name from the list."
+
+
+@app.callback(invoke_without_command=True)
+def _bare(context: typer.Context, lang: common.Lang = None, json: common.Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_models(lang=lang, json=json)
+
+
+@app.command("list")
+@explained
+def list_models(lang: common.Lang = None, json: common.Json = False) -> None:
+    """Show each model, and whether it is installed."""
+    store, wording = Store(), chosen(lang=lang)[1]
+    for model in CATALOGUE:
+        about = {"name": model.name, "engine": model.engine, "languages": model.languages, "licence": model.licence}
+        state = "absent" if not store.find(model) else "failed" if store.failed_trial(model) else "installed"
+        if json:
+            print_json(about | {"megabytes": model.megabytes, "installed": state != "absent"})
+        else:
+            print(
+                wording.line(
+                    "engines.listed", **about, megabytes=model.megabytes, state=wording.line(f"engines.{state}")
+                )
+            )
+    if not json:
+        print(wording.line("engines.folder", path=store.root))
+
+
+@app.command()
+@explained
+def fetch(name: Annotated[str | None, typer.Argument(help=_NAME_HELP)] = None, lang: common.Lang = None) -> None:
+    """Download a model and try it. With no name, the one that a first game would fetch."""
+    settings, wording = chosen(lang=lang)
+    if name is None:
+        Engines(wording).provide(settings.engine)
+        return
+    model = _named(name, settings.lang)
+    Engines(wording if settings.lang in model.languages else chosen(lang=model.languages[0])[1]).install(model)
+
+
+@app.command()
+@explained
+def remove(name: Annotated[str, typer.Argument(help=_NAME_HELP)], lang: common.Lang = None) -> None:
+    """Delete an installed model."""
+    settings, wording = chosen(lang=lang)
+    model = _named(name, settings.lang)
+    print(wording.line("engines.removed" if Store().remove(model) else "engines.was_absent", model=model.name))
+
+
+@app.command()
+@explained
+def adopt(source: Annotated[Path, typer.Argument(help="A model's folder or zip.")], lang: common.Lang = None) -> None:
+    """Install a Vosk or Whisper model that you already have, and try it."""
+    settings, wording = chosen(lang=lang)
+    Engines(wording).on_trial(Store().adopt(source, [model_for(engine, settings.lang) for engine in PREFERENCE]))
+
+
+def _named(name: str, language: str) -> Model:
+    known = {engine: model_for(engine, language) for engine in PREFERENCE} | {model.name: model for model in CATALOGUE}
+    if name not in known:
+        raise Problem("no_such_model", name=name, names=list(known))
+    return known[name]

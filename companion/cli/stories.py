@@ -1,0 +1,81 @@
+"""`stories`: list, read aloud and export the finished stories."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli import common
+from companion.cli.common import chosen, explained
+from companion.errors import Problem
+from companion.files import printable, write_whole
+from companion.room.engines import notify
+from companion.room.opening import Wishes, open_room
+from companion.saving.storybook import SavedStory, finished_stories
+from companion.talk.displays import print_json
+
+app = typer.Typer(help="List, read aloud and export finished stories.", rich_markup_mode=None)
+Number = Annotated[int | None, typer.Argument(min=1, help="Its number in the list. Default: the latest.")]
+OPENING_LETTERS = 60
+
+
+@app.callback(invoke_without_command=True)
+def _bare(context: typer.Context, lang: common.Lang = None, json: common.Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_stories(lang=lang, json=json)
+
+
+@app.command("list")
+@explained
+def list_stories(lang: common.Lang = None, json: common.Json = False) -> None:
+    """List the stories, the oldest first."""
+    wording, problems = chosen(lang=lang)[1], list[Problem]()
+    stories = finished_stories(problems)
+    for number, story in enumerate(stories, 1):
+        if json:
+            pieces = [{"player": part.teller, "card": part.picture.name, "text": part.text} for part in story.parts]
+            print_json({"number": number, "game": story.game, "date": story.date.isoformat(), "pieces": pieces})
+        else:
+            opening = printable(" ".join(part.text for part in story.parts))[:OPENING_LETTERS]
+            print(
+                wording.line("storybook.listed", number=number, date=story.date, tellers=story.tellers, opening=opening)
+            )
+    if not stories:
+        notify(wording.line("errors.no_stories"))
+    for problem in problems:
+        notify(wording.explain(problem))
+
+
+@app.command()
+@explained
+def read(number: Number = None, mute: common.Mute = False, rate: common.Rate = None, json: common.Json = False) -> None:
+    """Read a story aloud."""
+    story = _story(number)
+    with open_room(chosen(lang=story.lang, rate=rate)[0], Wishes(mute=mute, json=json, listens=False)) as talk:
+        talk.say("storybook.by", tellers=story.tellers)
+        for part in story.parts:
+            talk.speak(part.text or part.picture.with_article, picture=part.picture.emoji)
+            talk.rest(0)
+
+
+@app.command()
+@explained
+def export(
+    number: Number = None, output: Annotated[Path | None, typer.Option(help="The page to write.")] = None
+) -> None:
+    """Write a story as an illustrated page, with who told what."""
+    from companion.pages.story_page import story_page
+
+    story = _story(number)
+    wording = chosen(lang=story.lang)[1]
+    output = output or Path(f"story-{number or len(finished_stories([]))}.html")
+    write_whole(output, story_page(story, wording).encode())
+    print(wording.line("files.written", path=output))
+
+
+def _story(number: int | None) -> SavedStory:
+    if not (stories := finished_stories([])):
+        raise Problem("no_stories")
+    if number and number > len(stories):
+        raise Problem("no_such_story", number=number, count=len(stories))
+    return stories[(number or 0) - 1]

@@ -1,0 +1,1 @@
+"""Cantastorie decks: the two that come with the program, and the ones that people make."""

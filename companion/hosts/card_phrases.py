@@ -1,0 +1,69 @@
+"""Reads what a player says of a card: "gioco il gabbiano", "jolly verde, è un drago", or a story naming it."""
+
+import re
+from dataclasses import dataclass
+
+from companion.decks.deck import Deck, Picture
+from companion.talk.lexicon import Lexicon, Token
+from companion.wording import Wording
+
+MOST_LITTLE_WORDS = 2  # "è un"; with more, as in "c'era una volta un", it is a story
+LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Saying:
+    pictures: tuple[Picture, ...] = ()  # the deck's cards that it names, the surest first
+    subject: str = ""  # the thing that it names, with its article, whether or not the deck has it
+    colour: str = ""
+    joker: bool = False
+    story: str = ""  # what is told, besides naming the card
+
+
+class CardPhrases:
+    def __init__(self, deck: Deck, wording: Wording) -> None:
+        self._pictures = {f"card:{picture.name}": picture for picture in deck.pictures}
+        self._colours, self._articles = wording.section("colours"), wording.section("words")["articles"]
+        names = {meaning: picture.names for meaning, picture in self._pictures.items()}
+        self._lexicon = Lexicon(wording.language, names, wording.phrases("play", "joker"), self._colours)
+
+    def read(self, text: str) -> Saying:
+        tokens = self._lexicon.tokens(text)
+        things = [token for token in tokens if token.meaning in self._pictures or self._lexicon.says_something(token)]
+        head = self._naming_part(text, tokens, things)
+        subject = [token for token in things if token in head] or things[:1] * bool(head)
+        named = sorted((token for token in subject or things if token.meaning), key=lambda token: not token.exact)
+        story = text[head[-1].end :].lstrip(" ,.;:!") if head else text
+        return Saying(
+            pictures=tuple(dict.fromkeys(self._pictures[str(token.meaning)] for token in named)),
+            subject=self._with_article(text, tokens, subject).lower()[:LONGEST_NAME] if subject else "",
+            colour=next((token.meaning for token in head if token.meaning in self._colours), None) or "",
+            joker=any(token.meaning == "joker" for token in head),
+            story=story.strip() if re.search(r"\w", story) else "",
+        )
+
+    def _naming_part(self, text: str, tokens: list[Token], things: list[Token]) -> list[Token]:
+        """The opening words that only say which card it is."""
+        markers = [token for token in tokens if token.meaning and token not in things]
+        declared = bool(markers) and markers[0].meaning in ("play", "joker") and tokens.index(markers[0]) <= 2
+        most_things = 1 if things and things[0].meaning and not declared else 2
+        if len(things) <= most_things and self._little_words(tokens, things) <= MOST_LITTLE_WORDS:
+            return tokens
+        if not things:
+            return tokens[: tokens.index(markers[-1]) + 1] if declared else []
+        end = tokens.index(things[0]) + 1
+        while end < len(tokens) and tokens[end] in markers:
+            end += 1
+        stops = re.match(r"\s*[,.;:!]", text[tokens[end - 1].end :])
+        if stops and (declared or tokens[end - 1] in markers) and self._little_words(tokens[:end], things) <= 2:
+            return tokens[:end]
+        before = [token for token in markers if token.start < things[0].start]
+        return tokens[: tokens.index(before[-1]) + 1] if declared and before else []
+
+    def _little_words(self, tokens: list[Token], things: list[Token]) -> int:
+        return sum(token.meaning is None and token not in things for token in tokens)
+
+    def _with_article(self, text: str, tokens: list[Token], subject: list[Token]) -> str:
+        before = tokens[: tokens.index(subject[0])][-1:]
+        first = before[0] if before and before[0].words[0].plain in self._articles else subject[0]
+        return text[first.start : subject[-1].end]

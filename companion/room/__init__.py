@@ -1,0 +1,1 @@
+"""Connects a conversation to this machine: recognisers, microphone, voice, keyboard and screen."""

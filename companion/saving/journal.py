@@ -1,0 +1,126 @@
+"""The journal file: a header line, then one line for each step, flushed to disk before the game goes on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from companion.errors import Problem
+from companion.files import write_whole
+from companion.saving.setup import Setup
+from rules.contract import Action
+
+FORMAT, VERSION = "cantastorie-game", 1
+
+
+class Move(msgspec.Struct, frozen=True, tag="move", tag_field="step", omit_defaults=True):
+    actions: tuple[dict[str, Any], ...]
+    follows: bool = False  # not a person's own decision, so undo takes it back together with the move before
+    heard: str = ""  # the new piece of a failed recitation, in case the table overrules
+
+
+class Undo(msgspec.Struct, frozen=True, tag="undo", tag_field="step"):
+    count: int
+
+
+class NextGame(msgspec.Struct, frozen=True, tag="next_game", tag_field="step"):
+    pass
+
+
+Step = Move | Undo | NextGame
+
+
+class Header(msgspec.Struct, frozen=True):
+    format: str
+    version: int
+    started: datetime
+    setup: Setup
+
+
+def written(action: Action) -> dict[str, Any]:
+    return {"type": type(action).__name__, **msgspec.to_builtins(action)}
+
+
+def action_from(fields: dict[str, Any]) -> Action:
+    kinds = {kind.__name__: kind for kind in Action.__subclasses__()}
+    return msgspec.convert(fields, kinds[fields["type"]])
+
+
+def create_journal(path: Path, setup: Setup) -> None:
+    header = Header(FORMAT, VERSION, datetime.now().astimezone().replace(microsecond=0), setup)
+    write_whole(path, msgspec.json.encode(header) + b"\n", private=True)
+
+
+def read_journal(path: Path) -> tuple[Header, list[Step], int]:
+    """Also returns how many bytes are sound: a power cut may have torn the last line."""
+    try:
+        lines = path.read_bytes().splitlines(keepends=True)
+    except OSError as error:
+        raise Problem("file_unreadable", path=path, cause=error.strerror) from error
+    header, steps, sound = _header(path, b"".join(lines[:1])), [], len(lines[0])
+    last = max(number for number, line in enumerate(lines, 1) if line.strip())
+    for number, line in enumerate(lines[1:last], 2):
+        try:
+            steps += [msgspec.json.decode(line, type=Step)] if line.strip() else []
+        except ValueError as error:
+            if number < last or isinstance(error, msgspec.ValidationError):
+                raise Problem("journal_damaged", path=path, line=number) from error
+        else:
+            sound += len(line)
+    return header, steps, sound
+
+
+def _header(path: Path, line: bytes) -> Header:
+    try:
+        fields = msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=dict[str, Any])
+        if fields.get("format") == FORMAT and fields.get("version") != VERSION:
+            raise Problem("newer_version", path=path)
+        return msgspec.convert(fields, Header)
+    except ValueError as error:
+        raise Problem("journal_damaged", path=path, line=1) from error
+
+
+class Journal:
+    """A journal held for writing."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.header, self.steps, self._length = read_journal(path)
+
+    def append(self, step: Step) -> None:
+        """Writes from the end of the last sound line, over anything that a failed write left."""
+        try:
+            with self.path.open("r+b", buffering=0) as file:
+                file.seek(self._length - 1)
+                line = (b"" if file.read(1) == b"\n" else b"\n") + msgspec.json.encode(step) + b"\n"
+                file.truncate(self._length)
+                done = 0
+                while done < len(line):
+                    done += file.write(line[done:])
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise Problem("file_unwritable", path=self.path, cause=error.strerror) from error
+        self._length += len(line)
+
+
+@contextmanager
+def held_journal(path: Path) -> Iterator[Journal]:
+    """The system releases the lock if the program is killed."""
+    lock = FileLock(path.with_suffix(".lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise Problem("game_in_use", path=path) from None
+    except OSError as error:
+        raise Problem("file_unwritable", path=path, cause=error.strerror) from error
+    try:
+        yield Journal(path)
+    finally:
+        with suppress(OSError):
+            path.with_suffix(".lock").unlink()
+        lock.release()

@@ -1,0 +1,83 @@
+"""From the first greeting to goodbye: sets games up, one after another, and says how to come back to one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from companion.errors import Problem
+from companion.saving.journal import read_journal
+from companion.saving.setup import Referee, Setup
+from companion.saving.shelf import new_saved_game, saved_games
+from companion.settings import save_settings, settings_file
+from companion.table.interview import complete, with_cardboard_counted
+from companion.table.table import sit_down
+from companion.talk.attention import Leaving
+from companion.talk.conversation import Conversation
+from speech.judge import Level
+
+
+def play_evening(talk: Conversation, draft: Setup, everybodys_level: Level = "normal") -> None:
+    is_guided = not draft.game or not draft.players
+    if not draft.game and not draft.players:
+        talk.say("interview.hello")
+        _offer_screen_reader(talk)
+        if draft.referee == "ask" and (path := _unfinished_game(talk)):
+            return carry_on(talk, path, None)
+    while True:
+        setup = with_cardboard_counted(talk, complete(talk, draft))
+        if not draft.players:
+            setup = replace(setup, players=tuple(replace(player, level=everybodys_level) for player in setup.players))
+        path = new_saved_game(replace(setup, deck=setup.deck.with_images_kept()))
+        with _farewell(talk):
+            if not sit_down(talk, path, offer_rules=is_guided):
+                return
+        draft, is_guided = _next_draft(setup), True
+
+
+def carry_on(talk: Conversation, path: Path, referee: Referee | None) -> None:
+    with _farewell(talk):
+        wants_another = sit_down(talk, path, referee=referee)
+    if wants_another:
+        play_evening(talk, _next_draft(read_journal(path)[0].setup))
+
+
+def _next_draft(setup: Setup) -> Setup:
+    return replace(setup, game="", seed=setup.seed + 1, games=1, match_by="wins")
+
+
+@contextmanager
+def _farewell(talk: Conversation) -> Iterator[None]:
+    try:
+        yield
+    except Leaving:
+        talk.emit("say", text=talk.wording.line("table.saved"))
+        raise
+
+
+def _unfinished_game(talk: Conversation) -> Path | None:
+    latest = next(saved_games([]), None)
+    if not latest or latest.history.now.state.winners is not None or len(latest.history.positions) < 2:
+        return None
+    setup = latest.history.setup
+    title, names = talk.wording.section("game_names")[setup.game][0], [player.name for player in setup.players]
+    return (
+        latest.path
+        if setup.lang == talk.wording.code and talk.confirm("interview.resume", title=title, names=names)
+        else None
+    )
+
+
+def _offer_screen_reader(talk: Conversation) -> None:
+    """Once, aloud, at the first launch in a terminal."""
+    channels = talk.channels
+    if settings_file().exists() or not channels.keyboard or talk.settings.screen_reader:
+        return
+    wanted = talk.confirm("interview.screen_reader")
+    try:
+        save_settings(screen_reader=wanted)
+    except Problem as problem:
+        talk.speak(talk.wording.explain(problem))
+    if wanted:
+        talk.use_screen_reader()
+        talk.say("interview.screen_reader_on")

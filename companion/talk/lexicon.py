@@ -1,0 +1,64 @@
+"""Finds known words and phrases inside a sentence, as a recogniser or a quick typist may have written them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from speech.language.language import Language, Word
+from speech.language.meaning import word_table
+
+MISHEARD = 0.78
+LONGEST_TEXT = 2000  # nobody names a card this far into a sentence
+
+
+@dataclass(frozen=True)
+class Token:
+    meaning: str | None  # None for a word that is not in the lexicon
+    words: tuple[Word, ...]
+    exact: bool = True
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+
+class Lexicon:
+    def __init__(self, language: Language, *tables: Mapping[str, Sequence[str]]) -> None:
+        """Where tables share a phrase, the first one has it."""
+        entries = [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
+        self._language = language
+        self._by_sound = {language.sound_of(phrase): meaning for meaning, phrase in reversed(entries)}
+        self._by_lemma = {language.lemma(phrase.lower()): meaning for meaning, phrase in reversed(entries)}
+        # One more than the longest phrase, since a recogniser may split a word in two.
+        self._longest = max((len(language.words(phrase)) for _, phrase in entries), default=0) + 1
+
+    def tokens(self, text: str) -> list[Token]:
+        words = [word for word in self._language.words(text[:LONGEST_TEXT]) if word.plain not in self._language.fillers]
+        found: list[Token] = []
+        while words:
+            found.append(self._first(words))
+            words = words[len(found[-1].words) :]
+        return found
+
+    def meanings(self, text: str) -> list[str]:
+        return [token.meaning for token in self.tokens(text) if token.meaning]
+
+    def says_something(self, token: Token) -> bool:
+        """Whether it is an unknown word that is more than grammar."""
+        return token.meaning is None and token.words[0].plain not in self._language.function_words
+
+    def _first(self, words: list[Word]) -> Token:
+        language, first = self._language, words[0]
+        for length in range(min(self._longest, len(words)), 0, -1):
+            if meaning := self._by_sound.get(language.sound("".join(word.plain for word in words[:length]))):
+                return Token(meaning, tuple(words[:length]))
+        if first.plain in language.function_words or len(first.plain) < 4 or not self._by_sound:
+            return Token(None, (first,))
+        meaning = self._by_lemma.get(language.lemma(first.written))
+        if meaning is None and not word_table(language).is_common(first.written):
+            likeness = language.likeness([language.sound(first.plain)], list(self._by_sound))[0]
+            meaning = list(self._by_sound.values())[likeness.argmax()] if likeness.max() >= MISHEARD else None
+        return Token(meaning, (first,), exact=False)

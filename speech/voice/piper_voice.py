@@ -1,0 +1,43 @@
+"""A natural voice from Piper. Piper is GPL-3.0, so it is an optional extra that nothing else imports."""
+
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from speech.audio import Samples, silence
+from speech.errors import SpeechError
+from speech.voice import VOICE_RATE
+
+NATURAL_WORDS_PER_MINUTE = 165
+BETWEEN_SENTENCES_S = 0.15
+
+
+class PiperVoice:
+    def __init__(self, file: Path) -> None:
+        """`file` is a voice's .onnx, with its .onnx.json beside it."""
+        try:
+            import piper
+        except ImportError as error:
+            raise SpeechError("no_piper") from error
+        self._configuration = piper.SynthesisConfig
+        try:
+            self._voice = piper.PiperVoice.load(file.expanduser())
+        except Exception as error:  # onnxruntime has exceptions of its own, with no common base
+            raise SpeechError("voice_unloadable", path=file) from error
+
+    def render(self, text: str, words_per_minute: int) -> Samples:
+        configuration = self._configuration(length_scale=NATURAL_WORDS_PER_MINUTE / words_per_minute)
+        parts = [silence(0)]
+        try:
+            for chunk in self._voice.synthesize(text.replace("[", " "), configuration):
+                parts += [
+                    soxr.resample(chunk.audio_float_array, chunk.sample_rate, VOICE_RATE),
+                    silence(BETWEEN_SENTENCES_S, VOICE_RATE),
+                ]
+        except Exception as error:
+            raise SpeechError("voice_failed") from error
+        return np.concatenate(parts[:-1] or parts)
+
+    def close(self) -> None:
+        pass
