@@ -68,7 +68,7 @@ class _HandHost(StoryHost[HandGame]):
 
     def _card_prompt(self, seat: Seat, question: str = "") -> Prompt:
         held = [] if self.setup.real else self._playable(seat)
-        choices = tuple(Choice(self._label(card), f"card:{card.name}", seat, card=card) for card in held)
+        choices = tuple(Choice(self._label(card), f"card:{card.name}", seat, card=self.look(card)) for card in held)
         may_pass = ["pass"] * (Pass(seat) in self.state.legal_actions())
         return Prompt(
             question,
@@ -77,6 +77,7 @@ class _HandHost(StoryHost[HandGame]):
             answers=self.wording.phrases("pass") if isinstance(self.state, Poker) else {},
             help=self.line("how"),
             closing_silence=self.silence_after,
+            private=self.hands.secret,
             hints=tuple(card.name or self.called(card) for card in self.state.hands[seat] if not self.setup.real),
             choices=choices + self.talk.choices(*may_pass, seat=None if self.setup.real else seat),
         )

@@ -13,6 +13,7 @@ from companion.talk.conversation import Conversation
 from companion.talk.prompt import Choice, Prompt, Reply
 from rules.cards import Captured, Stock
 from rules.contract import Action, Event, GameOver, Passed, Reshuffled, Seat
+from rules.story import Story
 
 BOT_PAUSE_S = 0.6
 
@@ -64,6 +65,10 @@ class Host(ABC, Generic[Game]):
 
     @abstractmethod
     def look(self, card: Any) -> Look: ...
+
+    def open_story(self) -> Story:
+        """As much of the story as everybody may read."""
+        return ()
 
     def vocabulary(self) -> list[str]:
         """The words that this game must be able to hear."""

@@ -121,7 +121,7 @@ class PizzaHost(CardHost[Pizza]):
         self.talk.speak(
             self.line("dealer_names", name=self.name_of(dealer), colour=card.colour), picture=self.look(card).emoji
         )
-        own = Choice(card.name, f"card:{card.name}", dealer, key="enter", card=card)
+        own = Choice(card.name, f"card:{card.name}", dealer, key="enter", card=self.look(card))
         prompt = replace(self._race_prompt(), choices=(own,), timeout=None, optional=False, race=False)
         while True:
             shouts = self._shouts(self.talk.ask(prompt))

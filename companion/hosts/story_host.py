@@ -7,7 +7,7 @@ from companion.talk.conversation import Conversation
 from companion.talk.prompt import Prompt
 from rules.cards import Card
 from rules.contract import Event, Seat
-from rules.story import Amend, Amended, Piece, Told, stories_in
+from rules.story import Amend, Amended, Piece, Story, Told, stories_in
 from speech.judge import names
 from speech.turn_ending import closing_silence
 
@@ -20,6 +20,10 @@ class StoryHost(CardHost[Game]):
     def __init__(self, talk: Conversation, history: History[Game]) -> None:
         super().__init__(talk, history)
         self.commands |= {"read_back": lambda _: self._read_back(), "correct": lambda _: self._correct()}
+
+    def open_story(self) -> Story:
+        stories = stories_in(self.history.events(this_game_only=True))
+        return stories[-1][0] if stories and not (self.story_is_secret and self.state.winners is None) else ()
 
     def mentions(self, text: str, card: Card) -> bool:
         return any(names(self.wording.language, text, name) for name in self.deck.picture(card).names)

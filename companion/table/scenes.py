@@ -29,6 +29,8 @@ class Scene:
     stock_top: Look | None
     colour: str
     winners: tuple[Seat, ...] | None
+    story: list[dict[str, str]]
+    open_hands: bool
 
 
 def scenes(host: Host[Any]) -> dict[Seat | None, Scene]:
@@ -42,6 +44,10 @@ def _scene(host: Host[Any], seat: Seat | None) -> Scene:
         seen = host.state.view(own) if setup.open_hands and own in host.people else view
         return [] if setup.real else [host.look(card) for card in seen.seats[own].hand]
 
+    story = [
+        {"teller": host.name_of(piece.seat), "text": piece.text, "emoji": host.look(piece.card).emoji}
+        for piece in host.open_story()
+    ]
     has_score = host.has_points or setup.lives > 1
     seats = [
         SeatScene(
@@ -57,5 +63,4 @@ def _scene(host: Host[Any], seat: Seat | None) -> Scene:
     ]
     centre, stock_top = [host.look(card) for card in view.centre], view.stock_top and host.look(view.stock_top)
     return Scene(
-        host.name, host.line("title"), view.turn, seats, centre, view.stocks, stock_top, view.colour, host.state.winners
-    )
+        host.name, host.line("title"), view.turn, seats, centre, view.stocks, stock_top, view.colour, host.state.winners, story, setup.open_hands)

@@ -34,7 +34,9 @@ def sit_down(talk: Conversation, path: Path, offer_rules: bool = False, referee:
         try:
             return Table(host, journal).run(offer_rules)
         finally:
-            talk.commands, talk.more_phrases = commands, {}
+            talk.commands, talk.more_phrases, talk.pace.asides = commands, {}, {}
+            if talk.channels.pages:
+                talk.channels.pages.show_game({})
 
 
 class Table:
@@ -42,6 +44,7 @@ class Table:
         self._host, self._talk, self._history, self._journal = host, host.talk, host.history, journal
         self._status = Status(host)
         self._talk.commands |= self._status.commands | {"undo": lambda _: self._undo()} | host.commands
+        self._talk.pace.asides = self._status.commands
         self._history.write = self._write
         host.on_change = self._show
 
@@ -80,6 +83,8 @@ class Table:
             self._status.tell_rules()
         if host.has_hands and host.people and not host.setup.real:
             host.hands.explain()
+        if talk.channels.pages:
+            talk.channels.pages.invite(aloud=host.has_hands and host.hands.secret)
         if is_new:
             host.announce_move()
         elif host.state.winners is not None:

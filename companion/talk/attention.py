@@ -1,7 +1,7 @@
 """Waits for one reply: opens the microphone when the loudspeaker is quiet, runs the timers and ends the turn."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from companion.files import printable
@@ -33,6 +33,8 @@ class Pace:
     push_to_talk: bool = False  # a screen reader is a voice that cannot be muted
     keys: Callable[[str], str | None] = lambda _: None  # the meaning of a single key
     on_trouble: Callable[[Trouble], None] = lambda _: None
+    # Commands that a seat's page may give without interrupting whoever is speaking.
+    asides: Mapping[str, Callable[[Reply], None]] = field(default_factory=dict)
     own_sound: bool = False  # the loudspeaker has been used since the last wait
     deaf_until: float = 0.0
     tag: int = 0
@@ -166,8 +168,10 @@ class Wait:
         if tap.prompt is None:
             if tap.meaning == "finished":
                 return self._on_button(tap.meaning, tap.seat) if has_the_floor else None
-            is_command = self._book.knows(tap.meaning) and not prompt.accepts(tap.meaning)
-            return self._on_button(tap.meaning, tap.seat) if is_command else None
+            if tap.seat is not None and (aside := self._pace.asides.get(tap.meaning or "")):
+                return aside(Reply(meaning=tap.meaning, seat=tap.seat))
+            self._hush()
+            return self._on_button(tap.meaning, tap.seat)
         if tap.prompt != prompt.number:
             return None
         if tap.meaning is None:
@@ -189,7 +193,7 @@ class Wait:
         if meaning == "finished" and (self._speaking or self._heard):
             self._finishing = True
             return None if self._speaking or not self._heard else replace(self._heard, finished=True)
-        if meaning is None:
+        if meaning in (None, "hush"):
             return None
         return Reply(self._heard.text if self._heard else "", meaning, live=bool(self._heard), seat=seat)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from companion.talk.displays import Display, Terminal
 from companion.talk.inbox import Inbox
@@ -24,14 +24,15 @@ class Pages(Protocol):
 
     def offer(self, prompt: Prompt) -> None: ...
 
-    def show_game(self, scenes: Mapping[int | None, object]) -> None:
+    def show_game(self, scenes: Mapping[int | None, Any]) -> None:
         """What each seat may see; under None, what everyone may."""
 
     def whisper(self, seat: int, text: str) -> None: ...
 
     def has_seat(self, seat: int) -> bool: ...
 
-    def code_of(self, seat: int) -> str: ...
+    def invite(self, aloud: bool) -> None:
+        """Gives out the codes of the seats that nobody has joined."""
 
 
 @dataclass

@@ -46,11 +46,14 @@ class Conversation:
     def say(self, key: str, /, **values: object) -> None:
         self.speak(self.wording.line(key, **values))
 
-    def speak(self, text: str, secret: bool = False, picture: str = "") -> None:
-        """A `secret` is for everyone's ears now, but is not repeated and does not stay on the screen."""
-        extras = {"secret": secret, "picture": picture}
+    def speak(self, text: str, secret: bool = False, picture: str = "", local: bool = False) -> None:
+        """A `secret` is for everyone's ears now, but is not repeated and does not stay on the screen.
+
+        A `local` line is for the room, and not for whoever may be watching over the network.
+        """
+        extras = {"secret": secret, "picture": picture, "local": local}
         self.emit("say", text=text, **{name: value for name, value in extras.items() if value})
-        self._recent += [] if secret else [text]
+        self._recent += [] if secret or local else [text]
         self._secret_on_screen |= secret
         if self.channels.speaker:
             self.pace.own_sound = True

@@ -19,7 +19,7 @@ class Choice:
     seat: int | None = None  # offered to this seat alone, and as secret as its hand
     key: str = ""  # by default, its number among the choices
     picture: str = ""
-    card: object = None  # shown on the button
+    card: object = None  # how it looks, for the button
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,9 @@ class Prompt:
     number: int = 0  # a tap carries the number of the prompt that it answers, so that a late one is dropped
 
     def choices_for(self, seat: int | None) -> list[Choice]:
-        return [choice for choice in self.choices if choice.seat in (None, seat)]
+        """With no seat: the public ones."""
+        open_to_all = seat is None or self.seat in (None, seat)
+        return [choice for choice in self.choices if choice.seat == seat or (choice.seat is None and open_to_all)]
 
     def keyed_choices(self, seat: int | None) -> dict[str, Choice]:
         numbered = [choice for choice in self.choices_for(seat) if not choice.key]
@@ -80,9 +82,6 @@ class Phrasebook:
         entries = [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
         self.vocabulary = tuple(dict.fromkeys(phrase for _, phrase in entries))
         self._meanings = {language.sound_of(phrase): meaning for meaning, phrase in reversed(entries)}
-
-    def knows(self, meaning: str | None) -> bool:
-        return meaning in self._meanings.values()
 
     def meaning(self, text: str, spoken: bool = False) -> str | None:
         words = [word for word in self._language.plain_words(text[:200]) if word not in self._language.fillers]

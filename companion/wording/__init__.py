@@ -17,7 +17,7 @@ from models.errors import ModelError
 from speech.errors import SpeechError
 from speech.language.language import language
 
-LANGUAGES = ("it",)
+LANGUAGES = ("it", "en")
 
 
 @cache

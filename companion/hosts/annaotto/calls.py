@@ -63,6 +63,6 @@ class Calls:
         answers["challenge"] = answers["challenge"] + talk.more_phrases["challenge"]
         question = "" if timeout else self._host.line("untimed_calls")
         prompt = Prompt(
-            question, seat=seat, answers=answers, choices=choices, timeout=timeout, optional=True, quiet=bool(timeout)
+            question, answers=answers, choices=choices, timeout=timeout, optional=True, quiet=bool(timeout)
         )
         return talk.ask(prompt).meaning

@@ -1,5 +1,7 @@
 """The host of ANNAOTTO with dealt cards. Inward faces are told only through `hands`."""
 
+from dataclasses import replace
+
 from companion.hosts.annaotto.bots import bot_move, good_flip, good_sides
 from companion.hosts.annaotto.calls import Calls
 from companion.hosts.annaotto.common import AnnaottoHost
@@ -102,7 +104,7 @@ class DealtHost(AnnaottoHost[Annaotto]):
         words += [self.wording.section("colours")[colour][0] for colour in COLOURS]
         answers, help_ = self.wording.phrases(*meanings), self.line("how")
         prompt = Prompt(question, self.name_of(seat), seat, answers, help_, silence, tuple(words), choices)
-        return self.talk.ask(prompt)
+        return self.talk.ask(replace(prompt, private=self.hands.secret))
 
     def _choose_sides(self, seat: Seat) -> None:
         state = self.state
@@ -120,8 +122,8 @@ class DealtHost(AnnaottoHost[Annaotto]):
         sides = self.line("two_sides", first=self.label(card.front), second=self.label(card.back))
         (self.hands.hand_over if is_first else self.hands.tell)(seat, sides)
         faces = (
-            Choice(self.label(card.front), "first", seat, card=card.front),
-            Choice(self.label(card.back), "second", seat, card=card.back),
+            Choice(self.label(card.front), "first", seat, card=self.look(card.front)),
+            Choice(self.label(card.back), "second", seat, card=self.look(card.back)),
         )
         answers = self.wording.phrases("first", "second", "you_choose")
         answers |= (
@@ -182,7 +184,7 @@ class DealtHost(AnnaottoHost[Annaotto]):
         while True:
             options = {self._option(move): move for move in reversed(among)}
             choices = [
-                Choice(label, label, seat, card=state.face_of(move)) for label, move in reversed(options.items())
+                Choice(label, label, seat, card=self.look(state.face_of(move))) for label, move in reversed(options.items())
             ]
             meanings = {"keep": ["keep", "play_it"], "settle": ["settle"]}.get(other, ["draw", "pass"])
             reply = self._listen(seat, question, (*choices, *self.talk.choices(other, seat=seat)), *meanings)
@@ -232,7 +234,7 @@ class DealtHost(AnnaottoHost[Annaotto]):
     def _flip(self, seat: Seat) -> None:
         step, hand = self.state.step, self.state.hands[self.state.step.victim]
         backs = {place: card.back for place, card in enumerate(hand) if place not in step.flipped}
-        choices = [Choice(self.label(face), str(place), seat, card=face) for place, face in backs.items()]
+        choices = [Choice(self.label(face), str(place), seat, card=self.look(face)) for place, face in backs.items()]
         question = self.line("flip_which", name=self.name_of(seat), owner=self.name_of(step.victim), count=step.count)
         if self.is_news() and not step.flipped:
             self.say("backs", owner=self.name_of(step.victim), cards=[choice.label for choice in choices])

@@ -45,7 +45,8 @@ class MovePhrases:
         seats = {f"seat:{seat}": [name] for seat, name in enumerate(players)}
         others = {meaning: words[meaning] for meaning in ("mine", "theirs", "cards", "filling")}
         self._seat_named = {self._language.sound_of(name): seat for seat, name in enumerate(players)}
-        self._before_a_name, self._numbers = words["before_a_name"], words["numbers"]
+        self._before_a_name, self._after_a_name = words["before_a_name"], words["after_a_name"]
+        self._numbers = words["numbers"]
         tables = (
             wording.section("specials"),
             wording.section("designs"),
@@ -98,7 +99,9 @@ class MovePhrases:
         for place, token in enumerate(tokens):
             before, after = tokens[place - 1 : place], tokens[place + 1 : place + 2]
             seat = self._seat_named.get(self._language.sound_of(text[token.start : token.end]))
-            if seat is not None and before and before[0].words[-1].plain in self._before_a_name:
+            is_owner = any(other.words[-1].plain in self._before_a_name for other in before)
+            is_owner |= any(other.words[0].plain in self._after_a_name for other in after)
+            if seat is not None and is_owner:
                 tokens[place] = replace(token, meaning=f"seat:{seat}")
             elif token.meaning == OTTO and after and after[0].meaning == "cards":
                 tokens[place] = replace(token, meaning=None)

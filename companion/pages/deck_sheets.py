@@ -1,0 +1,30 @@
+"""A deck as A4 sheets: each sheet of faces is followed by its backs, mirrored for printing on both sides."""
+
+from companion.decks.deck import JOKER_EMOJI, Deck, Picture
+from companion.pages import render
+from companion.wording import Wording
+from rules.cards import RED
+from speech.language.language import plain
+
+CARDS_A_SHEET = 12
+
+
+def deck_sheets(deck: Deck, wording: Wording, braille: bool) -> str:
+    joker = Picture(wording.phrases("joker")["joker"][0], RED, emoji=JOKER_EMOJI)
+    pictures = [*deck.pictures, *[joker] * deck.jokers]
+    sheets = [pictures[start : start + CARDS_A_SHEET] for start in range(0, len(pictures), CARDS_A_SHEET)]
+    return render("deck.html", wording, sheets=sheets, braille=(lambda text: in_braille(text, wording)) if braille else None)
+
+
+def in_braille(text: str, wording: Wording) -> str:
+    """Uncontracted. A letter that the language's table lacks loses its accent; any other sign is left out."""
+    table = wording.section("braille")
+    cells = dict(zip(table["letters"], table["cells"], strict=True))
+    digits = dict(zip("1234567890", table["cells"], strict=False))
+    written = []
+    for before, char in zip(f" {text.lower()}", text.lower(), strict=False):
+        if char in digits:
+            written.append(digits[char] if before in digits else table["number_sign"] + digits[char])
+        else:
+            written.append(cells.get(char) or cells.get(plain(char), ""))
+    return "".join(written)

@@ -1,0 +1,9 @@
+"""A finished story as one illustrated page."""
+
+from companion.pages import render
+from companion.saving.storybook import SavedStory
+from companion.wording import Wording
+
+
+def story_page(story: SavedStory, wording: Wording) -> str:
+    return render("story.html", wording, story=story, game=wording.section("game_names")[story.game][0])

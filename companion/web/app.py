@@ -1,0 +1,108 @@
+"""The routes of the game's page: its files, joining by code, and one socket for each open page."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from companion.files import data_folder
+from companion.pages import STYLES, render
+from companion.web.access import RateLimit
+from companion.web.hub import Hub, Message, Viewer
+from companion.wording import Wording
+
+MESSAGES_A_SECOND = 20
+MOST_GUESTS = 32
+FIRST_MESSAGE_S = 5
+MOST_UNSENT = 500  # a page this far behind is asleep; it reconnects and is sent the state afresh
+POLICY_VIOLATION = 1008
+
+
+def table_app(hub: Hub, wording: Wording) -> Starlette:
+    open_sockets: Counter[bool] = Counter()  # by whether they are guests
+
+    async def page(_: Request) -> Response:
+        return HTMLResponse(render("table.html", wording))
+
+    async def words(_: Request) -> Response:
+        colours = {colour: names[0] for colour, names in wording.section("colours").items()}
+        sections = {name: wording.section(name) for name in ("statuses", "verdicts", "key_names")}
+        return JSONResponse(wording.section("page") | sections | {"colours": colours})
+
+    async def join(request: Request) -> Response:
+        if hub.access.wrong_codes.reached:
+            return JSONResponse({"error": "too_many_codes"}, 429, {"Retry-After": "60"})
+        try:
+            token = hub.join(msgspec.json.decode(await request.body(), type=dict[str, str]).get("code", ""))
+        except ValueError:
+            return JSONResponse({"error": "wrong_code"}, 400)
+        return JSONResponse({"token": token}) if token else JSONResponse({"error": "wrong_code"}, 403)
+
+    async def follow(socket: WebSocket) -> None:
+        await socket.accept()
+        with suppress(WebSocketDisconnect, RuntimeError):
+            with suppress(ValueError, KeyError, TimeoutError):
+                token = (await asyncio.wait_for(_next_message(socket), FIRST_MESSAGE_S)).token
+                if open_sockets[is_guest := hub.is_guest(token)] < MOST_GUESTS:
+                    open_sockets[is_guest] += 1
+                    try:
+                        await _converse(hub, socket, token)
+                    finally:
+                        open_sockets[is_guest] -= 1
+            await socket.close(POLICY_VIOLATION)
+
+    pictures = data_folder() / "pictures"
+    with suppress(OSError):
+        pictures.mkdir(parents=True, exist_ok=True)
+    return Starlette(
+        routes=[
+            Route("/", page),
+            Route("/words.json", words),
+            Route("/join", join, methods=["POST"]),
+            WebSocketRoute("/live", follow),
+            Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+            Mount("/styles", StaticFiles(directory=STYLES)),
+            Mount("/pictures", StaticFiles(directory=pictures, check_dir=False)),
+        ]
+    )
+
+
+async def _next_message(socket: WebSocket) -> Message:
+    return msgspec.json.decode(await socket.receive_text(), type=Message)
+
+
+async def _converse(hub: Hub, socket: WebSocket, token: str) -> None:
+    """Returns when the page floods the table or falls behind."""
+    loop, unsent = asyncio.get_running_loop(), asyncio.Queue[str]()
+
+    def send(text: str) -> None:
+        if unsent.qsize() <= MOST_UNSENT:
+            loop.call_soon_threadsafe(unsent.put_nowait, text)
+
+    async def write() -> None:
+        while unsent.qsize() < MOST_UNSENT:
+            await socket.send_text(await unsent.get())
+
+    async def read() -> None:
+        limit = RateLimit(MESSAGES_A_SECOND, 1)
+        while not limit.reached:
+            hub.take(viewer, await _next_message(socket))
+            limit.count()
+
+    hub.add(viewer := Viewer(token, send))
+    tasks = [asyncio.create_task(write()), asyncio.create_task(read())]
+    try:
+        for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+            task.result()
+    finally:
+        hub.remove(viewer)
+        for task in tasks:
+            task.cancel()

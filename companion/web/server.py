@@ -1,0 +1,97 @@
+"""Runs an ASGI app beside the program, and turns away requests that another site has made a browser send."""
+
+import os
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+
+import uvicorn
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from companion.errors import Problem
+
+LOOPBACK = "127.0.0.1"
+LARGEST_MESSAGE_BYTES = 32_768
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+@dataclass(frozen=True)
+class Guarded:
+    """A foreign Host is DNS rebinding; a foreign Origin is another site's script or form."""
+
+    app: ASGIApp
+    hosts: frozenset[str]
+    largest_body: int
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                for name, value in _HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
+            await send(message)
+
+        if not (status := self._refusal(Headers(scope=scope))):
+            await self.app(scope, receive, send_with_headers)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            await PlainTextResponse(str(status), status)(scope, receive, send)
+
+    def _refusal(self, headers: Headers) -> int | None:
+        host = headers.get("host", "").lower()
+        if host not in self.hosts or headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+            return 403
+        if "transfer-encoding" in headers:
+            return 411
+        return 413 if int(headers.get("content-length", 0)) > self.largest_body else None
+
+
+def network_address() -> str:
+    """This machine's address on its network. Connecting a UDP socket only picks a route, and sends nothing."""
+    with closing(socket.socket(socket.AF_INET, socket.SOCK_DGRAM)) as probe, suppress(OSError):
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    with suppress(OSError):
+        return socket.gethostbyname(socket.gethostname())
+    return LOOPBACK
+
+
+@contextmanager
+def serving(app: ASGIApp, port: int, lan: bool = False, largest_body: int = LARGEST_MESSAGE_BYTES) -> Iterator[str]:
+    """Yields the address to open."""
+    try:
+        listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
+    except OSError as error:
+        raise Problem("port_unavailable", port=port, cause=os.strerror(error.errno or 0)) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    port, address = listener.getsockname()[1], network_address() if lan else LOOPBACK
+    names = {LOOPBACK, "localhost", address, *([f"{socket.gethostname().lower()}.local"] if lan else [])}
+    hosts = frozenset(f"{name}:{port}".removesuffix(":80") for name in names)
+    configuration = uvicorn.Config(
+        Guarded(app, hosts, largest_body),
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        lifespan="off",
+        proxy_headers=False,
+        ws="websockets-sansio",
+        ws_max_size=LARGEST_MESSAGE_BYTES,
+        timeout_graceful_shutdown=1,
+    )
+    server = uvicorn.Server(configuration)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield f"http://{address}:{port}/"
+    finally:
+        server.should_exit = True
+        thread.join(timeout=3)
