@@ -15,6 +15,7 @@ SAME = 0.99
 CLOSE = 0.7  # near enough to be that word, when another call beside it shows that people are calling
 WORTH_CHECKING = 0.5
 BLEND = 0.85  # two voices at once come out as the start of one word and the end of the other
+DISTINCT = 0.5  # a phrase more alike than this scores well under one voice too
 LONGEST_PHRASE_WORDS = 6
 
 
@@ -26,26 +27,44 @@ class Call:
 
 
 class Spotter:
-    def __init__(self, language: Language, vocabulary: Sequence[str]) -> None:
-        self._language = language
+    def __init__(self, language: Language, vocabulary: Sequence[str], wary: bool = False) -> None:
+        """`wary` is for where any words may come, so that a story's first phrase is not bent into a command."""
+        self._language, self._wary = language, wary
         self._phrase_of = {sound: phrase for phrase in reversed(vocabulary) if (sound := language.sound_of(phrase))}
         self._sounds = list(self._phrase_of)
 
     def calls(self, hearing: Hearing) -> list[Call]:
         """In spoken order; times count from the clip's start."""
+        found = self._heard(hearing) if hearing.freely() and self._sounds else []
+        if self._wary:
+            return found if len(found) == 1 else []
+        return self._with_second_voice(hearing, found[0]) if len(found) == 1 else found
+
+    def _heard(self, hearing: Hearing) -> list[Call]:
         free = hearing.freely()
-        if not free or not self._sounds:
-            return []
         if exact := self._read(free, SAME):
             return exact
-        shortlist = self._shortlist(free)
+        shortlist, close = self._shortlist(free), self._read(free, CLOSE)
         longest = max(len(phrase.split()) for phrase in shortlist)
-        if len(self._unpadded(free)) > longest + 2 and not self._read(free, CLOSE):
+        if not close and (self._wary or len(self._unpadded(free)) > longest + 2):
             return []
         guided = hearing.expecting(shortlist)
-        return self._several(free, guided, shortlist) or self._single(hearing, free, guided, shortlist)
+        return (
+            self._several(free, guided)
+            or self._single(hearing, free, guided, shortlist)
+            or self._blend(free, guided, shortlist)
+        )
 
-    def _several(self, free: list[Phrase], guided: list[Phrase], shortlist: list[str]) -> list[Call]:
+    def _with_second_voice(self, hearing: Hearing, call: Call) -> list[Call]:
+        """A recogniser writes only the louder of two voices, which need not be the first."""
+        likeness = self._language.likeness([self._language.sound_of(call.phrase)], self._sounds)[0]
+        others = [
+            self._phrase_of[sound] for sound, alike in zip(self._sounds, likeness, strict=True) if alike < DISTINCT
+        ]
+        voices = hearing.voices(call.phrase, others)
+        return [Call(phrase, call.start + 0.1 * order, len(voices) == 1) for order, phrase in enumerate(voices)]
+
+    def _several(self, free: list[Phrase], guided: list[Phrase]) -> list[Call]:
         heard, expected = self._read(free, CLOSE), self._read(guided, CLOSE)
         calls = heard if len(heard) > 1 else expected
         if len(calls) < 2 or len(self._unpadded(free)) > len(calls) + 1:
@@ -59,8 +78,8 @@ class Spotter:
         expected = self._read(guided, SAME)
         phrase = expected[0].phrase if expected else shortlist[0]
         likeness = self._language.sounds_like(said, phrase)
-        if likeness < CLOSE + 0.1 and (blend := self._blend(said, shortlist, free[0].start)):
-            return blend
+        if not expected and likeness < CLOSE + 0.1 and word_table(self._language).sounds_known(_text(guided)):
+            return []  # even when leant towards the vocabulary, it hears another real word
         too_long = len(self._language.sound_of(said)) > 1.6 * len(self._language.sound_of(phrase)) + 1
         if too_long or (likeness < WORTH_CHECKING and not expected):
             return []
@@ -104,8 +123,9 @@ class Spotter:
         ]
         return decoys[:2]
 
-    def _blend(self, said: str, shortlist: list[str], start: float) -> list[Call]:
-        if word_table(self._language).knows(said):
+    def _blend(self, free: list[Phrase], guided: list[Phrase], shortlist: list[str]) -> list[Call]:
+        said, start = _text(self._unpadded(free)), free[0].start
+        if any(map(word_table(self._language).sounds_known, (said, _text(guided)))):
             return []
         blends = {
             head[:cut] + tail[resume:]: pair

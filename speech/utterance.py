@@ -46,7 +46,7 @@ class _Clip:
 class UtteranceBuilder:
     def __init__(self, recogniser: Recogniser, language: Language, expectation: Expectation) -> None:
         self._recogniser, self._expectation = recogniser, expectation
-        self._spotter = Spotter(language, expectation.vocabulary)
+        self._spotter = Spotter(language, expectation.vocabulary, wary=expectation.dictate)
         self._dictation = recogniser.dictation(expectation.hints) if expectation.dictate else None
         self._clips: list[_Clip] = []
         self._open = _Clip(0, 0, [])

@@ -39,6 +39,9 @@ class Hearing(Protocol):
     def prefers(self, phrase: str, decoys: Sequence[str]) -> bool:
         """Whether the clip is this phrase and none of the sound-alike decoys."""
 
+    def voices(self, phrase: str, others: Sequence[str]) -> list[str]:
+        """The phrase and, if a second voice under it says one of the others, that one too. The earlier comes first."""
+
 
 class Recogniser(Protocol):
     name: str

@@ -122,6 +122,9 @@ class _Hearing:
         chosen = " ".join(word.text for word in self._decode([phrase, free, *decoys]))
         return language.sound_of(chosen) == language.sound_of(phrase)
 
+    def voices(self, phrase: str, others: Sequence[str]) -> list[str]:
+        return [phrase]  # it follows one voice, and keeps no score for what it passed over
+
     @cached_property
     def _free_words(self) -> list[Phrase]:
         return self._decode([])

@@ -24,7 +24,18 @@ CALL_TOKENS = 12
 JOINED_S, JOINED_GAP_S = 7.0, 1.5
 EXPECTED_WORD_ADVANTAGE = 2.2  # in log-odds: a word the table is waiting for is about nine times likelier
 IMPLAUSIBLE = 8.5  # log-odds behind the free transcript at which a word is out of the question
+# Under one voice, other words score 9 or more below zero; a second voice's word mostly scores above this.
+SECOND_VOICE = -7.5
+MOST_RIVALS = 2
+OPENING_S = 0.55  # the lead-in and a first syllable
 MOST_THREADS = 4
+
+
+@dataclass(frozen=True)
+class _Decoded:
+    text: str
+    finished: bool  # it ended by itself
+    opening: Samples | None  # the logits of its first token
 
 
 class WhisperRecogniser:
@@ -58,10 +69,10 @@ class WhisperRecogniser:
         seconds = len(samples) / RATE
         most_tokens = int(seconds * TOKENS_PER_S) + 8
         for window in (max(seconds + WINDOW_MARGIN_S, SHORTEST_WINDOW_S), FULL_WINDOW_S):
-            text, finished = self.decode(self.encode(samples, window), prompt, most_tokens)
-            if finished:
+            decoded = self.decode(self.encode(samples, window), prompt, most_tokens)
+            if decoded.finished and not _starts_over(self.language.plain_words(decoded.text)):
                 break
-        return self.without_phantoms(text if finished else _without_loop(text))
+        return self.without_phantoms(decoded.text if decoded.finished else _without_loop(decoded.text))
 
     def encode(self, samples: Samples, window_s: float) -> Any:
         from ctranslate2 import StorageView
@@ -70,13 +81,21 @@ class WhisperRecogniser:
         padded = np.concatenate([samples * level, silence(FULL_WINDOW_S)])[: int(min(window_s, FULL_WINDOW_S) * RATE)]
         return self._model.encode(StorageView.from_array(np.ascontiguousarray(self._features(padded, padding=0)[None])))
 
-    def decode(self, encoded: Any, prompt: str, most_tokens: int) -> tuple[str, bool]:
-        """The text, and whether it ended by itself."""
+    def decode(self, encoded: Any, prompt: str, most_tokens: int, with_opening: bool = False) -> _Decoded:
         start = [*self._context(prompt), self._special("notimestamps")]
         # CTranslate2 generates the lesser of half of max_length and what the prompt leaves of it.
         limit = max(2 * most_tokens, len(start) + most_tokens)
-        tokens = self._model.generate(encoded, [start], beam_size=1, max_length=limit)[0].sequences_ids[0]
-        return self._tokenizer.decode(tokens).strip(), len(tokens) < most_tokens - 1
+        result = self._model.generate(
+            encoded, [start], beam_size=1, max_length=limit, return_logits_vocab=with_opening
+        )[0]
+        tokens = result.sequences_ids[0]
+        opening = np.array(result.logits[0][0]).ravel() if with_opening and result.logits[0] else None
+        return _Decoded(self._tokenizer.decode(tokens).strip(), len(tokens) < most_tokens - 1, opening)
+
+    def opening_odds(self, decoded: _Decoded, text: str) -> float:
+        """How far behind the likeliest first token this text's first token was, in log-odds."""
+        logits = decoded.opening
+        return -np.inf if logits is None else float(logits[self._ids(text)[0]] - logits.max())
 
     def log_likelihood(self, encoded: Any, prompt: str, text: str) -> float:
         chances = self._model.align(encoded, self._context(prompt), [self._ids(text)], [60])[0].text_token_probs
@@ -97,6 +116,11 @@ class WhisperRecogniser:
 
     def _special(self, name: str) -> int:
         return int(self._tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0])
+
+
+def _starts_over(words: Sequence[str]) -> bool:
+    """In a short window Whisper sometimes writes the opening again in place of the ending."""
+    return any(tuple(words[place : place + 3]) == tuple(words[:3]) for place in range(3, len(words) - 2))
 
 
 def _without_loop(text: str) -> str:
@@ -154,7 +178,7 @@ class _Dictation:
 
 class _Hearing:
     def __init__(self, whisper: WhisperRecogniser, clip: Samples) -> None:
-        self._whisper, self._seconds = whisper, len(clip) / RATE
+        self._whisper, self._clip, self._seconds = whisper, clip, len(clip) / RATE
         self._encoded = whisper.encode(clip, max(CALL_WINDOW_S, self._seconds + 2))
         self._neutral_prompt = _exclaimed(whisper.language.exclamations)
 
@@ -162,7 +186,7 @@ class _Hearing:
         return self._free_words
 
     def expecting(self, phrases: Sequence[str]) -> list[Phrase]:
-        return self._words(_exclaimed(phrases))
+        return self._words(self._decode(_exclaimed(phrases)))
 
     def prefers(self, phrase: str, decoys: Sequence[str]) -> bool:
         free = " ".join(word.text for word in self._free_words)
@@ -171,16 +195,34 @@ class _Hearing:
             score[phrase] + EXPECTED_WORD_ADVANTAGE > score[decoy] for decoy in decoys
         )
 
+    def voices(self, phrase: str, others: Sequence[str]) -> list[str]:
+        odds = {other: self._opening_odds(other) for other in others}
+        likely = sorted((other for other in others if odds[other] > SECOND_VOICE), key=odds.__getitem__)[-MOST_RIVALS:]
+        scores = {other: self._score(other) for other in likely}
+        if not scores or max(scores.values()) < SECOND_VOICE:
+            return [phrase]
+        opening = _Hearing(self._whisper, self._clip[: int(OPENING_S * RATE)])
+        return sorted((phrase, max(scores, key=scores.__getitem__)), key=opening._opening_odds, reverse=True)
+
+    @cached_property
+    def _free(self) -> _Decoded:
+        return self._decode(self._neutral_prompt, with_opening=True)
+
     @cached_property
     def _free_words(self) -> list[Phrase]:
-        return self._words(self._neutral_prompt)
+        return self._words(self._free)
+
+    def _opening_odds(self, text: str) -> float:
+        return self._whisper.opening_odds(self._free, text.capitalize())
+
+    def _decode(self, prompt: str, with_opening: bool = False) -> _Decoded:
+        return self._whisper.decode(self._encoded, prompt, max(CALL_TOKENS, int(self._seconds * 6)), with_opening)
 
     def _score(self, text: str) -> float:
         return self._whisper.log_likelihood(self._encoded, self._neutral_prompt, text.capitalize())
 
-    def _words(self, prompt: str) -> list[Phrase]:
-        text, _ = self._whisper.decode(self._encoded, prompt, max(CALL_TOKENS, int(self._seconds * 6)))
-        words = [word.written for word in self._whisper.language.words(self._whisper.without_phantoms(text))]
+    def _words(self, decoded: _Decoded) -> list[Phrase]:
+        words = [word.written for word in self._whisper.language.words(self._whisper.without_phantoms(decoded.text))]
         for place in range(1, len(words)):
             again = " ".join(words[place:])
             if len(again) > 1 and " ".join(words).startswith(again[: len(words[0]) + 4]):

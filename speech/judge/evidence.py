@@ -166,7 +166,7 @@ class Recitation:
             * np.interp(piece.likeness[main, place], [0.42, 0.62], [1, 0])
             for place in range(first, last)
         ]
-        return float(max(strangers, default=0) * (1 - match[main])), rest
+        return float(np.max(strangers, initial=0) * (1 - match[main])), rest
 
     def _changed_words(self, index: int) -> tuple[int, int]:
         piece = self.pieces[index]

@@ -70,7 +70,7 @@ class Language:
         return tuple(word.plain for word in self.words(text))
 
     def lemma(self, written: str) -> str:
-        return simplemma.lemmatize(written, self.code).lower()
+        return simplemma.lemmatize(written, self.code).lower() if written.strip() else written
 
     def is_verb(self, written: str) -> bool:
         """True only for a conjugated form that can be nothing else."""

@@ -33,11 +33,15 @@ class WordTable:
 
     def warm_up(self) -> None:
         """Loads what the first verdict and the first call would otherwise wait for."""
-        self._language.lemma("a")
+        self.sounds_known("qz")
         self.sound_alikes("a", at_least=1)
 
     def knows(self, word: str) -> bool:
         return word in self._row_of_word or self._language.lemma(word) in self._row_of_word
+
+    def sounds_known(self, text: str) -> bool:
+        """However it is spelt: "camelo" is "cammello"."""
+        return self.knows(text) or self._language.sound_of(text) in self._all_sounds
 
     def is_common(self, word: str) -> bool:
         return plain(word) in self._language.function_words or (self.knows(word) and self.commonness(word) >= COMMON)
@@ -54,6 +58,10 @@ class WordTable:
     def _common_sounds(self) -> tuple[list[str], list[str]]:
         words = [word for word, row in self._row_of_word.items() if self._zipf[row] >= COMMON]
         return words, self._language.sounds_of_many(words)
+
+    @cached_property
+    def _all_sounds(self) -> frozenset[str]:
+        return frozenset(self._language.sounds_of_many(list(self._row_of_word)))
 
     def commonness(self, word: str) -> float:
         """On the Zipf scale: 7 for "the", 5 for "house", 3 for "seagull", 0 for no known word."""
