@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli import decks, health, hearing, models, playing, preferences, stories
+from companion.cli import decks, exercise, health, hearing, models, patients, playing, preferences, stories
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(playing.play)
@@ -20,6 +20,8 @@ app.command()(hearing.spot)
 app.add_typer(stories.app, name="stories")
 app.add_typer(decks.app, name="deck")
 app.add_typer(models.app, name="models")
+app.add_typer(exercise.app, name="exercise")
+app.add_typer(patients.app, name="patients")
 
 
 @app.callback(invoke_without_command=True)

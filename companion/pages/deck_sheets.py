@@ -13,7 +13,9 @@ def deck_sheets(deck: Deck, wording: Wording, braille: bool) -> str:
     joker = Picture(wording.phrases("joker")["joker"][0], RED, emoji=JOKER_EMOJI)
     pictures = [*deck.pictures, *[joker] * deck.jokers]
     sheets = [pictures[start : start + CARDS_A_SHEET] for start in range(0, len(pictures), CARDS_A_SHEET)]
-    return render("deck.html", wording, sheets=sheets, braille=(lambda text: in_braille(text, wording)) if braille else None)
+    return render(
+        "deck.html", wording, sheets=sheets, braille=(lambda text: in_braille(text, wording)) if braille else None
+    )
 
 
 def in_braille(text: str, wording: Wording) -> str:

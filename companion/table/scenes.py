@@ -1,5 +1,6 @@
 """The game as each page may see it, built from that seat's view alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,12 +26,12 @@ class Scene:
     turn: Seat | None
     seats: list[SeatScene]
     centre: list[Look]
-    stocks: tuple[int, ...]
-    stock_top: Look | None
-    colour: str
-    winners: tuple[Seat, ...] | None
-    story: list[dict[str, str]]
-    open_hands: bool
+    stocks: tuple[int, ...] = ()
+    stock_top: Look | None = None
+    colour: str = ""
+    winners: tuple[Seat, ...] | None = None
+    story: Sequence[dict[str, str]] = ()
+    open_hands: bool = False
 
 
 def scenes(host: Host[Any]) -> dict[Seat | None, Scene]:
@@ -63,4 +64,15 @@ def _scene(host: Host[Any], seat: Seat | None) -> Scene:
     ]
     centre, stock_top = [host.look(card) for card in view.centre], view.stock_top and host.look(view.stock_top)
     return Scene(
-        host.name, host.line("title"), view.turn, seats, centre, view.stocks, stock_top, view.colour, host.state.winners, story, setup.open_hands)
+        host.name,
+        host.line("title"),
+        view.turn,
+        seats,
+        centre,
+        view.stocks,
+        stock_top,
+        view.colour,
+        host.state.winners,
+        story,
+        setup.open_hands,
+    )

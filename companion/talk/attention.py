@@ -48,7 +48,8 @@ class Wait:
         self._timers: dict[Timer, float] = {}
         self._timeout_at: float | None = None
         self._heard: Reply | None = None
-        self._speaking = self._finishing = False
+        self._pressed: Reply | None = None
+        self._speaking = False
         self._awaits_push = pace.push_to_talk and channels.ear is not None
         self._opened = self._now()
         self._expectation = Expectation(
@@ -190,12 +191,19 @@ class Wait:
             self._awaits_push = False
             self._await_quiet()
             return None
-        if meaning == "finished" and (self._speaking or self._heard):
-            self._finishing = True
-            return None if self._speaking or not self._heard else replace(self._heard, finished=True)
         if meaning in (None, "hush"):
             return None
-        return Reply(self._heard.text if self._heard else "", meaning, live=bool(self._heard), seat=seat)
+        self._pressed = Reply(meaning=meaning, seat=seat)
+        # A key that answers a turn waits for the phrase under way to be decoded, so that no word is lost.
+        ends_speech = self._prompt.closing_silence and (meaning == "finished" or self._prompt.accepts(meaning))
+        return None if ends_speech and self._speaking else self._with_key(self._pressed)
+
+    def _with_key(self, pressed: Reply) -> Reply:
+        if self._heard is None:
+            return pressed
+        if pressed.meaning == "finished":
+            return replace(self._heard, finished=True)
+        return replace(self._heard, meaning=pressed.meaning, seat=pressed.seat)
 
     def _from_recording(self, utterance: Utterance) -> Reply:
         reply = replace(self._understood(utterance), live=False, opened=1e-9)
@@ -205,15 +213,18 @@ class Wait:
         prompt, reply = self._prompt, self._understood(pause.utterance)
         self._speaking = pause.speaking
         self._pace.deaf_until = pause.since + AFTER_UTTERANCE_S
+        if self._pressed:
+            self._heard = reply if reply.text else self._heard
+            return self._with_key(self._pressed)
         if not reply.meaning and (not pause.utterance.text or (prompt.optional and not prompt.closing_silence)):
             self._timers.pop("limit", None)
             if self._timeout_at is not None:
                 self._timers["timeout"] = max(self._timeout_at, self._now() + (3 if pause.speaking else 0.5))
             return None
-        self._heard = replace(reply, finished=reply.finished or self._finishing)
+        self._heard = reply
         silence = self._silence_needed(self._heard) + (2 if pause.speaking else 0)
         self._timers["end"] = pause.since + silence
-        if silence > NUDGE_S * self._pace.patience + 1:
+        if prompt.nudges and silence > NUDGE_S * self._pace.patience + 1:
             self._timers["nudge"] = pause.since + NUDGE_S * self._pace.patience
         return None
 

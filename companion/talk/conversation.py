@@ -43,6 +43,10 @@ class Conversation:
         self._secret_on_screen = False
         self._troubles_told: set[str] = set()
 
+    @property
+    def has_voice(self) -> bool:
+        return self.channels.speaker is not None and not self.settings.screen_reader
+
     def say(self, key: str, /, **values: object) -> None:
         self.speak(self.wording.line(key, **values))
 
@@ -65,10 +69,10 @@ class Conversation:
         if self.channels.speaker:
             self.channels.speaker.sound(name)
 
-    def conceal(self) -> None:
+    def conceal(self, reading_s: float = READING_S) -> None:
         """Takes secrets off the screens, once there has been time to hear or read them."""
         if self._secret_on_screen:
-            self.rest(0 if self.channels.speaker else READING_S)
+            self.rest(0 if self.has_voice else reading_s * (self.settings.timers or 10))
         self._secret_on_screen = False
         self.emit("conceal")
 
@@ -121,14 +125,15 @@ class Conversation:
             commands = self.wording.phrases(*self.commands)
             book = Phrasebook(self.wording.language, prompt.answers, own, commands, self.more_phrases)
             reply = Wait(self.channels, self.pace, waiting, book, so_far).reply()
-            if reply.meaning and reply.live and takes_speech and not book.meaning(reply.text, spoken=True):
+            interrupted = reply.meaning and reply.live and not prompt.accepts(reply.meaning)
+            if interrupted and takes_speech and not book.meaning(reply.text, spoken=True):
                 so_far, reply = f"{so_far} {reply.text}".strip(), replace(reply, text="")
             self.in_mid_turn = bool(so_far) and not prompt.optional
             if reply.meaning == "finished" and (so_far or prompt.optional):
                 return Reply(so_far, None if so_far else SILENCE, finished=True)
             if prompt.accepts(reply.meaning) or (takes_speech and reply.meaning is None):
                 self._note(prompt, reply)
-                return replace(reply, text=f"{so_far} {reply.text}".strip())
+                return replace(reply, text=f"{so_far} {reply.text}".strip(), earlier=so_far)
             if reply.meaning == SILENCE and not idles:
                 return reply
             if reply.meaning in self.commands:

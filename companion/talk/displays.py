@@ -41,6 +41,8 @@ class Terminal:
                 self._kept = []
                 if event["spoken"] and (self._shows_everything or not event["secret"]):
                     self._write(self._wording.line("talk.caption", text=event["text"]), style="2")
+            case "picture":
+                self._write(event["emoji"])
             case "verdict":
                 line = self._wording.line(f"verdicts.{event['verdict']}", name=event["player"])
                 self._write(line, style="1")

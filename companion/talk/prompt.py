@@ -41,6 +41,7 @@ class Prompt:
     secret: bool = False  # what is said must not be captioned
     private: bool = False  # what is typed is not even passed on
     typing: bool = False  # keys write a sentence at once
+    nudges: bool = True  # a soft tone in a long pause
     keep_audio: bool = False
     number: int = 0  # a tap carries the number of the prompt that it answers, so that a late one is dropped
 
@@ -66,6 +67,7 @@ class Reply:
     live: bool = False  # from the microphone, where a turn may go on after a pause
     finished: bool = False  # the speaker said that they were done
     seat: int | None = None  # known only for a tap
+    earlier: str = ""  # the start of `text` that `utterance` does not hold: it came before an interruption
     opened: float = 0.0  # when listening began, on the utterance's clock
 
     @property

@@ -65,4 +65,6 @@ class Access:
 
 def _holder(secrets_by_name: dict[str, str], offered: str) -> str | None:
     encoded = offered.encode(errors="replace")
-    return next((name for name, secret in secrets_by_name.items() if secrets.compare_digest(secret.encode(), encoded)), None)
+    return next(
+        (name for name, secret in secrets_by_name.items() if secrets.compare_digest(secret.encode(), encoded)), None
+    )

@@ -165,7 +165,6 @@ class Hub:
     def _state(self, viewer: Viewer) -> str:
         is_table, seat, talk = self.access.is_table(viewer.token), self._seat_of(viewer), self._talk
         keys, names = talk.wording.section("keys"), talk.wording.section("phrases")
-        has_voice = talk.channels.speaker is not None and not talk.settings.screen_reader
         return _json(
             {
                 "role": "table" if is_table else "guest" if self.is_guest(viewer.token) else "seat",
@@ -174,11 +173,12 @@ class Hub:
                 "prompt": self._prompt_for(is_table, seat),
                 "listening": self._listening,
                 "push_to_talk": talk.pace.push_to_talk,
-                "has_voice": has_voice,
+                "has_voice": talk.has_voice,
                 "captions": [line for line in self._captions if is_table or not line.get("local")],
                 "verdict": self._verdict,
                 "commands": [
-                    {"meaning": name, "label": names[name][0], "key": keys[name]} for name in self._commands_for(is_table, seat)
+                    {"meaning": name, "label": names[name][0], "key": keys[name]}
+                    for name in self._commands_for(is_table, seat)
                 ],
                 "joins": [self._invitation(name) for name in self._seats() if is_table],
                 "address": self.address,
@@ -191,11 +191,21 @@ class Hub:
         prompt, acting = self._prompt, self._seat_of_table() if is_table else seat
         key_of = {choice.meaning: key for key, choice in prompt.keyed_choices(acting).items()}
         choices = [
-            {"label": c.label, "meaning": c.meaning, "picture": c.picture, "card": c.card, "key": key_of.get(c.meaning, "")}
+            {
+                "label": c.label,
+                "meaning": c.meaning,
+                "picture": c.picture,
+                "card": c.card,
+                "key": key_of.get(c.meaning, ""),
+            }
             for c in prompt.choices_for(acting)
         ]
         takes_text = (prompt.closing_silence is not None or prompt.typing) and not prompt.optional
-        return {"number": prompt.number, "choices": choices, "takes_text": takes_text and (is_table or prompt.seat in (None, seat))}
+        return {
+            "number": prompt.number,
+            "choices": choices,
+            "takes_text": takes_text and (is_table or prompt.seat in (None, seat)),
+        }
 
     def _invitation(self, name: str) -> dict[str, str | None]:
         code = self.access.codes.get(name)

@@ -19,7 +19,9 @@ def open_pages(talk: Conversation, lan: bool, port: int) -> Iterator[Hub]:
         # The key follows a "#", so a browser never sends it as part of a request.
         url = f"{hub.address}#table={hub.access.table_key}"
         talk.emit("web", url=url)
-        talk.emit("say", text=talk.wording.line("web.address" if lan else "web.local_address", url=url, address=hub.address))
+        talk.emit(
+            "say", text=talk.wording.line("web.address" if lan else "web.local_address", url=url, address=hub.address)
+        )
         talk.channels.displays.append(hub)
         open_in_browser(url)
         yield hub

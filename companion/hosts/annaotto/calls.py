@@ -62,7 +62,5 @@ class Calls:
         choices = (*(Choice(self._names[call][0], call, seat, keys[call]) for call in calls), *talk.choices(*others))
         answers["challenge"] = answers["challenge"] + talk.more_phrases["challenge"]
         question = "" if timeout else self._host.line("untimed_calls")
-        prompt = Prompt(
-            question, answers=answers, choices=choices, timeout=timeout, optional=True, quiet=bool(timeout)
-        )
+        prompt = Prompt(question, answers=answers, choices=choices, timeout=timeout, optional=True, quiet=bool(timeout))
         return talk.ask(prompt).meaning

@@ -184,7 +184,8 @@ class DealtHost(AnnaottoHost[Annaotto]):
         while True:
             options = {self._option(move): move for move in reversed(among)}
             choices = [
-                Choice(label, label, seat, card=self.look(state.face_of(move))) for label, move in reversed(options.items())
+                Choice(label, label, seat, card=self.look(state.face_of(move)))
+                for label, move in reversed(options.items())
             ]
             meanings = {"keep": ["keep", "play_it"], "settle": ["settle"]}.get(other, ["draw", "pass"])
             reply = self._listen(seat, question, (*choices, *self.talk.choices(other, seat=seat)), *meanings)

@@ -44,6 +44,7 @@ function headline({ scene, seat }) {
     const names = scene.winners.map((winner) => scene.seats[winner].name).join(", ");
     return names ? line(words.winners, { names, count: scene.winners.length }) : words.the_end;
   }
+  if (!scene.seats.length) return scene.title;
   if (scene.turn === null) return words.listening_for_calls;
   const name = scene.seats[scene.turn].name;
   if (scene.game === "pizza") return line(words.dealer, { name });

@@ -1,0 +1,215 @@
+"""`exercise`: recall exercises with one patient."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from companion.cli import common
+from companion.cli.common import chosen, explained
+from companion.cli.hearing import listening
+from companion.decks.reading import default_deck, read_deck
+from companion.errors import Problem
+from companion.room.engines import notify
+from companion.room.opening import Wishes, open_room
+from companion.settings import Settings
+from companion.talk.displays import print_json
+from companion.therapy.exercises.naming import run_naming
+from companion.therapy.exercises.recordings import record_retelling
+from companion.therapy.exercises.retell import least_heard_story, run_delayed, run_retell
+from companion.therapy.exercises.sitting import Sitting
+from companion.therapy.exercises.span import run_span
+from companion.therapy.records import Visit, open_records
+from companion.therapy.story_files import find_story, read_story, shipped_stories
+from speech.audio import recordings_in
+from speech.errors import SpeechError
+from speech.utterance import Expectation
+
+app = typer.Typer(
+    help="Recall exercises with one patient. Not a diagnostic test.", no_args_is_help=True, rich_markup_mode=None
+)
+
+Pseudonym = Annotated[str, typer.Argument(help="The patient's pseudonym, from `cantastorie patients`.")]
+CueAfter = Annotated[float | None, typer.Option(min=1, max=600, help="Give a cue after this many seconds of silence.")]
+NewVisit = Annotated[bool, typer.Option("--new-visit", help="Begin another visit, though there has been one today.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same cards.")]
+_STORY_HELP = "A name from `exercise stories`, or your own text file."
+
+
+@contextmanager
+def _sitting(
+    name: str, settings: Settings, wishes: Wishes, cue_after: float | None, new_visit: bool
+) -> Iterator[Sitting]:
+    with open_records() as records:
+        patient = records.patient(name)
+        with open_room(settings.overridden(rate=patient.rate, patience=patient.patience), wishes) as talk:
+            yield Sitting(talk, records, Visit(patient, date.today(), new_visit), cue_after)
+
+
+@app.command()
+@explained
+def span(
+    patient: Pseudonym,
+    longest: Annotated[int, typer.Option(min=1, max=50, help="Stop at this many pieces.")] = 12,
+    deck: common.DeckFile = None,
+    seed: Seed = None,
+    cue_after: CueAfter = None,
+    new_visit: NewVisit = False,
+    text: common.Text = False,
+    audio: common.Audio = None,
+    mute: common.Mute = False,
+    lang: common.Lang = None,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Build a story card by card, for as long as it is recalled."""
+    settings, _ = chosen(lang=lang, engine=engine)
+    cards = read_deck(deck) if deck else default_deck(settings.lang)
+    with _sitting(patient, settings, Wishes(text, audio, mute, json), cue_after, new_visit) as sitting:
+        run_span(sitting, cards, secrets.randbelow(10**9) if seed is None else seed, longest)
+
+
+@app.command()
+@explained
+def retell(
+    patient: Pseudonym,
+    story: Annotated[str | None, typer.Option(help=_STORY_HELP)] = None,
+    story_level: Annotated[int, typer.Option(min=1, max=3, help="Without --story: the next one of this level.")] = 1,
+    second_reading: Annotated[bool, typer.Option("--second-reading", help="Read and recall it twice.")] = False,
+    delay: Annotated[float, typer.Option(min=0, max=100_000, help="Minutes until the delayed recall is due.")] = 10,
+    cue_after: CueAfter = None,
+    new_visit: NewVisit = False,
+    text: common.Text = False,
+    audio: common.Audio = None,
+    mute: common.Mute = False,
+    lang: common.Lang = None,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Read a story and take its immediate recall. `exercise delayed` takes the delayed one."""
+    settings, wording = chosen(lang=lang, engine=engine)
+    with open_records() as records:
+        known = records.patient(patient)
+        told = (
+            find_story(story, wording.language)
+            if story
+            else least_heard_story(records, known, story_level, wording.language)
+        )
+    with _sitting(patient, settings, Wishes(text, audio, mute, json), cue_after, new_visit) as sitting:
+        run_retell(sitting, told, second_reading, timedelta(minutes=delay))
+
+
+@app.command()
+@explained
+def delayed(
+    patient: Pseudonym,
+    cue_after: CueAfter = None,
+    text: common.Text = False,
+    audio: common.Audio = None,
+    mute: common.Mute = False,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Take the delayed recall of the patient's latest story, waiting until it is due."""
+    with open_records() as records:
+        awaited = records.awaiting_recall(records.patient(patient))
+    if awaited is None:
+        raise Problem("nothing_to_recall", name=patient)
+    settings, _ = chosen(lang=awaited[0].heard.lang, engine=engine)
+    with _sitting(patient, settings, Wishes(text, audio, mute, json), cue_after, new_visit=False) as sitting:
+        run_delayed(sitting, *awaited)
+
+
+@app.command()
+@explained
+def naming(
+    patient: Pseudonym,
+    pictures: Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")] = 10,
+    deck: common.DeckFile = None,
+    seed: Seed = None,
+    web: Annotated[bool, typer.Option("--web", help="Show the pictures large, in a browser on this machine.")] = False,
+    cue_after: CueAfter = None,
+    new_visit: NewVisit = False,
+    text: common.Text = False,
+    audio: common.Audio = None,
+    mute: common.Mute = False,
+    lang: common.Lang = None,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Show pictures to name, and time the answers."""
+    settings, _ = chosen(lang=lang, engine=engine)
+    cards = read_deck(deck) if deck else default_deck(settings.lang)
+    with _sitting(patient, settings, Wishes(text, audio, mute, json, web=web), cue_after, new_visit) as sitting:
+        run_naming(
+            sitting,
+            cards.with_images_kept() if web else cards,
+            secrets.randbelow(10**9) if seed is None else seed,
+            pictures,
+        )
+
+
+@app.command()
+@explained
+def score(
+    patient: Pseudonym,
+    recordings: Annotated[list[Path], typer.Argument(help="Sound files, or folders of them.")],
+    story: Annotated[str, typer.Option(help=_STORY_HELP)],
+    phase: Annotated[
+        Literal["immediate", "second", "delayed"], typer.Option(help="Which recall they are.")
+    ] = "immediate",
+    day: Annotated[
+        datetime | None, typer.Option("--date", formats=["%Y-%m-%d"], help="The visit's. Default: today.")
+    ] = None,
+    new_visit: NewVisit = False,
+    lang: common.Lang = None,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Score retellings recorded elsewhere. A bad file is reported and does not stop the rest."""
+    settings, wording = chosen(lang=lang, engine=engine)
+    told, hear, failed = find_story(story, wording.language), listening(settings, wording), False
+    files = [file for path in recordings for file in (recordings_in(path) if path.is_dir() else [path])]
+    with open_records() as records:
+        visit = Visit(records.patient(patient), day.date() if day else date.today(), new_visit)
+        for number, file in enumerate(files, 1):
+            notify(f"[{number}/{len(files)}] {file}")
+            try:
+                utterance = hear(file, Expectation(keep_audio=visit.patient.keep_audio))
+                attempt = record_retelling(records, visit, told, phase, file, utterance, settings.lang)
+            except (SpeechError, Problem) as error:
+                notify(wording.explain(error))
+                failed = True
+                continue
+            if json:
+                print_json({"file": str(file), "attempt": attempt.id, "free": attempt.scores.free})
+            else:
+                print(
+                    wording.line("exercise.scored", path=file, count=attempt.recalled, units=len(told.units)),
+                    flush=True,
+                )
+    if failed:
+        raise typer.Exit(1)
+
+
+@app.command()
+@explained
+def stories(
+    story: Annotated[str | None, typer.Argument(help=f"{_STORY_HELP} Its units are shown.")] = None,
+    lang: common.Lang = None,
+) -> None:
+    """List the stories that come with the program, or show how one is split into units."""
+    wording = chosen(lang=lang)[1]
+    if story:
+        told = find_story(story, wording.language)
+        print(f"# {told.title}", *(f"{unit.text} | {unit.keyword} | {unit.category}" for unit in told.units), sep="\n")
+        return
+    if not shipped_stories(wording.code):
+        raise Problem("no_shipped_stories")
+    for name, path in shipped_stories(wording.code).items():
+        told = read_story(path, wording.language)
+        print(wording.line("exercise.story_listed", name=name, title=told.title, units=len(told.units)))

@@ -1,0 +1,153 @@
+"""`patients`: pseudonyms and their settings, the review page, reports, export and deletion."""
+
+import secrets
+import signal
+import sys
+import time
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli import common
+from companion.cli.common import chosen, explained
+from companion.cli.exercise import Pseudonym
+from companion.errors import Problem
+from companion.files import write_whole
+from companion.talk.displays import print_json
+from companion.therapy.records import Patient, open_records
+from speech.judge import Level
+
+app = typer.Typer(help="Patients and their records.", rich_markup_mode=None)
+
+Strictness = Annotated[Level | None, typer.Option(help="How strictly recall is marked.")]
+KeepAudio = Annotated[bool | None, typer.Option(help="Store their speech, to replay it on the review page.")]
+
+
+@app.callback(invoke_without_command=True)
+def _bare(context: typer.Context, json: common.Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_patients(json=json)
+
+
+@app.command("list")
+@explained
+def list_patients(json: common.Json = False) -> None:
+    """List the patients and their settings."""
+    wording = chosen()[1]
+    with open_records() as records:
+        for patient in (patients := records.patients()):
+            about = asdict(patient) | {"visits": len(records.visits(patient))}
+            audio = wording.line("patients.with_audio" if patient.keep_audio else "patients.without_audio")
+            print_json(about) if json else print(wording.line("patients.listed", **about, audio=audio))
+    if not patients and not json:
+        print(wording.line("patients.none"))
+
+
+@app.command()
+@explained
+def add(
+    pseudonym: Annotated[str, typer.Argument(help="Not their real name.")],
+    patience: common.Patience = None,
+    level: Strictness = None,
+    rate: common.Rate = None,
+    keep_audio: KeepAudio = None,
+) -> None:
+    """Add a patient."""
+    with open_records() as records:
+        records.add_patient(
+            _with(Patient(0, pseudonym), patience=patience, level=level, rate=rate, keep_audio=keep_audio)
+        )
+    print(chosen()[1].line("patients.saved"))
+
+
+@app.command("set")
+@explained
+def change(
+    patient: Pseudonym,
+    patience: common.Patience = None,
+    level: Strictness = None,
+    rate: common.Rate = None,
+    keep_audio: KeepAudio = None,
+) -> None:
+    """Change a patient's settings, for the exercises to come."""
+    with open_records() as records:
+        records.change_patient(
+            _with(records.patient(patient), patience=patience, level=level, rate=rate, keep_audio=keep_audio)
+        )
+    print(chosen()[1].line("patients.saved"))
+
+
+@app.command()
+@explained
+def review(port: common.Port = 0, lang: common.Lang = None, json: common.Json = False) -> None:
+    """Open the page for checking and correcting attempts. Only this machine can reach it."""
+    from companion.therapy.review_app import LARGEST_FORM_BYTES, review_app
+    from companion.web.server import serving
+    from companion.web.serving import open_in_browser
+
+    wording, key = chosen(lang=lang)[1], secrets.token_urlsafe(16)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        serving(review_app(key, wording), port, largest_body=LARGEST_FORM_BYTES) as address,
+    ):
+        url = f"{address}?key={key}"
+        print_json({"event": "web", "url": url}) if json else print(wording.line("review.address", url=url), flush=True)
+        open_in_browser(url)
+        while True:
+            time.sleep(1)
+
+
+@app.command()
+@explained
+def report(
+    patient: Pseudonym,
+    output: Annotated[Path, typer.Argument(help="The page to write. Open it in a browser and print it.")],
+    visit: Annotated[int | None, typer.Option(min=1, help="Its number. Default: the latest.")] = None,
+    lang: common.Lang = None,
+) -> None:
+    """Write the printable report of a visit, with charts of progress."""
+    from companion.therapy.report import Chronicle, visit_report
+
+    wording = chosen(lang=lang)[1]
+    with open_records() as records:
+        write_whole(
+            output, visit_report(Chronicle(records, records.patient(patient)), visit, wording).encode(), private=True
+        )
+    print(wording.line("files.written", path=output))
+
+
+@app.command()
+@explained
+def export(
+    patient: Pseudonym, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")], lang: common.Lang = None
+) -> None:
+    """Write all of a patient's records: CSV, CHAT, reports, JSON and any audio."""
+    from companion.therapy.export import export_patient
+
+    wording = chosen(lang=lang)[1]
+    with open_records() as records:
+        export_patient(records, records.patient(patient), folder, wording)
+    print(wording.line("files.written", path=folder))
+
+
+@app.command()
+@explained
+def delete(patient: Pseudonym, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Delete a patient and everything recorded about them. Files that you exported stay where they are."""
+    wording = chosen()[1]
+    with open_records() as records:
+        known = records.patient(patient)
+        if not yes and not (
+            sys.stdin.isatty() and typer.prompt(wording.line("patients.type_to_delete")) == known.pseudonym
+        ):
+            raise Problem("not_deleted")
+        records.delete_patient(known)
+    print(wording.line("patients.deleted"))
+
+
+def _with(patient: Patient, **options: object) -> Patient:
+    return replace(patient, **{name: value for name, value in options.items() if value is not None})  # type: ignore[arg-type]

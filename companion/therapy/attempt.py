@@ -1,0 +1,94 @@
+"""One answer of a patient, as it was heard and as the therapist has reviewed it. These are stored as JSON."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from speech.judge import Level
+
+Exercise = Literal["span", "retell", "naming"]
+Phase = Literal["", "immediate", "second", "delayed"]
+Mark = Literal["verbatim", "reworded", "omitted", "out_of_order", "uncertain"]
+CueKind = Literal["category", "syllable", "card", "whole"]
+Speaker = Literal["patient", "therapist"]
+
+RECALLED: tuple[Mark, ...] = ("verbatim", "reworded", "out_of_order")
+
+
+class Unit(Struct, frozen=True):
+    """An idea to recall, or a picture to name."""
+
+    text: str
+    keyword: str = ""
+    category: str = ""
+    other_names: tuple[str, ...] = ()
+
+
+class Segment(Struct, frozen=True):
+    text: str
+    speaker: Speaker = "patient"
+    start: float | None = None  # seconds from the invitation to speak; None when typed
+    end: float | None = None
+    after_cues: int = 0  # how many had been given by then
+
+
+class Cue(Struct, frozen=True):
+    unit: int
+    kind: CueKind
+    text: str
+    requested: bool
+    at: float | None = None
+
+
+class Scores(Struct, frozen=True):
+    free: tuple[Mark, ...]
+    cued: tuple[Mark | None, ...]  # None where no cue was given, or none was needed
+    heard: tuple[str, ...]
+    intrusions: int
+
+
+class Heard(Struct, frozen=True):
+    """The machine's original. It never changes."""
+
+    exercise: Exercise
+    title: str
+    started: datetime
+    lang: str
+    level: Level
+    units: tuple[Unit, ...]
+    segments: tuple[Segment, ...]
+    cues: tuple[Cue, ...] = ()
+    phase: Phase = ""
+    source: str = ""  # the name of a recording made elsewhere
+
+
+class Review(Struct, frozen=True):
+    segments: tuple[Segment, ...] | None = None
+    free: dict[int, Mark] = {}
+    cued: dict[int, Mark] = {}
+    intrusions: int | None = None
+    note: str = ""
+
+
+class Attempt(Struct, frozen=True):
+    id: int
+    visit: int  # its number for this patient, from one
+    series: int  # the first attempt of the same exercise run: a retelling and its delayed recall share it
+    heard: Heard
+    machine_scores: Scores
+    review: Review
+    scores: Scores
+    has_audio: bool
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        return self.heard.segments if self.review.segments is None else self.review.segments
+
+    @property
+    def recalled(self) -> int:
+        return sum(mark in RECALLED for mark in self.scores.free)
+
+    @property
+    def is_reviewed(self) -> bool:
+        return self.review != Review()

@@ -1,0 +1,49 @@
+"""A visit as a CHAT transcript, TalkBank's format. The pseudonym stays out of it."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+
+from companion.therapy.attempt import Attempt
+from companion.therapy.measures import utterances
+from companion.wording import Wording
+from speech.language.language import Language, language
+
+_LANGUAGES = {"it": "ita", "en": "eng"}
+_SPEAKERS = {"patient": ("PAR", "Participant"), "therapist": ("THE", "Therapist")}
+_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+
+
+def chat_transcript(day: date, attempts: Sequence[Attempt], wording: Wording) -> bytes:
+    codes = ", ".join(dict.fromkeys(_LANGUAGES[attempt.heard.lang] for attempt in attempts))
+    lines = [
+        "@UTF8",
+        "@Begin",
+        f"@Languages:\t{codes}",
+        f"@Participants:\t{', '.join(f'{code} {role}' for code, role in _SPEAKERS.values())}",
+        *(f"@ID:\t{codes}|cantastorie|{code}|||||{role}|||" for code, role in _SPEAKERS.values()),
+        f"@Date:\t{day.day:02}-{_MONTHS[day.month - 1]}-{day.year}",
+        f"@Comment:\t{wording.line('report.not_a_test')}",
+    ]
+    for attempt in attempts:
+        heard, spoken, cues_told = attempt.heard, language(attempt.heard.lang), 0
+        lines.append(f"@G:\t{heard.exercise} {heard.phase}".rstrip())
+        for cues_before, segments in groupby(attempt.segments, key=lambda segment: segment.after_cues):
+            lines += [f"@Comment:\t{cue.text}" for cue in heard.cues[cues_told:cues_before]]
+            lines += [
+                f"*{_SPEAKERS[who][0]}:\t{_tier(text, spoken)}" for who, text in utterances(list(segments), spoken)
+            ]
+            cues_told = cues_before
+        lines += [] if utterances(attempt.segments, spoken) else ["*PAR:\t0 ."]
+    return "\n".join([*lines, "@End", ""]).encode()
+
+
+def _tier(text: str, spoken: Language) -> str:
+    """Numbers are spelled out, fillers are marked, and an elided word stands by itself: "l' albero"."""
+    words = [
+        f"&-{word.written}"
+        if word.plain in spoken.fillers
+        else word.written + "'" * (text[word.end : word.end + 1] in ("'", "’"))
+        for word in spoken.words(text)
+    ]
+    return f"{' '.join(words)} {text.rstrip()[-1] if text.rstrip().endswith(('?', '!')) else '.'}"

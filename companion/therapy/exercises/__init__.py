@@ -1,0 +1,1 @@
+"""The exercises themselves. They listen and judge with the code that the games use."""

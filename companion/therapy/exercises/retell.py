@@ -1,0 +1,62 @@
+"""Retell: a story is read, recalled at once, perhaps read and recalled again, and recalled after a delay."""
+
+from datetime import datetime, timedelta
+from math import ceil
+
+from companion.errors import Problem
+from companion.therapy.attempt import Attempt, Phase
+from companion.therapy.exercises.sitting import Sitting
+from companion.therapy.records import Patient, Records
+from companion.therapy.story_files import Story, read_story, shipped_stories
+from speech.language.language import Language
+
+_SENTENCE_ENDS = (".", "!", "?", ",", ";", ":", "…", "»", "”")
+
+
+def least_heard_story(records: Records, patient: Patient, level: int, language: Language) -> Story:
+    """Repeat visits need parallel stories: one never heard, or else the one heard longest ago."""
+    stories = [
+        read_story(path, language) for name, path in shipped_stories(language.code).items() if name[0] == str(level)
+    ]
+    if not stories:
+        raise Problem("no_shipped_stories")
+    last_heard = {attempt.heard.title: attempt.id for attempt in records.attempts(patient)}
+    return min(stories, key=lambda story: last_heard.get(story.title, 0))
+
+
+def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay: timedelta | None) -> None:
+    talk, series = sitting.talk, None
+    phases: tuple[Phase, ...] = ("immediate", "second") if second_reading else ("immediate",)
+    for phase in phases:
+        talk.say(f"exercise.listen_{phase}")
+        for sentence in _sentences(story):
+            talk.speak(sentence, secret=True)
+        talk.conceal(reading_s=len(story.units) * 3)
+        heard = sitting.begin("retell", story.title, story.units, phase)
+        series = sitting.attempt(heard, talk.wording.line("exercise.retell"), series, delay).series
+    talk.say("exercise.thanks")
+    if delay is not None:
+        minutes = round(delay.total_seconds() / 60)
+        talk.emit(
+            "say", text=talk.wording.line("exercise.delay_set", count=minutes, name=sitting.visit.patient.pseudonym)
+        )
+
+
+def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
+    talk, left = sitting.talk, (due - datetime.now().astimezone()).total_seconds()
+    if left > 0:
+        talk.choose(talk.wording.line("exercise.not_yet", count=ceil(left / 60)), "go_on", timeout=left, optional=True)
+    heard = sitting.begin("retell", learnt.heard.title, learnt.heard.units, "delayed")
+    sitting.attempt(heard, talk.wording.line("exercise.retell_delayed"), learnt.series)
+    talk.say("exercise.thanks")
+
+
+def _sentences(story: Story) -> list[str]:
+    """A unit that begins in lower case carries on the sentence before it."""
+    sentences: list[str] = []
+    for unit in story.units:
+        if sentences and unit.text[:1].islower():
+            sentences[-1] += f" {unit.text}"
+        else:
+            sentences.append(unit.text)
+    return [sentence if sentence.endswith(_SENTENCE_ENDS) else f"{sentence}." for sentence in sentences]

@@ -1,0 +1,186 @@
+"""Patients, their visits and their attempts. Each change is one transaction."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime
+
+import msgspec
+
+from companion.errors import Problem
+from companion.files import printable
+from companion.therapy.attempt import Attempt, Heard, Review, Scores
+from companion.therapy.database import open_database
+from companion.therapy.scoring import score
+from speech.judge import Level
+
+LONGEST_PSEUDONYM = 40
+_ATTEMPTS = """
+    SELECT attempts.id, number, coalesce(series, attempts.id), heard, machine_scores, review, scores,
+           attempts.id IN (SELECT attempt FROM audio)
+    FROM attempts JOIN visits ON visits.id = visit
+"""
+
+
+@dataclass(frozen=True)
+class Patient:
+    id: int
+    pseudonym: str
+    patience: float = 3.0  # so that a block of twenty seconds does not end a turn
+    level: Level = "normal"
+    rate: int = 140
+    keep_audio: bool = False
+
+
+@dataclass
+class Visit:
+    """Where the next attempt goes: the patient's latest visit of that day, unless a new one is asked for."""
+
+    patient: Patient
+    day: date
+    is_new: bool = False
+
+
+@contextmanager
+def open_records() -> Iterator["Records"]:
+    with open_database() as connection:
+        yield Records(connection)
+
+
+class Records:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+
+    def patients(self) -> list[Patient]:
+        rows = self._db.execute("SELECT id, pseudonym, patience, level, rate, keep_audio FROM patients ORDER BY folded")
+        return [
+            Patient(id_, name, patience, level, rate, bool(audio)) for id_, name, patience, level, rate, audio in rows
+        ]
+
+    def patient(self, pseudonym: str) -> Patient:
+        for patient in self.patients():
+            if _folded(patient.pseudonym) == _folded(pseudonym):
+                return patient
+        raise Problem("no_such_patient", name=printable(pseudonym))
+
+    def add_patient(self, patient: Patient) -> None:
+        name = printable(patient.pseudonym)
+        if not re.search(r"\w", name) or len(name) > LONGEST_PSEUDONYM:
+            raise Problem("bad_name", name=name[:LONGEST_PSEUDONYM], most=LONGEST_PSEUDONYM)
+        try:
+            with self._db:
+                values = name, _folded(name), patient.patience, patient.level, patient.rate, patient.keep_audio
+                self._db.execute("INSERT INTO patients VALUES (NULL, ?, ?, ?, ?, ?, ?)", values)
+        except sqlite3.IntegrityError:
+            raise Problem("patient_exists", name=name) from None
+
+    def change_patient(self, patient: Patient) -> None:
+        with self._db:
+            values = patient.patience, patient.level, patient.rate, patient.keep_audio, patient.id
+            self._db.execute(
+                "UPDATE patients SET patience = ?, level = ?, rate = ?, keep_audio = ? WHERE id = ?", values
+            )
+
+    def delete_patient(self, patient: Patient) -> None:
+        with self._db:
+            self._db.execute("DELETE FROM patients WHERE id = ?", (patient.id,))
+        self._db.execute("VACUUM")
+
+    def visits(self, patient: Patient) -> dict[int, date]:
+        """By number, in order of date."""
+        rows = self._db.execute("SELECT number, day FROM visits WHERE patient = ? ORDER BY day, number", (patient.id,))
+        return {number: date.fromisoformat(day) for number, day in rows}
+
+    def attempts(self, patient: Patient) -> list[Attempt]:
+        return [
+            _attempt(row)
+            for row in self._db.execute(f"{_ATTEMPTS} WHERE patient = ? ORDER BY attempts.id", (patient.id,))
+        ]
+
+    def attempt(self, attempt_id: int) -> Attempt:
+        return _attempt(self._db.execute(f"{_ATTEMPTS} WHERE attempts.id = ?", (attempt_id,)).fetchone())
+
+    def add_attempt(
+        self,
+        visit: Visit,
+        heard: Heard,
+        series: int | None = None,
+        wav: bytes | None = None,
+        due: datetime | None = None,
+    ) -> Attempt:
+        """`due` is when its delayed recall is; a later attempt of the series takes that over or ends it."""
+        scores = _json(score(heard, Review()))
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            if series is not None:
+                cleared = "UPDATE attempts SET delayed_recall_due = NULL WHERE id >= ? AND coalesce(series, id) = ?"
+                self._db.execute(cleared, (series, series))
+            values = (
+                self._visit_id(visit),
+                series,
+                _json(heard),
+                scores,
+                _json(Review()),
+                scores,
+                due and due.isoformat(),
+            )
+            attempt_id = (
+                self._db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
+            )
+            if wav and visit.patient.keep_audio:
+                self._db.execute("INSERT INTO audio VALUES (?, ?)", (attempt_id, wav))
+        visit.is_new = False
+        return self.attempt(attempt_id)
+
+    def review(self, attempt: Attempt, review: Review) -> None:
+        values = _json(review), _json(score(attempt.heard, review)), attempt.id
+        with self._db:
+            self._db.execute("UPDATE attempts SET review = ?, scores = ? WHERE id = ?", values)
+
+    def awaiting_recall(self, patient: Patient) -> tuple[Attempt, datetime] | None:
+        """The latest retelling whose delayed recall has not been taken, and when that is due."""
+        query = """
+            SELECT attempts.id, delayed_recall_due FROM attempts JOIN visits ON visits.id = visit
+            WHERE patient = ? AND delayed_recall_due IS NOT NULL ORDER BY attempts.id DESC
+        """
+        row = self._db.execute(query, (patient.id,)).fetchone()
+        return (self.attempt(row[0]), datetime.fromisoformat(row[1])) if row else None
+
+    def audio(self, attempt: Attempt) -> bytes | None:
+        row = self._db.execute("SELECT wav FROM audio WHERE attempt = ?", (attempt.id,)).fetchone()
+        return bytes(row[0]) if row else None
+
+    def _visit_id(self, visit: Visit) -> int:
+        patient, day = visit.patient.id, visit.day.isoformat()
+        latest = self._db.execute(
+            "SELECT max(id) FROM visits WHERE patient = ? AND day = ?", (patient, day)
+        ).fetchone()[0]
+        if latest is not None and not visit.is_new:
+            return int(latest)
+        query = "INSERT INTO visits SELECT NULL, ?, coalesce(max(number), 0) + 1, ? FROM visits WHERE patient = ?"
+        return self._db.execute(query, (patient, day, patient)).lastrowid or 0
+
+
+def _folded(pseudonym: str) -> str:
+    return printable(pseudonym).replace("’", "'").casefold()
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _attempt(row: tuple[int, int, int, str, str, str, str, int]) -> Attempt:
+    attempt_id, visit, series, heard, machine_scores, review, scores, has_audio = row
+    decode = msgspec.json.decode
+    return Attempt(
+        attempt_id,
+        visit,
+        series,
+        decode(heard, type=Heard),
+        decode(machine_scores, type=Scores),
+        decode(review, type=Review),
+        decode(scores, type=Scores),
+        bool(has_audio),
+    )
