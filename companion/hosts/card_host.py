@@ -4,7 +4,7 @@ from companion.hosts.card_phrases import CardPhrases, Saying
 from companion.hosts.host import Host, Look
 from companion.saving.history import Game, History
 from companion.talk.conversation import Conversation
-from companion.talk.prompt import Prompt, Reply
+from companion.talk.prompt import Prompt
 from rules.cards import JOKER, RED, UNKNOWN, Card
 from rules.contract import Seat
 from speech.turn_ending import closing_silence, hangs, naming_silence
@@ -38,23 +38,23 @@ class CardHost(Host[Game]):
 
     def silence_after(self, text: str) -> float:
         """For a reply that may name a card, tell a story, or both."""
-        saying, language = self.phrases.read(text), self.wording.language
+        saying, language = self.phrases.read(text, asked_for_name=True), self.wording.language
         if not saying.story and not hangs(language, text):
             return naming_silence(complete=bool(saying.colour or (saying.pictures and not saying.joker)))
         return closing_silence(language, saying.story, on_topic=bool(saying.pictures))
 
-    def ask_about_card(self, question: str, seat: Seat, secret: bool = False) -> Reply:
-        prompt = Prompt(question, self.name_of(seat), seat, closing_silence=self.silence_after, secret=secret)
-        return self.talk.ask(prompt)
+    def ask_about_card(self, question: str, seat: Seat) -> Saying:
+        prompt = Prompt(question, self.name_of(seat), seat, closing_silence=self.silence_after)
+        return self.phrases.read(self.talk.ask(prompt).text, asked_for_name=True)
 
     def declared(self, saying: Saying, seat: Seat, joker: bool, colour: str | None = None) -> Card:
         """The joker or the cardboard that a player means. `colour` stands in if they give none; None asks for it."""
-        if not joker and not saying.pictures and (saying.story or not saying.subject):
-            saying = self.phrases.read(self.ask_about_card(self.wording.line("cards.which_is_it"), seat).text)
+        if not joker and not saying.pictures and not saying.subject:
+            saying = self.ask_about_card(self.wording.line("cards.which_is_it"), seat)
             joker = saying.joker
         name, colour = saying.subject, saying.colour or colour
         if joker and not name and self.asks:
-            more = self.phrases.read(self.ask_about_card(self.wording.line("cards.joker_picture"), seat).text)
+            more = self.ask_about_card(self.wording.line("cards.joker_picture"), seat)
             name, colour = more.subject or more.story[:60], more.colour or colour
         if not joker and saying.pictures:
             name = name or saying.pictures[0].name

@@ -27,10 +27,10 @@ class CardPhrases:
         names = {meaning: picture.names for meaning, picture in self._pictures.items()}
         self._lexicon = Lexicon(wording.language, names, wording.phrases("play", "joker"), self._colours)
 
-    def read(self, text: str) -> Saying:
+    def read(self, text: str, asked_for_name: bool = False) -> Saying:
         tokens = self._lexicon.tokens(text)
         things = [token for token in tokens if token.meaning in self._pictures or self._lexicon.says_something(token)]
-        head = self._naming_part(text, tokens, things)
+        head = self._naming_part(text, tokens, things, asked_for_name)
         subject = [token for token in things if token in head] or things[:1] * bool(head)
         named = sorted((token for token in subject or things if token.meaning), key=lambda token: not token.exact)
         story = text[head[-1].end :].lstrip(" ,.;:!") if head else text
@@ -42,11 +42,12 @@ class CardPhrases:
             story=story.strip() if re.search(r"\w", story) else "",
         )
 
-    def _naming_part(self, text: str, tokens: list[Token], things: list[Token]) -> list[Token]:
+    def _naming_part(self, text: str, tokens: list[Token], things: list[Token], asked_for_name: bool) -> list[Token]:
         """The opening words that only say which card it is."""
         markers = [token for token in tokens if token.meaning and token not in things]
         declared = bool(markers) and markers[0].meaning in ("play", "joker") and tokens.index(markers[0]) <= 2
-        most_things = 1 if things and things[0].meaning and not declared else 2
+        is_deck_card = bool(things) and things[0].meaning is not None
+        most_things = 2 if declared or (not is_deck_card and (asked_for_name or markers)) else 1
         if len(things) <= most_things and self._little_words(tokens, things) <= MOST_LITTLE_WORDS:
             return tokens
         if not things:

@@ -61,6 +61,6 @@ class DueMazziHost(StoryHost[DueMazzi]):
             return self.play(Name(self.bot_joker()), follows=True)
         is_joker = self.state.drawn == JOKER
         question = self.line("declare" if is_joker else "draw_cardboard", name=self.name_of(seat))
-        saying = self.phrases.read(self.ask_about_card(question if self.asks or not is_joker else "", seat).text)
+        saying = self.ask_about_card(question if self.asks or not is_joker else "", seat)
         card = self.declared(saying, seat, is_joker or saying.joker)
         self.play(Name(card), *[Tell(seat, saying.story)] * bool(saying.story))

@@ -114,7 +114,7 @@ class PizzaHost(CardHost[Pizza]):
         if is_joker and (self.is_bot(dealer) or not self.asks):
             return self.bot_joker()
         question = self.line("declare" if is_joker else "reveal_cardboard", name=self.name_of(dealer))
-        saying = self.phrases.read(self.ask_about_card(question, dealer).text)
+        saying = self.ask_about_card(question, dealer)
         return self.declared(saying, dealer, is_joker or saying.joker)
 
     def _hear_the_dealer(self, dealer: Seat, card: Card) -> list[_Shout]:

@@ -99,10 +99,14 @@ class RicordaHost(StoryHost[Ricorda]):
         question = self.wording.line("cards.joker_picture" if is_joker else "cards.which_is_it")
 
         def silence(text: str) -> float:
-            return recital.closing_silence(text) if self.phrases.read(text).story else self.silence_after(text)
+            return (
+                recital.closing_silence(text)
+                if self.phrases.read(text, asked_for_name=True).story
+                else self.silence_after(text)
+            )
 
         reply = self.talk.ask(Prompt(question, self.name_of(seat), seat, closing_silence=silence, secret=True))
-        saying = self.phrases.read(reply.text)
+        saying = self.phrases.read(reply.text, asked_for_name=True)
         if saying.story and not (saying.subject and (saying.joker or saying.pictures)):
             return reply
         card = self.declared(replace(saying, story=""), seat, is_joker or saying.joker, colour="")
@@ -147,6 +151,7 @@ class RicordaHost(StoryHost[Ricorda]):
             elif verdict == "fail":
                 self._explain(seat, judgement, state)
         except _Objection:
+            self._acknowledge(seat, verdict != "pass")
             self._settle(seat, verdict != "pass", judgement.continuation)
         self.announce_move()
 
@@ -170,7 +175,9 @@ class RicordaHost(StoryHost[Ricorda]):
         if judgement.gave_up:
             return False
         question, timeout = self.line("any_objection"), self.talk.time_limit(OBJECTION_S)
-        return self.talk.choose(question, "object", "agreed", timeout=timeout, optional=True).meaning == "object"
+        if self.talk.choose(question, "object", "agreed", timeout=timeout, optional=True).meaning == "object":
+            raise _Objection
+        return False
 
     def _settle(self, seat: Seat, passed: bool, continuation: str) -> None:
         card = self.state.card
@@ -198,6 +205,10 @@ class RicordaHost(StoryHost[Ricorda]):
         text = piece.text.rstrip(" .!") or self.called(piece.card)
         self.talk.speak(self.line(fault, name=self.name_of(seat), text=text, heard=finding.heard), secret=True)
 
+    def _acknowledge(self, seat: Seat, passed: bool) -> None:
+        self.talk.emit("overruled", player=self.name_of(seat), verdict="pass" if passed else "fail")
+        self.say("overruled_to_pass" if passed else "overruled_to_fail", name=self.name_of(seat))
+
     def _overrule(self) -> None:
         def is_verdict(position: Position[Ricorda]) -> bool:
             return not position.follows and any(isinstance(action, Tell | Forget) for action in position.actions)
@@ -212,15 +223,8 @@ class RicordaHost(StoryHost[Ricorda]):
         verdict = position.actions[-1]
         assert isinstance(verdict, Tell | Forget)
         self.history.undo_from(index)
-        self.talk.emit(
-            "overruled", player=self.name_of(verdict.seat), verdict="fail" if isinstance(verdict, Tell) else "pass"
-        )
-        if isinstance(verdict, Tell):
-            self.say("overruled_to_fail", name=self.name_of(verdict.seat))
-            self._record_verdict(verdict.seat, False, verdict.text)
-        else:
-            self.say("overruled_to_pass", name=self.name_of(verdict.seat))
-            self._settle(verdict.seat, True, position.heard)
+        self._acknowledge(verdict.seat, passed := isinstance(verdict, Forget))
+        self._settle(verdict.seat, passed, verdict.text if isinstance(verdict, Tell) else position.heard)
         self.announce_move()
         raise Rewound
 

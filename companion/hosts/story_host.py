@@ -44,7 +44,8 @@ class StoryHost(CardHost[Game]):
         return self.talk.ask(prompt).text
 
     def invitation(self, opens: bool, concludes: bool) -> str:
-        return self.wording.line(f"story.{'conclude' if concludes else 'open' if opens else 'continue'}")
+        kind = ("whole" if opens else "conclude") if concludes else "open" if opens else "continue"
+        return self.wording.line(f"story.{kind}")
 
     def bot_piece(self, card: Card, opens: bool, concludes: bool = False) -> str:
         picture = self.deck.picture(card)

@@ -94,9 +94,9 @@ class Phrasebook:
         return list(self._meanings.values())[likeness.argmax()] if likeness.max() >= MISHEARD_PHRASE else None
 
     def split_ending(self, text: str, meaning: str) -> str | None:
-        """The text before a closing phrase with this meaning; None if it does not close so."""
+        """The text before a closing phrase with this meaning; None if it does not close exactly so."""
         words = self._language.words(text)
-        for first in reversed(words[-4:]):
-            if self.meaning(text[first.start :], spoken=True) == meaning:
+        for first in words[-4:]:
+            if self.meaning(text[first.start :]) == meaning:
                 return text[: first.start].rstrip(" ,;")
         return None

@@ -22,7 +22,7 @@ TOKENS_PER_S = 9  # above the quickest speech: more than this is a loop
 CALL_TOKENS = 12
 # A few words alone are often misheard, so a phrase is decoded again with the next while they are short and near.
 JOINED_S, JOINED_GAP_S = 7.0, 1.5
-EXPECTED_WORD_ADVANTAGE = 2.2  # in log-odds: a word the table is waiting for is about nine times likelier
+EXPECTED_WORD_ADVANTAGE = 2.5  # in log-odds: a word the table is waiting for is about 12 times likelier
 IMPLAUSIBLE = 8.5  # log-odds behind the free transcript at which a word is out of the question
 # Under one voice, other words score 9 or more below zero; a second voice's word mostly scores above this.
 SECOND_VOICE = -7.5

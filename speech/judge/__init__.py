@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from speech.judge.comparison import Piece, mentions, spoken_words
-from speech.judge.continuation import continuation_start
+from speech.judge.continuation import continuation_in
 from speech.judge.evidence import ANCHORED, Evidence, Recitation
 from speech.judge.odds import fault_chances
 from speech.language.language import Language, occurrences
@@ -59,7 +59,6 @@ def judge(language: Language, story: list[Piece], said: str, new_card: str = "",
     evidence = recitation.evidence()
     findings = [_find(recitation, said, index, item, _LIMITS[level]) for index, item in enumerate(evidence)]
     repaired_until = max((item.elsewhere_span[1] for item in evidence if _was_repaired(item)), default=0)
-    start = continuation_start(recitation, repaired_until)
 
     reached_end = not story or evidence[-1].cover >= 0.4 or evidence[-1].elsewhere >= 0.5
     gave_up = bool(story) and _surrenders(recitation) and not (reached_end and findings[-1].doubt < 0.5)
@@ -74,8 +73,7 @@ def judge(language: Language, story: list[Piece], said: str, new_card: str = "",
         if "uncertain" in statuses
         else "pass"
     )
-    has_news = not gave_up and bool(recitation.content[start:].any())
-    continuation = said[recitation.words[start].start if start else 0 :].strip() if has_news else ""
+    continuation = "" if gave_up else continuation_in(said, recitation, repaired_until)
     return Judgement(verdict, tuple(findings), continuation, reached_end or findings[-1].doubt < 0.5, gave_up)
 
 

@@ -55,3 +55,17 @@ def align(story: Sequence[Terms], words: int) -> list[Span]:
         spans.append((start, end))
         end = int(previous_end[start]) if start < end else end
     return spans[::-1]
+
+
+def with_last_words(story: Sequence[Terms], spans: list[Span], words: int) -> list[Span]:
+    """A span takes in the next word if it is its piece's last, even when an earlier one has stood in for it."""
+    limits = [*(start for start, _ in spans[1:]), words]
+    return [
+        (start, end + 1) if start < end < limit and _ends_with(piece, start, end) else (start, end)
+        for piece, (start, end), limit in zip(story, spans, limits[: len(spans)], strict=True)
+    ]
+
+
+def _ends_with(piece: Terms, start: int, place: int) -> bool:
+    last = piece.sameness[np.flatnonzero(piece.told)[-1:]]
+    return bool(last[:, place].max(initial=0) == 1 and last[:, start:place].max() < 1)

@@ -4,18 +4,31 @@ import numpy as np
 
 from speech.judge.evidence import ANCHORED, MATCHED, Recitation
 
+ENDING_WORDS = 3
 REWORDING_SLACK = 3  # a rewording may run this many words longer than what it rewords
 
 
-def continuation_start(recitation: Recitation, also_retold_until: int) -> int:
-    """A word position. `also_retold_until` covers a piece that was put right after the last one."""
+def continuation_in(said: str, recitation: Recitation, repaired_until: int) -> str:
+    """`repaired_until` is the word position at which a piece that was put right ends."""
+    start, end = _start(recitation), len(recitation.words)
+    if repaired_until > start and recitation.content[repaired_until:].any():
+        start = repaired_until
+    elif repaired_until > start:
+        end = next((place for place, _ in recitation.repairs if place >= start), start)
+    if not recitation.content[start:end].any():
+        return ""
+    stop = recitation.words[end].start if end < len(recitation.words) else len(said)
+    return said[recitation.words[start].start if start else 0 : stop].strip().rstrip(",")
+
+
+def _start(recitation: Recitation) -> int:
     anchored = [index for index, cover in enumerate(recitation.covers) if cover >= ANCHORED / 2]
     if not anchored:
         return 0
     index = anchored[-1]
     piece, match, (start, end) = recitation.pieces[index], recitation.matches[index], recitation.spans[index]
-    if also_retold_until > end:
-        return also_retold_until
+    if (ending := _exact_ending(recitation, index)) is not None:
+        return ending
     openers = [place for place, _ in recitation.openers]
     # The span may have reached into the new piece for a word that the retelling left out.
     for place in openers:
@@ -35,6 +48,21 @@ def continuation_start(recitation: Recitation, also_retold_until: int) -> int:
     if recitation.plain[near] in recitation.language.relatives and recitation.new_card_places:
         return next((place for place in openers if near < place <= named), near)
     return near
+
+
+def _exact_ending(recitation: Recitation, index: int) -> int | None:
+    """Where the story's last words were said just as they stand, if they were."""
+    piece, (start, end) = recitation.pieces[index], recitation.spans[index]
+    tail = np.flatnonzero(piece.told)[-ENDING_WORDS:]
+    if index < len(recitation.pieces) - 1:
+        return None
+    ends = [
+        place + len(tail)
+        for place in range(start, min(end + ENDING_WORDS, len(recitation.words) - len(tail) + 1))
+        if (piece.sameness[tail, place + np.arange(len(tail))] == 1).all()
+    ]
+    # A rewording may have moved those words forward, and then the piece goes on after them.
+    return next((place for place in ends if place > start and _gain(recitation, index, place) < 0.1), None)
 
 
 def _gain(recitation: Recitation, index: int, place: int) -> float:

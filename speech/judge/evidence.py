@@ -1,12 +1,12 @@
 """Measures what speaks for and against each piece, once the turn is aligned. Decides nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from speech.judge.alignment import Span, align, best_span
+from speech.judge.alignment import Span, align, best_span, with_last_words
 from speech.judge.comparison import SAME_ROOT, Piece, Terms, compare, content_weights, mentions, spoken_words
 from speech.language.language import Language, Matrix, occurrences
 from speech.language.meaning import word_table
@@ -46,7 +46,7 @@ class Recitation:
         self.plain = [word.plain for word in self.words]
         self.content = content_weights(language, self.words)
         self.pieces = compare(language, story, self.words)
-        self.spans = align(self.pieces, len(self.words))
+        self.spans = with_last_words(self.pieces, self._aligned(), len(self.words))
         self.matches = [_best(piece.similarity, span) for piece, span in zip(self.pieces, self.spans, strict=True)]
         self.covers = [_cover(piece, match) for piece, match in zip(self.pieces, self.matches, strict=True)]
         self.new_card_places = mentions(language, new_card, self.words)
@@ -64,8 +64,26 @@ class Recitation:
         return occurrences(self.plain, self.language.openers)
 
     @cached_property
-    def _repairs(self) -> list[Span]:
+    def repairs(self) -> list[Span]:
         return occurrences(self.plain, self.language.repairs)
+
+    def _aligned(self) -> list[Span]:
+        """A piece put right after "no, aspetta" must not pull the story out of line to reach it."""
+
+        def covers(spans: list[Span]) -> list[float]:
+            return [
+                _cover(piece, _best(piece.similarity, span)) for piece, span in zip(self.pieces, spans, strict=True)
+            ]
+
+        spans = align(self.pieces, len(self.words))
+        for index, (start, end) in enumerate(spans):
+            follows_repair = start < end and any(0 <= start - after <= REPAIR_REACH for _, after in self.repairs)
+            if follows_repair and min(covers(spans)[index + 1 :], default=1) < ANCHORED:
+                hidden = replace(self.pieces[index], similarity=np.zeros_like(self.pieces[index].similarity))
+                other = align([*self.pieces[:index], hidden, *self.pieces[index + 1 :]], len(self.words))
+                if sum(covers(other)[index + 1 :]) > sum(covers(spans)[index + 1 :]) + 0.5:
+                    return other
+        return spans
 
     def _weigh(self, index: int, noise: float) -> Evidence:
         piece, match, span = self.pieces[index], self.matches[index], self.spans[index]
@@ -88,7 +106,7 @@ class Recitation:
             key_strayed=self._key_strayed(index),
             repaired=any(
                 elsewhere_span[0] - REPAIR_REACH <= after and before <= elsewhere_span[1] + REPAIR_REACH
-                for before, after in self._repairs
+                for before, after in self.repairs
             ),
             substitute=substitute,
             rest=rest,
@@ -114,7 +132,7 @@ class Recitation:
                 piece = self.pieces[other]
                 recalled = ((self.matches[other] >= MATCHED) & piece.content)[piece.told][::direction]
                 need += self._lacking(other)
-                length += int(recalled.argmax())
+                length += int(recalled.argmax()) if recalled.size else 0
         return start, end, need, length
 
     def _new_clause(self, start: int, own_end: int) -> int:
@@ -182,4 +200,4 @@ def _best(matrix: Matrix, span: Span) -> Matrix:
 
 def _cover(piece: Terms, match: Matrix) -> float:
     """The card's name helps when it is said, and is not missed when the piece never held it."""
-    return min(float(piece.weights @ match / max(piece.weights @ piece.told, 1e-6)), 1.0)
+    return min(float(piece.weights @ match / max(float(piece.weights @ piece.told), 1e-6)), 1.0)
