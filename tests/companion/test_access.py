@@ -1,0 +1,88 @@
+"""Playing without sight: status keys, push-to-talk, and secrets that go to headphones or a page and nowhere else."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from companion.hosts import HOSTS
+from companion.talk.inbox import Key
+from tests.support.table import Sitting, keys, stacked
+
+
+@pytest.mark.parametrize("game", HOSTS)
+@pytest.mark.parametrize("key", "tscedhmgri?")
+def test_every_status_key_answers_in_every_game(game, key):
+    def lines_said(pressed):
+        return len(Sitting(speech=[keys(*pressed, "q")]).play(game, "Anna", bots=2, referee="auto").all("say"))
+
+    assert lines_said(key) > lines_said("")
+
+
+def test_the_rate_goes_up_to_300():
+    assert Sitting(speech=[keys(*"+" * 9)]).play("ricorda").all("rate", "rate")[-2:] == [300, 300]
+
+
+def test_with_a_screen_reader_nothing_is_heard_until_space_is_pressed():
+    sitting = Sitting(
+        speech=[("La tua carta è il divano", 1, Key("space"), 1, "Un divano russava forte")], screen_reader=True
+    )
+    assert [piece.text for piece in sitting.play("ricorda").state.story] == ["Un divano russava forte"]
+
+
+def with_headphones(lines):
+    sitting, whispered = Sitting(lines), []
+    sitting.channels.headphones = SimpleNamespace(say=whispered.append, hush=lambda: None)
+    return sitting, whispered
+
+
+def test_secret_hands_go_to_the_headphones_and_no_answer_leaks_them():
+    sitting, whispered = with_headphones(
+        ["le mie carte", "cosa posso giocare", "aiuto", "boh", "ripeti", "quante carte"]
+    )
+    sitting.play("poker")
+    for card in sitting.state.hands[0]:
+        assert card.name in whispered[0] and card.name not in str(sitting.events)
+
+
+def test_a_pass_sounds_the_same_with_or_without_a_joker(monkeypatch):
+    def heard(last):
+        order = [
+            "leone",
+            "drago",
+            "corona",
+            "albero",
+            "gatto",
+            "zaino",
+            "treno",
+            "cactus",
+            "gufo",
+            last,
+            "jolly",
+            "divano",
+        ]
+        sitting, _ = with_headphones(["Un leone ruggiva", "passo"])
+        return sitting.play("poker", deck=stacked(monkeypatch, *order)).said
+
+    assert heard("jolly") == heard("ranocchio")
+    assert "Luca non ha il colore giallo e passa" in heard("jolly")
+
+
+def test_no_inward_face_is_spoken_when_hands_are_secret():
+    lines = [
+        "fatto",
+        "prima",
+        "fai tu",
+        "fatto",
+        "fai tu",
+        "le mie carte",
+        "cosa posso giocare",
+        "stella",
+        "luna",
+        "aiuto",
+    ]
+    sitting, whispered = with_headphones(lines)
+    state = sitting.play("annaotto").state
+    assert "Anna, hai:" in " ".join(whispered)
+    assert len(state.discards) <= 2
+    public = sitting.said.replace("«stella rossa»", "")
+    assert sum(public.count(design) for design in ("stella", "luna", "cuore", "triangolo")) <= 2 * len(state.discards)

@@ -1,0 +1,230 @@
+"""Continua la storia, Poker, Due mazzi and Pizza!, as hosted."""
+
+import pytest
+
+from companion.decks.reading import default_deck
+from companion.hosts.card_phrases import CardPhrases
+from companion.saving.storybook import finished_stories
+from companion.talk.inbox import Key
+from companion.wording import Wording
+from tests.support.table import Sitting, stacked
+
+# Dealt singly: Anna gets the first, third… and Luca the others.
+HANDS = ["caramella", "pescatore", "gabbiano", "divano", "jolly", "drago", "gatto", "albero", "treno", "zaino"]
+
+
+@pytest.fixture
+def play(monkeypatch):
+    def play(game, lines=None, speech=None, order=HANDS, players="Anna,Luca", settings=None, **options):
+        return Sitting(lines, speech, **settings or {}).play(
+            game, players, deck=stacked(monkeypatch, *order), **options
+        )
+
+    return play
+
+
+def told(sitting):
+    return [(piece.card.name, piece.card.colour, piece.text) for piece in sitting.state.story]
+
+
+@pytest.mark.parametrize(
+    ("text", "card", "subject", "colour", "joker", "story"),
+    [
+        ("gioco il gabbiano", "gabbiano", "il gabbiano", "", False, ""),
+        ("Gabiano!", "gabbiano", "gabiano", "", False, ""),
+        ("il micio", "gatto", "il micio", "", False, ""),
+        ("Gioco il gabbiano. Volava alto", "gabbiano", "il gabbiano", "", False, "Volava alto"),
+        ("C'era una volta un gabbiano", "gabbiano", "", "", False, "C'era una volta un gabbiano"),
+        ("il gabbiano volava", "gabbiano", "", "", False, "il gabbiano volava"),
+        ("due gabbiani litigavano", "gabbiano", "", "", False, "due gabbiani litigavano"),
+        ("jolly verde, è un drago", "drago", "un drago", "green", True, ""),
+        ("jolly verde è un tappeto volante", None, "un tappeto volante", "green", True, ""),
+        ("Jolly blu, è un faro. Il faro girava sempre", None, "un faro", "blue", True, "Il faro girava sempre"),
+        (
+            "jolly blu c'era una volta un faro molto stanco di girare",
+            None,
+            "un faro",
+            "blue",
+            True,
+            "c'era una volta un faro molto stanco di girare",
+        ),
+        ("pizza, blu", "pizza", "pizza", "blue", False, ""),
+        ("semaforo, giallo. Il semaforo era rotto", None, "semaforo", "yellow", False, "Il semaforo era rotto"),
+        ("un drago verde dormiva nel bosco", "drago", "", "", False, "un drago verde dormiva nel bosco"),
+    ],
+)
+def test_what_is_said_of_a_card(text, card, subject, colour, joker, story):
+    saying = CardPhrases(default_deck("it"), Wording("it")).read(text)
+    assert next((picture.name for picture in saying.pictures), None) == card
+    assert (saying.subject, saying.colour, saying.joker, saying.story) == (subject, colour, joker, story)
+
+
+def test_continua_by_choosing_or_by_telling(play):
+    lines = [
+        "gioco il gabbiano",
+        "Un gabbiano volava",
+        "Vide un drago e un gabbiano",
+        "jolly, è un faro",
+        "Si posò su un faro",
+    ]
+    assert told(play("continua", lines)) == [
+        ("gabbiano", "blue", "Un gabbiano volava"),
+        ("drago", "green", "Vide un drago e un gabbiano"),
+        ("un faro", "", "Si posò su un faro"),
+    ]
+
+
+def test_a_story_that_names_no_card_or_two_is_kept_while_the_card_is_asked_for(play):
+    for story in ("Era una notte buia", "Un gatto salì sul treno"):
+        sitting = play("continua", [story, "il treno"])
+        assert "Quale carta giochi?" in sitting.said
+        assert told(sitting) == [("treno", "blue", story)]
+
+
+def test_a_finished_story_goes_into_the_storybook(play):
+    lines = [f"Poi arrivò {name}" if name != "jolly" else "jolly, un faro. Poi arrivò un faro" for name in HANDS]
+    sitting = play("continua", lines)
+    assert "È l'ultima carta" in sitting.said
+    assert sitting.all("game_over", "winners") == [[]]
+    (story,) = finished_stories([])
+    assert [(part.teller, part.text) for part in story.parts[:2]] == [("Anna", lines[0]), ("Luca", lines[1])]
+
+
+def test_poker_refuses_with_reasons_and_says_who_passes_and_takes(play):
+    lines = [
+        "passo",
+        "gioco il drago",
+        "Una caramella rotolava",
+        "passo",
+        "gioco il divano",
+        "Un pescatore la prese",
+        "passo",
+    ]
+    said = play("poker", lines).said
+    for line in (
+        "non può passare",
+        "scegline una delle tue",
+        "colore giallo deve giocarlo",
+        "Serve una carta di colore giallo",
+    ):
+        assert line in said
+    assert "Anna passa.\nLuca passa.\nLuca prende 2 carte.\nAnna, apri una storia nuova." in said
+
+
+def test_a_led_joker_needs_a_colour_other_than_red(play):
+    sitting = play("poker", ["jolly rosso, è un faro", "jolly", "un faro", "verde", "C'era un faro"])
+    assert "Il rosso è solo dei jolly" in sitting.said
+    assert told(sitting) == [("un faro", "green", "C'era un faro")]
+
+
+@pytest.mark.parametrize("method", ["wins", "points"])
+def test_a_poker_match(method):
+    sitting = Sitting().play("poker", "", bots=3, games=4, match_by=method)
+    points = [[len(won) for won in game.won] for game in sitting.history.results()]
+    totals = [sum(game[s] if method == "points" else game[s] == max(game) for game in points) for s in range(3)]
+    names = sitting.all("game_started", "players")[0]
+    assert sitting.all("match_over", "winners") == [
+        [n for n, total in zip(names, totals, strict=True) if total == max(totals)]
+    ]
+    assert (len(points), sitting.said.count("Rimescolo")) == (4, 1)
+
+
+def test_real_cards_from_our_deck_and_from_another(play):
+    ours = play("poker", ["Un gabbiano volava", "gioco il gatto", "passo"], cards="real")
+    assert told(ours) == [("gabbiano", "blue", "Un gabbiano volava")]
+    assert "Serve una carta di colore blu" in ours.said
+    theirs = play(
+        "poker", ["pizza", "verde", "Una pizza", "faro, verde. Un faro spento"], cards="real", unknown_deck_size=20
+    )
+    assert told(theirs) == [("pizza", "green", "Una pizza"), ("faro", "green", "Un faro spento")]
+
+
+def test_due_mazzi_says_when_the_story_must_end(play):
+    order = ["divano", "drago", "gatto", "jolly", "treno", "leone"]
+    lines = [
+        "mazzo di sinistra",
+        "Un divano",
+        "sinistra",
+        "Un drago",
+        "destra",
+        "verde, è un bruco",
+        "Un bruco, e fine",
+    ]
+    sitting = play("due-mazzi", lines, order=order, players="Anna,Luca,Sara")
+    assert (
+        "Tre mucchietti di colore verde: Anna, Luca e Sara!\nConcludi la storia.\nSara prende 3 carte." in sitting.said
+    )
+
+
+@pytest.fixture
+def pizza(play):
+    def pizza(*arguments, order=("occhiali", "balena", "gatto", "pizza", "torta", "leone", "drago", "gufo"), **options):
+        return play("pizza", *arguments, order=order, **{"players": "Anna,Mario,Sara,Luca"} | options)
+
+    return pizza
+
+
+def won(sitting):
+    return [len(cards) for cards in sitting.state.won]
+
+
+def test_pizza_says_the_colour_then_the_name_and_the_first_word_wins(pizza):
+    sitting = pizza(speech=[("balena", 0.1, "occhiali")])
+    assert "Colore blu…\nPizza!" in sitting.said
+    assert won(sitting) == [0, 3, 0, 0]
+
+
+def test_a_wrong_colour_is_refused_and_the_race_goes_on(pizza):
+    sitting = pizza(speech=[("gatto", 1, "occhiali")])
+    assert "Non vale il gatto: serve il colore blu." in sitting.said
+    assert won(sitting) == [2, 0, 0, 0]
+
+
+def test_silence_is_a_pass_and_another_name_will_do(pizza):
+    assert won(pizza(speech=[(), "micio"])) == [0, 0, 3, 0]
+
+
+def test_a_card_that_nobody_holds_counts_as_silence(pizza):
+    assert won(pizza(["treno"])) == [0] * 4
+
+
+def test_a_call_before_the_name_is_too_early(pizza):
+    sitting = pizza(speech=[(3.3, "gatto")])
+    assert "Troppo presto" in sitting.said
+    assert won(sitting) == [0] * 4
+
+
+def test_when_it_cannot_tell_who_was_first_it_asks(pizza):
+    sitting = pizza(speech=["occhiali+balena", "Mario"])
+    assert "Chi ha gridato prima?" in sitting.said
+    assert won(sitting) == [0, 3, 0, 0]
+
+
+def test_jokers_held_and_revealed(pizza):
+    assert won(pizza(["jolly", "Sara"], order=["jolly", "balena", "jolly", "leone", "gufo"])) == [0, 0, 2, 0]
+    assert won(pizza(["un faro blu", "balena"], order=["gatto", "balena", "drago", "jolly", "gufo"])) == [0, 2, 0, 0]
+
+
+def test_keys_race_too(pizza):
+    assert won(pizza(speech=[(Key("2"), 0.2, Key("1"))])) == [0, 3, 0, 0]
+
+
+@pytest.mark.parametrize(("delay", "scores"), [(0, [2, 0, 0]), (3, [0, 2, 0])])
+def test_a_bot_reacts_at_a_human_pace(pizza, delay, scores):
+    order = ["occhiali", "balena", "pizza", "gatto"]
+    assert won(pizza(speech=[(delay, "occhiali")], order=order, players="Anna", bots=2)) == scores
+
+
+def test_the_dealer_may_name_the_card(pizza):
+    sitting = pizza(["occhiali", "pizza", "balena"], dealer_names=True)
+    assert "Troppo presto" in sitting.said
+    assert won(sitting) == [0, 2, 0, 0]
+
+
+@pytest.mark.parametrize("way", [{"untimed": True}, {"settings": {"timers": 0}}])
+def test_untimed_pizza_goes_round_the_table(pizza, way):
+    assert won(pizza(speech=[(20, "passo"), "balena", "passo"], **way)) == [0, 2, 0, 0]
+
+
+def test_pizza_with_cardboard_asks_whose_card_it_heard(pizza):
+    assert won(pizza(["pizza", "balena", "Sara"], cards="real")) == [0, 0, 2, 0]

@@ -1,0 +1,121 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from companion.decks.checking import warnings_for
+from companion.decks.deck import Deck, Picture
+from companion.decks.reading import default_deck, read_deck
+from companion.errors import Problem
+from companion.pages.deck_sheets import in_braille
+from companion.wording import LANGUAGES, Wording
+from tests.support.program import records, run
+
+CLEAN = "nome,colore\ncaffè,giallo\nfaro,blu\njolly,rosso\n"
+DECK = Deck((Picture("caffè", "yellow"), Picture("faro", "blue")), jokers=1)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        (path := tmp_path / "il mio mazzo è.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_deck(path)
+
+    return read
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_default_deck_is_complete_and_its_names_sound_distinct(lang):
+    deck = default_deck(lang)
+    assert (len(deck.cards), deck.jokers, len(deck.colours)) == (54, 4, 5)
+    assert all(
+        picture.article and picture.emoji and picture.description and picture.category for picture in deck.pictures
+    )
+    assert warnings_for(deck, Wording(lang)) == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        *(CLEAN.replace("\n", "\r\n").encode(name) for name in ("cp1252", "utf-8-sig", "utf-16", "mac_roman")),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.upper(),
+        "Il mazzo di Niccolò;;\n;;\nColore ; Note; Nome\nGialla;;  Caffe\u0300\n;;\nblu;bello;faro\nrosso;;\n",
+        'sep=,\nName,Color\n"caffè",Yellow\nfaro,BLUE\nJoker,',
+    ],
+)
+def test_a_deck_as_spreadsheets_save_it(read, content):
+    assert read(content) == DECK
+
+
+def test_every_fault_is_named_with_its_row(read):
+    with pytest.raises(Problem) as problem:
+        read(
+            "Titolo\nnome,colore,immagine\nfaro,blu\n\nFaro,verde\n,blu\nmela,rosso\npera,\nuva,indaco\nfico,blu,fico.png\n"
+        )
+    faults = [(fault.details["row"], fault.reason.removeprefix("deck_")) for fault in problem.value.details["faults"]]
+    assert faults == [
+        (5, "repeated_name"),
+        (6, "no_name"),
+        (7, "red"),
+        (8, "no_colour"),
+        (9, "unknown_colour"),
+        (10, "image_missing"),
+    ]
+    assert "Riga 9: non conosco il colore «indaco»" in Wording("it").explain(problem.value)
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        ("", "deck_no_header"),
+        ("nome,colore\n", "deck_empty"),
+        (b"PK\x03\x04\x00", "not_text"),
+        ("cantastorie deck 2\n" + CLEAN, "newer_version"),
+        ("nome,colore\n" + "x,blu\n" * 1001, "deck_too_large"),
+    ],
+)
+def test_what_is_no_deck(read, content, reason):
+    with pytest.raises(Problem, match=reason):
+        read(content)
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.sampled_from(["nome", "colore", "immagine", "blu", "faro", ",", ";", "\n", '"', "\r"]) | st.text(max_size=4)
+    )
+)
+def test_any_file_gives_a_deck_or_a_message(read, parts):
+    try:
+        assert read("nome,colore,immagine\n" + "".join(parts)).pictures
+    except Problem as problem:
+        assert Wording("it").explain(problem)
+
+
+def test_an_image_stays_with_the_story_when_the_deck_is_gone(tmp_path):
+    rows = "".join(f"carta {name},blu,FARO.png\n" for name in "abcdefghil")
+    (deck := tmp_path / "mazzo.csv").write_text(f"nome,colore,immagine\n{rows}")
+    (image := tmp_path / "faro.png").write_bytes(b"\x89PNG faro")
+    run("play", "continua", "--bots", 2, "--deck", deck, "--mute")
+    deck.unlink(), image.unlink()
+    run("stories", "export", "--output", page := tmp_path / "storia.html")
+    assert page.read_text(encoding="utf-8").count("data:image/png;base64,iVBORyBmYXJv") == 10
+
+
+def test_check_warns_and_a_small_deck_is_refused_before_dealing(tmp_path, home):
+    (deck := tmp_path / "mazzo.csv").write_text("nome,colore\npalla,blu\nballa,verde\npausa,blu\n")
+    warnings = records("deck", "check", deck)[0]["warnings"]
+    assert ["«balla»" in warnings[0], "«pausa»" in warnings[1]] == [True, True]
+    assert "servono 10 carte, e ne ha 3" in run("play", "poker", "--players", "A,B", "--deck", deck, status=1).stderr
+    assert not home.exists()
+
+
+def test_the_exported_deck_reads_back(tmp_path):
+    run("deck", "export", tmp_path / "mazzo.csv")
+    assert read_deck(tmp_path / "mazzo.csv") == default_deck("it")
+
+
+def test_braille():
+    assert in_braille("Caffè 12", Wording("it")) == "⠉⠁⠋⠋⠮⠀⠼⠁⠃"

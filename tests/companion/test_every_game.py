@@ -1,0 +1,132 @@
+"""Seeded properties of all six games, at every table size."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import msgspec
+import pytest
+
+from companion.decks.reading import default_deck
+from companion.hosts import HOSTS
+from companion.saving.history import History
+from companion.saving.journal import Step
+from companion.saving.setup import Player, Setup
+from companion.wording import catalogue
+from rules.annaotto.faces import DECK, TwoSided
+from rules.annaotto.moves import HouseRules
+from rules.cards import JOKER, Card, Lay, Name
+from tests.support.table import Sitting
+
+TABLES = [(game, players) for game, host in HOSTS.items() for players in host.table_sizes]
+
+
+def all_cards(game, state):
+    if game == "annaotto":
+        groups = (*state.hands, *state.received, state.stock, state.discards)
+        return Counter(frozenset((card.front, card.back)) for group in groups for card in group)
+    stock = getattr(state, "stock", ())
+    groups = [stock.cards + stock.reserve] if hasattr(stock, "cards") else [stock]
+    groups += [group for name in ("hands", "won", "stocks", "piles") for group in getattr(state, name, ())]
+    groups += [getattr(state, "centre", ()), [state.laid] if getattr(state, "laid", None) else []]
+    groups += [[piece.card for piece in state.story]] if game in ("continua", "poker", "ricorda") else []
+    groups += (
+        [[state.card]] if game == "ricorda" and state.card not in [piece.card for piece in state.story[-1:]] else []
+    )
+    return Counter(card.printed for group in groups for card in group)
+
+
+def with_secrets_changed(game, state, seat):
+    """The same table to that seat's eyes, with every card that it cannot see swapped for another."""
+
+    def other(cards):
+        if game == "annaotto":
+            return tuple(TwoSided(DECK[0].front, card.back) for card in cards)
+        return tuple(Card("segreta", "blue") for _ in cards)
+
+    changes = {}
+    if hasattr(state, "hands"):
+        changes["hands"] = tuple(hand if own == seat else other(hand) for own, hand in enumerate(state.hands))
+    if hasattr(state, "stocks"):
+        changes["stocks"] = tuple(map(other, state.stocks))
+    elif hasattr(state.stock, "cards"):
+        changes["stock"] = replace(state.stock, cards=other(state.stock.cards))
+    else:
+        changes["stock"] = other(state.stock)
+    return replace(state, **changes)
+
+
+def declared(action, chance):
+    if isinstance(action, Lay | Name) and action.card == JOKER:
+        return replace(action, card=Card(f"jolly {chance.random()}", chance.choice(["blue", "green"]), True))
+    return action
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_random_play_ends_keeps_its_cards_and_secrets_and_replays_exactly(game, players):
+    for seed in range(3):
+        chance, steps = Random(seed), []
+        house = HouseRules(chance.choice([6, 8]), *(chance.random() < 0.5 for _ in range(4)), most_turns=120)
+        setup = Setup(game, tuple(Player(str(seat)) for seat in range(players)), seed, default_deck("it"), house=house)
+        history = History(setup, HOSTS[game].start)
+        history.write = lambda step, steps=steps: steps.append(msgspec.json.encode(step))
+        cards = all_cards(game, history.now.state)
+        assert cards.total() == (108 if game == "annaotto" else 54)
+        while (state := history.now.state).winners is None:
+            history.play([declared(chance.choice(state.legal_actions()), chance)])
+            now = history.now.state
+            assert all_cards(game, now) == cards
+            for seat in (None, chance.randrange(players)):
+                assert with_secrets_changed(game, now, seat).view(seat) == now.view(seat)
+            if chance.random() < 0.05:
+                history.undo_from(len(history.positions) - 1)
+                assert history.now.state == state
+        again = History(setup, HOSTS[game].start)
+        for step in steps:
+            again.take(msgspec.json.decode(step, type=Step))
+        assert again.positions == history.positions
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_a_table_of_bots_plays_to_the_end_and_names_no_card_before_it_is_shown(game, players):
+    sitting = Sitting().play(game, "", bots=players, seed=players)
+    assert len(sitting.all("game_over")) == 1
+    if game in ("poker", "continua", "pizza", "ricorda", "due-mazzi"):
+        shown = {card.name for event in sitting.history.events() for card in [getattr(event, "card", None)] if card}
+        shown |= {card.name for position in sitting.history.positions for card in position.state.view().centre}
+        hidden = [picture.name for picture in default_deck("it").pictures if picture.name not in {*shown, game}]
+        assert not [name for name in hidden if re.search(rf"\b{name}\b", str(sitting.events), re.IGNORECASE)]
+
+
+@pytest.mark.parametrize("lang", ["it", "en"])
+@pytest.mark.parametrize("cards", ["virtual", "real"])
+@pytest.mark.parametrize("game", HOSTS)
+def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards, lang):
+    words = catalogue(lang)
+    anything = [ways[0] for name in ("phrases", "colours", "specials", "designs") for ways in words[name].values()]
+    anything = [line for line in anything if line not in words["phrases"]["quit"] + words["phrases"]["pause"]]
+    anything += [picture.name for picture in default_deck(lang).pictures] + ["", "?!", "8", "Anna", "Luca", "{x}", "🙂"]
+    for seed in range(3):
+        chance, left = Random(seed), iter(range(250))
+
+        def typist(talk, chance=chance, left=left):
+            if next(left, None) is None:
+                return None
+            offered = [choice.label for choice in talk.prompt.choices]
+            if offered and chance.random() < 0.6:
+                return chance.choice(offered)
+            return " ".join(chance.choices(anything, k=chance.choice([1, 1, 2, 5])))
+
+        options = {
+            "referee": chance.choice(["ask", "ask", "auto"]),
+            "unknown_deck_size": chance.choice([0, 30]) if cards == "real" else 0,
+            "games": chance.choice([1, 2]),
+            "lives": chance.choice([1, 3]),
+            "house": HouseRules(6, *(chance.random() < 0.5 for _ in range(4))),
+        } | {name: chance.random() < 0.4 for name in ("untimed", "dealer_names", "cooperative", "visible_row")}
+        sitting = Sitting(typist, lang=lang).play(
+            game, "Anna,Luca,Otto", int(cards == "virtual"), seed, cards=cards, **options
+        )
+        assert len(sitting.history.positions) > 1 or sitting.all("undone") or game == "annaotto"
+        assert not re.search("None|" * (lang == "it") + r"<\w+ object|\{\w+:", sitting.said)

@@ -1,0 +1,137 @@
+import errno
+import json
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from companion.errors import Problem
+from companion.hosts import HOSTS
+from companion.saving.journal import held_journal
+from companion.saving.shelf import saved_games, saved_paths
+from rules.contract import Action
+from tests.support.program import named, records, run, running, said
+from tests.support.table import Sitting
+
+ONE, TWO = "C'era un divano stanco", "che partì con un'astronave"
+STORED = Path(__file__).parents[1] / "stored"
+
+
+@pytest.fixture
+def saved():
+    return Sitting([ONE, f"{ONE} {TWO}"]).play("ricorda").path
+
+
+def story(path):
+    return [piece.text for piece in Sitting().resume(path).state.story]
+
+
+def test_action_names_are_unique_since_the_journal_goes_by_them():
+    names = [kind.__name__ for kind in Action.__subclasses__()]
+    assert len(names) == len(set(names))
+
+
+def test_a_last_line_torn_anywhere_loses_only_itself(saved):
+    whole = saved.read_bytes()
+    for cut in range(2, len(whole.splitlines()[-1]), 7):
+        saved.write_bytes(whole[:-cut] + b"\0" * (cut % 3))
+        assert [piece.text for piece in Sitting([f"{ONE} {TWO} blu"]).resume(saved).state.story] == [ONE, f"{TWO} blu"]
+    saved.write_bytes(whole[:-1])
+    assert len(Sitting(["annulla"]).resume(saved).state.story) == 1
+
+
+def test_a_journal_that_has_been_through_a_windows_editor_opens(saved):
+    saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    assert story(saved) == [ONE, TWO]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b'"version":1', b'"version":2', "versione più recente"),
+        (b'{"step":"move","actions":[{"type":"Tell","seat":0', b"rotto", "riga 2"),
+        (b'"seat":1', b'"seat":5', "riga 3"),
+    ],
+)
+def test_a_damaged_or_newer_journal_is_named_and_left_alone(saved, old, new, message):
+    saved.write_bytes(changed := saved.read_bytes().replace(old, new))
+    assert message in run("resume", "--text", "--mute", status=1).stderr
+    assert saved.read_bytes() == changed
+
+
+def test_two_copies_cannot_play_one_game(saved):
+    with held_journal(saved):
+        assert "già aperta" in run("resume", "--text", "--mute", status=1).stderr
+    assert Sitting().play("ricorda").path != Sitting().play("ricorda").path
+
+
+def test_on_a_full_disk_the_move_waits_until_it_can_be_saved(saved, monkeypatch):
+    failures = iter([OSError(errno.ENOSPC, "No space left on device")] * 2)
+
+    def fsync(_):
+        if failure := next(failures, None):
+            raise failure
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(Problem, match="file_unwritable"):
+        Sitting(["annulla"]).resume(saved)
+    sitting = Sitting(speech=["annulla", "riprova"]).resume(saved)
+    assert "Il disco potrebbe essere pieno" in sitting.said
+    assert "annullato" in sitting.said
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+def test_resume_after_a_signal(stop):
+    with running("play", "ricorda", "--players", "Anna,Luca", "--seed", 1, "--text", "--mute") as game:
+        game.type(ONE)
+        game.until("listening", "Luca")
+        game.process.send_signal(stop)
+        assert game.process.wait() == (-9 if stop == signal.SIGKILL else 0)
+    events = records("resume", "--text", "--mute", lines=[f"{ONE} {TWO}"])
+    assert "l'astronave" in said(events)
+    assert [(verdict["player"], verdict["verdict"]) for verdict in named(events, "verdict")] == [("Luca", "pass")]
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("game", ["poker", "annaotto"])
+def test_killed_at_a_hundred_random_points_a_game_ends_as_if_it_had_not_been(game, monkeypatch):
+    """Forked, since a hundred fresh starts would take minutes."""
+    options = {"players": "", "bots": 4, "games": 6}
+    expected, chance = Sitting().play(game, **options).history.positions, Random(0)
+    with monkeypatch.context() as patch:
+        patch.setattr("tests.support.table.sit_down", lambda *_: None)
+        path = Sitting().play(game, **options).path
+    for _ in range(100):
+        reading, writing = os.pipe()
+        if (child := os.fork()) == 0:
+            sitting = Sitting()
+            sitting.channels.displays = [
+                type("Told", (), {"show": lambda _, event, pipe=writing: os.write(pipe, b".")})()
+            ]
+            sitting.resume(path)
+            os._exit(0)
+        os.read(reading, 1)
+        time.sleep(chance.random() * 0.003)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        os.close(reading), os.close(writing)
+        so_far = next(saved for saved in saved_games([]) if saved.path == path).history.positions
+        assert so_far == expected[: len(so_far)]
+    assert Sitting().resume(path).history.positions == expected
+
+
+def test_games_saved_in_format_1_open_whole(home):
+    shutil.copytree(STORED / "1", home)
+    expected = json.loads((home / "expected.json").read_text(encoding="utf-8"))
+    found = {
+        saved.path.stem: [len(saved.history.positions), list(saved.history.now.state.winners)]
+        for saved in saved_games([])
+    }
+    assert (found, len(saved_paths())) == (expected["games"], len(HOSTS) + 1)
+    assert records("stories") == expected["stories"]
+    assert records("settings")[0]["rate"] == 200

@@ -1,0 +1,25 @@
+import pytest
+
+from models.catalogue import model_for
+from models.store import Store
+from speech.engines.whisper import WhisperRecogniser
+from speech.language.language import language
+from tests.support.browser import chromium  # noqa: F401
+from tests.support.vosk_models import korean_model, tone_model  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("CANTASTORIE_HOME", str(folder := tmp_path / "casa di Niccolò"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def whisper_folder():
+    """Fetched into the user's model cache, once."""
+    return Store().fetch(model_for("whisper", "it"))
+
+
+@pytest.fixture(scope="session")
+def whisper(whisper_folder):
+    return WhisperRecogniser(whisper_folder, language("it"))

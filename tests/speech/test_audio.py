@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from speech.audio import RATE, read_audio
+from speech.errors import SpeechError
+from tests.support.clips import clip, encoded, sound
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "rate", "layout"),
+    [
+        ("a.wav", "pcm_u8", 8000, "mono"),
+        ("a.wav", "pcm_s24le", 96_000, "5.1"),
+        ("a.flac", "flac", 44_100, "stereo"),
+        ("a.ogg", "libopus", 48_000, "stereo"),
+        ("è un file.mp3", "mp3", 22_050, "stereo"),
+        ("a.m4a", "aac", 44_100, "mono"),
+    ],
+)
+def test_any_format_rate_and_channel_count(tmp_path, name, codec, rate, layout):
+    original, read = (
+        sound("story-gatto"),
+        read_audio(encoded(tmp_path / name, sound("story-gatto"), codec, rate, layout)),
+    )
+    assert abs(len(read) - len(original)) < 0.15 * RATE
+    assert np.abs(read).argmax() == pytest.approx(np.abs(original).argmax(), abs=RATE)
+    assert read.std() > original.std() / 5
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"), [(b"", "audio_empty"), (b"ciao" * 500, "not_audio"), (None, "file_unreadable")]
+)
+def test_what_is_no_sound_says_why(tmp_path, content, reason):
+    if content is not None:
+        (tmp_path / "a.wav").write_bytes(content)
+    with pytest.raises(SpeechError, match=reason):
+        read_audio(tmp_path / "a.wav")
+
+
+def test_a_playlist_is_not_followed(tmp_path):
+    (tmp_path / "a.wav").write_text(f"ffconcat version 1.0\nfile '{clip('pizza')}'\n")
+    with pytest.raises(SpeechError, match="not_audio"):
+        read_audio(tmp_path / "a.wav")

@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from speech.judge import Piece, judge
+from speech.language.language import language
+from tests.benchmarks.fairness import figures, misheard_figures
+from tests.benchmarks.recitations import CASES, read_cases
+
+ITALIAN = language("it")
+STORY = [
+    Piece("Un pompiere comprò tre ombrelli", "ombrello"),
+    Piece("e li regalò a una giraffa raffreddata", "giraffa"),
+    Piece("che scappò sul treno per Milano", "treno"),
+]
+ONE, TWO, THREE = (piece.text for piece in STORY)
+NEW = "poi trovò una torta"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        f"{ONE} {TWO} {THREE} {NEW}",
+        f"C'è un pompiere che ha acquistato 3 ombrelli, li dona a una giraffa col raffreddore, che fugge in treno a Milano, {NEW}",
+        f"Un po-po-pompiere, ehm, comprò tre ombrelli e li, li regalò, aspetta che penso, a una giraffa raffreddata {THREE} {NEW}",
+        f"Un pompiele complò tle omblelli e li legalò a una gilaffa laffleddata che scappò sul tleno pel Milano {NEW}",
+        f"{ONE} {THREE} no, aspetta, prima {TWO} {THREE} {NEW}",
+        f"{TWO} {THREE} {NEW}, no aspetta, all'inizio {ONE}",
+    ],
+    ids=["verbatim", "reworded", "hesitant", "child", "repaired", "repaired last"],
+)
+def test_what_a_fair_parent_accepts(said):
+    found = judge(ITALIAN, STORY, said, "torta")
+    assert (found.verdict, found.continuation) == ("pass", NEW)
+
+
+@pytest.mark.parametrize(
+    ("said", "faulty", "status"),
+    [
+        (f"{ONE} {THREE} {NEW}", {1}, "missing"),
+        (f"{ONE} {TWO} {NEW}", {2}, "missing"),
+        (f"{TWO} {ONE} {THREE} {NEW}", {0, 1}, "out_of_order"),
+        (f"{ONE} e poi non mi ricordo", {1}, "missing"),
+    ],
+)
+def test_what_they_reject_and_why(said, faulty, status):
+    found = judge(ITALIAN, STORY, said, "torta")
+    assert (found.verdict, found.faulty[0] in faulty, found.findings[found.faulty[0]].status) == ("fail", True, status)
+
+
+@pytest.mark.parametrize(
+    "piece", ["C'era una volta un divano che voleva volare", "Un drago andò via di lì", "Il re rideva e rideva"]
+)
+def test_a_story_said_word_for_word_has_no_continuation(piece):
+    found = judge(ITALIAN, [Piece(piece)], piece, "astronave")
+    assert (found.findings[0].status, found.continuation) == ("verbatim", "")
+
+
+def test_a_replaced_thing_never_passes():
+    found = judge(ITALIAN, STORY, f"{ONE} {TWO.replace('giraffa', 'lavatrice')} {THREE} {NEW}", "torta")
+    assert (found.verdict != "pass", found.faulty) == (True, [1])
+
+
+def test_english():
+    story = [Piece("A fireman bought three umbrellas", "umbrella"), Piece("and gave them to a giraffe", "giraffe")]
+    right = judge(
+        language("en"), story, "A fireman buys 3 umbrellas and gives them to the giraffe, then it rains", "cloud"
+    )
+    assert (right.verdict, right.continuation) == ("pass", "then it rains")
+    assert judge(language("en"), story, "A fireman bought three umbrellas and then a cloud came", "cloud").faulty == [1]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.text(max_size=30), max_size=4), st.text(max_size=80), st.text(max_size=8))
+def test_any_text_gets_a_verdict_that_explains_itself(texts, said, card):
+    found = judge(ITALIAN, [Piece(text, card) for text in texts], said, card)
+    assert len(found.findings) == len(texts)
+    assert bool(found.faulty) == (found.verdict != "pass")
+    assert found.continuation in said
+    assert all(finding.heard in said for finding in found.findings)
+
+
+_PIECES = list(
+    {piece["card"]: piece for case in read_cases(CASES / "recall-tuning.jsonl") for piece in case["story"]}.values()
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.sampled_from(_PIECES), min_size=2, max_size=12, unique_by=str))
+def test_any_story_said_word_for_word_passes(pieces):
+    *story, new = (Piece(piece["text"], piece["card"]) for piece in pieces)
+    found = judge(ITALIAN, story, " ".join(piece.text for piece in [*story, new]), new.card, "strict")
+    assert (found.verdict, found.continuation) == ("pass", new.text)
+
+
+@pytest.mark.slow
+def test_it_is_fair_on_cases_it_was_not_fitted_to():
+    cases = read_cases(CASES / "recall-held-out.jsonl")
+    found = figures(cases)
+    assert found["wrongly_failed"] <= 1.2 and found["wrongly_passed"] <= 4.2 and found["unsure"] <= 15
+    assert found["fault_named"] >= 90 and found["continuation_found"] >= 90
+    misheard = misheard_figures(cases, 200, wild=0.3, stored_rate=0.25)
+    assert misheard["fail"] <= 1 and misheard["pass"] > 50

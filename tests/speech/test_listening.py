@@ -1,0 +1,122 @@
+"""The microphone and the listener, with the real voice detector. Devices and the recogniser are faked, for their faults."""
+
+import queue
+import sys
+import threading
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import soxr
+
+from speech import microphone
+from speech.audio import RATE, silence
+from speech.engines import Phrase
+from speech.errors import SpeechError
+from speech.language.language import language
+from speech.listener import Listener, Paused, Trouble
+from speech.microphone import Block, Microphone
+from speech.turn_ending import UNFINISHED_S, closing_silence
+from speech.utterance import Expectation
+from tests.support.clips import joined, sound
+
+
+class Timing:
+    """Writes each phrase as the second at which it began."""
+
+    def dictation(self, hints):
+        phrases = []
+        return SimpleNamespace(
+            begin=lambda time: phrases.append(Phrase(str(round(time)), time, time)),
+            feed=lambda _: None,
+            end=lambda _: None,
+            phrases=lambda: phrases,
+        )
+
+
+def reports(samples, since=0.0, gap_at=None, recogniser=None):
+    """Everything that a listener reports of this sound, after which the microphone is unplugged."""
+    blocks, found, listening = queue.SimpleQueue(), queue.SimpleQueue(), threading.Event()
+    for start in range(0, len(samples), 512):
+        blocks.put(Block(samples[start : start + 512].astype(np.float32), (start + 512) / RATE, start // 512 == gap_at))
+
+    def read():
+        listening.wait()
+        if blocks.empty():
+            raise SpeechError("microphone_lost")
+        return blocks.get()
+
+    listener = Listener(
+        SimpleNamespace(read=read, close=lambda: None), lambda: recogniser or Timing(), language("it"), found.put
+    )
+    listener.listen(1, Expectation(), since)
+    listening.set()
+    got = []
+    while not (got and isinstance(got[-1], Trouble) and got[-1].fatal):
+        got.append(found.get(timeout=20))
+    listener._work.put(None)
+    listener._threads[1].join()
+    return got + [found.get() for _ in range(found.qsize())]
+
+
+def utterances(got):
+    return [report.utterance for report in got if isinstance(report, Paused)]
+
+
+def troubles(got):
+    return [report.error.reason for report in got if isinstance(report, Trouble)]
+
+
+def test_its_own_voice_is_dropped_however_long_it_was_queued():
+    own = sound("story-gatto")
+    last = utterances(reports(joined(own, silence(6 - len(own) / RATE), "pizza"), since=len(own) / RATE))[-1]
+    assert (last.text, last.clipped) == ("6", False)
+
+
+def test_speech_that_began_before_listening_or_lost_a_part_is_marked():
+    assert utterances(reports(sound("story-gatto"), since=1.0))[-1].clipped
+    assert utterances(reports(joined(1, "story-gatto"), gap_at=60))[-1].clipped
+
+
+def test_exact_zeros_give_one_hint_and_a_quiet_room_none():
+    assert troubles(reports(silence(12))) == ["microphone_silent", "microphone_lost"]
+    assert troubles(reports(np.random.default_rng(0).normal(0, 1e-4, 12 * RATE))) == ["microphone_lost"]
+
+
+def test_a_recogniser_that_dies_is_reported():
+    assert "recogniser_failed" in troubles(
+        reports(joined(1, "pizza"), recogniser=SimpleNamespace(dictation=lambda _: 1 / 0))
+    )
+
+
+def test_a_device_that_refuses_16_khz_mono_is_converted(monkeypatch):
+    def stream(callback, samplerate, channels, **_):
+        if (samplerate, channels) != (48_000, 2):
+            raise OSError
+        stereo = np.repeat(soxr.resample(sound("pizza"), RATE, 48_000)[:, None], 2, axis=1)
+        start = lambda: callback(stereo, 0, None, SimpleNamespace(input_overflow=False))  # noqa: E731
+        return SimpleNamespace(samplerate=samplerate, start=start)
+
+    device = {"default_samplerate": 48_000.0, "max_input_channels": 2}
+    fake = SimpleNamespace(PortAudioError=OSError, query_devices=lambda *_: device, InputStream=stream)
+    monkeypatch.setitem(sys.modules, "sounddevice", fake)
+    monkeypatch.setattr(microphone, "LOST_AFTER_S", 0.01)
+    opened = Microphone()
+    samples = opened.read().samples
+    assert np.corrcoef(samples, sound("pizza")[: len(samples)])[0, 1] > 0.95
+    with pytest.raises(SpeechError, match="microphone_lost"):
+        opened.read()
+
+
+@pytest.mark.parametrize(
+    ("text", "waits"),
+    [
+        *(
+            (text, True)
+            for text in ("", "e poi", "e poi trovò un", "C'era una volta", "poi il drago incontrò", "poi, ehm")
+        ),
+        *((text, False) for text in ("e chiamò i pompieri.", "C'era una strega molto distratta", "poi andò lì vicino")),
+    ],
+)
+def test_an_unfinished_sentence_gets_long_patience(text, waits):
+    assert (closing_silence(language("it"), text, on_topic=False) == UNFINISHED_S) == waits

@@ -1,0 +1,128 @@
+"""The Vosk adapter against the real library."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from speech.audio import silence
+from speech.engines.vosk import VoskRecogniser
+from speech.errors import SpeechError
+from speech.language.language import language
+from speech.spotting import Spotter
+from speech.utterance import Expectation, hear_recording
+from tests.support.clips import joined, saved
+from tests.support.program import named, records, run, running
+from tests.support.room import virtual_room
+from tests.support.vosk_models import korean, tones
+
+ITALIAN = language("it")
+
+
+@pytest.fixture(scope="module")
+def vosk(tone_model):
+    return VoskRecogniser(tone_model, ITALIAN)
+
+
+def texts(words):
+    return [word.text for word in words]
+
+
+def test_words_come_with_their_times(vosk):
+    words = vosk.hear(tones("gatto", "più")).freely()
+    assert texts(words) == ["gatto", "più"]
+    assert [word.start for word in words] == pytest.approx([0.4, 0.9], abs=0.06)
+
+
+def test_an_accented_word_survives_in_a_grammar(vosk):
+    assert [call.phrase for call in Spotter(ITALIAN, ["Più", "passo"]).calls(vosk.hear(tones("più")))] == ["Più"]
+    assert vosk.hear(tones("più")).prefers("più", ["gatto"])
+
+
+def test_chatter_is_not_bent_into_a_grammar_word(vosk):
+    for chatter in (["gatto"], ["[unk]"], ["gatto", "passo", "gatto", "più"]):
+        assert Spotter(ITALIAN, ["passo"]).calls(vosk.hear(tones(*chatter))) == []
+
+
+@pytest.mark.parametrize("grammar", [[], [""], ["?!"], ["astronave"]])
+def test_an_empty_grammar_never_reaches_the_library(vosk, grammar):
+    stream = vosk.stream(grammar)
+    stream.feed(tones("gatto"))
+    assert texts(stream.flush()) == ["gatto"]
+
+
+def test_a_word_that_the_model_lacks_is_named_and_heard_by_its_sound(vosk):
+    assert vosk.unknown_words(["gatto", "Gato", "cambia giro"]) == ["gato", "cambia", "giro"]
+    assert [call.phrase for call in Spotter(ITALIAN, ["Gato"]).calls(vosk.hear(tones("gatto")))] == ["Gato"]
+
+
+def test_audio_from_before_a_pause_does_not_come_back_after_it(vosk):
+    dictation = vosk.dictation()
+    for start, samples in ((10, tones("gatto")[:-4500]), (20, tones("passo"))):
+        dictation.begin(start)
+        dictation.feed(samples)
+        dictation.end(start + 1)
+    assert [(phrase.text, phrase.start) for phrase in dictation.phrases()] == [("gatto", 10), ("passo", 20)]
+
+
+def test_words_survive_a_decimal_comma_locale(tone_model, tmp_path):
+    subprocess.run(["localedef", "-i", "it_IT", "-f", "UTF-8", tmp_path / "it_IT.UTF-8"], check=True)
+    program = f"""
+import locale, pathlib
+from tests.speech.test_vosk import *
+locale.setlocale(locale.LC_ALL, "it_IT.UTF-8")
+assert locale.localeconv()["decimal_point"] == ","
+print(*texts(VoskRecogniser(pathlib.Path({str(tone_model)!r}), ITALIAN).hear(tones("gatto", "passo")).freely()))
+"""
+    heard = subprocess.check_output([sys.executable, "-c", program], env=os.environ | {"LOCPATH": str(tmp_path)})
+    assert heard.split() == [b"gatto", b"passo"]
+
+
+def test_a_folder_that_is_no_model_is_an_error(tmp_path):
+    with pytest.raises(SpeechError, match="model_unloadable"):
+        VoskRecogniser(tmp_path, ITALIAN)
+
+
+PIECES = ["고양이가 학교에 갑니다", "친구를 만났습니다", "바다에서 수영을 합니다"]
+
+
+@pytest.fixture
+def korean_installed(korean_model, tmp_path, monkeypatch):
+    monkeypatch.setenv("CANTASTORIE_MODELS", str(tmp_path / "models"))
+    run("models", "adopt", korean_model)
+
+
+@pytest.mark.slow
+def test_a_real_model_without_unk_spots_calls_in_order_and_no_chatter(korean_model, tmp_path):
+    vosk, calls = VoskRecogniser(korean_model, ITALIAN), Expectation(("안나", "오토", "피자"), dictate=False)
+    assert vosk.unknown_words(["[unk]"]) == ["[unk]"]
+    race = joined(korean("피자", tmp_path), korean("안나", tmp_path))
+    assert [call.phrase for call in hear_recording(vosk, ITALIAN, calls, [race]).calls] == ["피자", "안나"]
+    for chatter in (korean(PIECES[0], tmp_path), silence(2)):
+        assert hear_recording(vosk, ITALIAN, calls, [chatter]).calls == ()
+
+
+@pytest.mark.slow
+def test_a_whole_game_through_vosk(korean_installed, tmp_path):
+    one, two, three = (korean(piece, tmp_path) for piece in PIECES)
+    (turns := tmp_path / "turns").mkdir()
+    for number, turn in enumerate([[one], [one, two], [one, two, three], [two, three]]):
+        saved(turns / f"{number}.wav", joined(*turn))
+    events = records(
+        "play", "ricorda", "--players", "Anna,Luca", "--referee", "auto", "--engine", "vosk", "--mute", "--audio", turns
+    )
+    assert named(events, "verdict", "verdict") == ["pass", "pass", "pass", "fail"], json.dumps(
+        events, ensure_ascii=False
+    )
+    assert named(events, "game_over", "winners") == [["Anna"]]
+
+
+@pytest.mark.slow
+def test_vosk_streams_from_the_microphone_and_names_the_words_it_lacks(korean_installed, tmp_path):
+    with virtual_room() as room, running("play", "ricorda", "--players", "Anna,Luca", "--mute", env=room.env) as game:
+        game.until("say", "Non so riconoscere bene")
+        game.until("listening")
+        room.speak(korean(PIECES[2], tmp_path))
+        assert game.until("verdict")["continuation"]

@@ -1,0 +1,39 @@
+"""Headless Chromium, and axe-core in it."""
+
+import shutil
+from importlib.resources import files
+
+import pytest
+
+PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def launch(playwright):
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    return playwright.chromium.launch(executable_path=path, args=_QUIET)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, launch(playwright) as browser:
+        yield browser
+
+
+def open_page(browser, url, viewport=PHONE):
+    """The page's `traffic` collects all that it is sent over its socket, and `errors` what its scripts throw."""
+    page = browser.new_context(viewport=viewport, reduced_motion="reduce").new_page()
+    page.traffic, page.errors, page.requests = [], [], []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: page.traffic.append(frame)))
+    page.on("pageerror", lambda error: page.errors.append(error))
+    page.on("request", lambda request: page.requests.append(request.url))
+    page.goto(url)
+    return page
+
+
+def violations(page):
+    page.evaluate(files("axe_playwright_python").joinpath("axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({rules: {'target-size': {enabled: true}}})")["violations"]
+    return [(violation["id"], [node["html"][:120] for node in violation["nodes"]]) for violation in found]

@@ -1,0 +1,179 @@
+"""Plays at a real table loop with a fake clock, by typed lines or by a fake ear. For logic; speech is tested elsewhere."""
+
+import heapq
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+
+from companion.decks.deck import Deck, Picture
+from companion.decks.reading import default_deck
+from companion.saving.journal import read_journal
+from companion.saving.setup import Setup
+from companion.saving.shelf import new_saved_game, replayed
+from companion.settings import Settings
+from companion.table.seating import seated
+from companion.table.table import sit_down
+from companion.talk.attention import Leaving
+from companion.talk.channels import Channels
+from companion.talk.conversation import Conversation
+from companion.talk.inbox import Inbox, InputEnded, Key, Stop, Typed
+from companion.wording import Wording
+from rules.cards import UNKNOWN
+from speech.engines import Phrase
+from speech.listener import Paused, Speaking
+from speech.spotting import Call
+from speech.utterance import Utterance
+from tests.support.program import named, said
+
+WORD_S = 0.4
+
+
+class FakeInbox(Inbox):
+    def __init__(self):
+        self.time, self._due, self._order = 100.0, [], count()
+
+    def put(self, item, at=None):
+        heapq.heappush(self._due, (self.time if at is None else at, next(self._order), item))
+
+    def now(self):
+        return self.time
+
+    def take(self, until):
+        if self._due and (until is None or self._due[0][0] <= until):
+            at, _, item = heapq.heappop(self._due)
+            self.time = max(self.time, at)
+            return item
+        if until is None or until > 20_000:
+            return Stop()
+        self.time = max(self.time, until)
+        return None
+
+
+class Lines:
+    """A script from a list, or from a function of the conversation."""
+
+    def __init__(self, talk, lines):
+        self._talk, self._last, self._again = talk, None, False
+        self._next = (lambda: lines(talk)) if callable(lines) else (lambda left=iter(lines): next(left, None))
+
+    def request(self, tag, expectation):
+        self._last, self._again = self._last if self._again else self._next(), False
+        self._talk.channels.inbox.put(InputEnded() if self._last is None else Typed(self._last))
+
+    def put_back(self):
+        self._again = True
+
+
+@dataclass(frozen=True)
+class Clipped:
+    text: str
+
+
+class FakeEar:
+    """Each turn begins at a `listening`: phrases, keys, and the seconds of silence between them."""
+
+    def __init__(self, inbox, turns):
+        self._inbox, self._turns, self._phrases, self._session = inbox, iter(turns), [], None
+
+    def show(self, event):
+        if event["event"] != "listening" or any(phrase.end > self._inbox.time for phrase, _ in self._phrases):
+            return
+        turn, time = next(self._turns, ()), self._inbox.time + 1
+        for part in turn if isinstance(turn, tuple) else (turn,):
+            if isinstance(part, int | float):
+                time += part
+            elif isinstance(part, str | Clipped):
+                text = getattr(part, "text", part)
+                self._phrases.append(
+                    (Phrase(text, time, time := time + WORD_S * len(text.split())), isinstance(part, Clipped))
+                )
+            else:
+                self._inbox.put(part, time)
+        self._report()
+
+    def listen(self, tag, expectation, since):
+        self._session = tag, expectation, since
+        self._report()
+
+    def stop(self):
+        self._session = None
+
+    def _report(self):
+        if self._session is None:
+            return
+        tag, expectation, since = self._session
+        heard = [(phrase, clipped) for phrase, clipped in self._phrases if phrase.start >= since]
+        for number, (phrase, _) in enumerate(heard, 1):
+            phrases = tuple(phrase for phrase, _ in heard[:number])
+            calls = tuple(
+                Call(word, p.start + 0.1 * order, sure="+" not in p.text)
+                for p in phrases
+                for order, word in enumerate(p.text.split("+"))
+                if word in expectation.vocabulary and not expectation.dictate
+            )
+            voiced, clipped = tuple((p.start, p.end) for p in phrases), any(clipped for _, clipped in heard[:number])
+            self._inbox.put(Speaking(tag), phrase.start + 0.1)
+            goes_on = any(later.start < phrase.end + 0.3 for later, _ in heard[number:])
+            pause = Paused(tag, Utterance(phrases, calls, voiced, clipped), phrase.end, goes_on)
+            self._inbox.put(pause, phrase.end + 0.3)
+
+
+class Sitting:
+    def __init__(self, lines=None, speech=None, lang="it", **settings):
+        self.events, self.path = [], None
+        self.channels = Channels(FakeInbox(), [self])
+        self.talk = Conversation(self.channels, Wording(lang), Settings(lang=lang, **settings))
+        if speech is None:
+            self.channels.script, self.channels.hurried = Lines(self.talk, lines or []), True
+        else:
+            self.channels.ear = FakeEar(self.channels.inbox, speech)
+            self.channels.displays.append(self.channels.ear)
+
+    def show(self, event):
+        self.events.append({**event, "time": self.channels.inbox.time})
+
+    def play(self, game, players="Anna,Luca", bots=0, seed=1, deck=None, **options):
+        wording = self.talk.wording
+        seats = seated(players.split(",") if players else [], bots, wording)
+        return self.resume(
+            new_saved_game(Setup(game, seats, seed, deck or default_deck(wording.code), wording.code, **options))
+        )
+
+    def resume(self, path):
+        self.path = path
+        with suppress(Leaving):
+            sit_down(self.talk, path)
+        return self
+
+    @property
+    def history(self):
+        return replayed(self.path, *read_journal(self.path)[:2])
+
+    @property
+    def state(self):
+        return self.history.now.state
+
+    @property
+    def said(self):
+        return said(self.events)
+
+    def all(self, event, field=None):
+        return named(self.events, event, field)
+
+
+def keys(*pressed):
+    return tuple(map(Key, pressed))
+
+
+def stacked(monkeypatch, *names):
+    """A deck that is dealt in this order. Names are the default deck's, and "jolly"."""
+    monkeypatch.setattr("companion.saving.setup.shuffled", lambda cards, _: cards if UNKNOWN in cards else tuple(order))
+    known = {picture.name: picture for picture in default_deck("it").pictures}
+    deck = Deck(tuple(known[name] for name in names if name != "jolly"), names.count("jolly"))
+    order = [deck.cards[-1] if name == "jolly" else known[name].card for name in names]
+    return deck
+
+
+def numbered_deck(size):
+    colours = ("yellow", "green", "blue")
+    return Deck(tuple(Picture(f"carta {number}", colours[number % 3]) for number in range(size)))
