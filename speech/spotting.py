@@ -27,9 +27,9 @@ class Call:
 
 
 class Spotter:
-    def __init__(self, language: Language, vocabulary: Sequence[str], wary: bool = False) -> None:
+    def __init__(self, language: Language, vocabulary: Sequence[str], wary: bool = False, race: bool = False) -> None:
         """`wary` is for where any words may come, so that a story's first phrase is not bent into a command."""
-        self._language, self._wary = language, wary
+        self._language, self._wary, self._race = language, wary, race
         self._phrase_of = {sound: phrase for phrase in reversed(vocabulary) if (sound := language.sound_of(phrase))}
         self._sounds = list(self._phrase_of)
 
@@ -38,7 +38,7 @@ class Spotter:
         found = self._heard(hearing) if hearing.freely() and self._sounds else []
         if self._wary:
             return found if len(found) == 1 else []
-        return self._with_second_voice(hearing, found[0]) if len(found) == 1 else found
+        return self._with_second_voice(hearing, found[0]) if len(found) == 1 and self._race else found
 
     def _heard(self, hearing: Hearing) -> list[Call]:
         free = hearing.freely()
@@ -125,7 +125,7 @@ class Spotter:
 
     def _blend(self, free: list[Phrase], guided: list[Phrase], shortlist: list[str]) -> list[Call]:
         said, start = _text(self._unpadded(free)), free[0].start
-        if any(map(word_table(self._language).sounds_known, (said, _text(guided)))):
+        if not self._race or any(map(word_table(self._language).sounds_known, (said, _text(guided)))):
             return []
         blends = {
             head[:cut] + tail[resume:]: pair

@@ -20,6 +20,7 @@ class Expectation:
     dictate: bool = True  # false when nothing but the vocabulary matters
     hints: tuple[str, ...] = ()
     keep_audio: bool = False
+    race: bool = False  # several people may call at once
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class _Clip:
 class UtteranceBuilder:
     def __init__(self, recogniser: Recogniser, language: Language, expectation: Expectation) -> None:
         self._recogniser, self._expectation = recogniser, expectation
-        self._spotter = Spotter(language, expectation.vocabulary, wary=expectation.dictate)
+        self._spotter = Spotter(language, expectation.vocabulary, wary=expectation.dictate, race=expectation.race)
         self._dictation = recogniser.dictation(expectation.hints) if expectation.dictate else None
         self._clips: list[_Clip] = []
         self._open = _Clip(0, 0, [])

@@ -88,7 +88,7 @@ def spot(
     vocabulary = tuple(word.strip() for word in words.split(",") if wording.language.words(word))
     if not vocabulary:
         raise Problem("no_words")
-    for file, utterance in _each(files, Expectation(vocabulary, dictate=False), settings, wording):
+    for file, utterance in _each(files, Expectation(vocabulary, dictate=False, race=True), settings, wording):
         found = [
             {"word": call.phrase, "start": round(max(call.start, 0), 2), "sure": call.sure} for call in utterance.calls
         ]

@@ -53,7 +53,7 @@ class Wait:
         self._awaits_push = pace.push_to_talk and channels.ear is not None
         self._opened = self._now()
         self._expectation = Expectation(
-            book.vocabulary, prompt.closing_silence is not None, prompt.hints, prompt.keep_audio
+            book.vocabulary, prompt.closing_silence is not None, prompt.hints, prompt.keep_audio, prompt.race
         )
 
     def reply(self) -> Reply:
@@ -207,7 +207,8 @@ class Wait:
 
     def _from_recording(self, utterance: Utterance) -> Reply:
         reply = replace(self._understood(utterance), live=False, opened=1e-9)
-        return reply if utterance.text else Reply(meaning=SILENCE if self._prompt.optional else "nothing")
+        is_speech = utterance.text or (utterance.voiced and not self._expectation.dictate)
+        return reply if is_speech else Reply(meaning=SILENCE if self._prompt.optional else "nothing")
 
     def _on_pause(self, pause: Paused) -> Reply | None:
         prompt, reply = self._prompt, self._understood(pause.utterance)

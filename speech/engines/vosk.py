@@ -18,6 +18,8 @@ from speech.language.language import Language
 
 UNKNOWN = "[unk]"
 SOUNDS_RIGHT = 0.75  # for a word outside the model, the free transcript is the only evidence
+SOUNDS_NEAR = 0.5
+SURE = 0.95  # a lone word heard this surely is a near miss, not a mishearing of what was expected
 _DECIMAL_COMMA = re.compile(r'("(?:conf|start|end)" : -?\d+),(?=\d)')
 
 
@@ -66,6 +68,7 @@ class _Stream:
     def __init__(self, recognizer: Any) -> None:
         self._recognizer = recognizer
         self._words: list[Phrase] = []
+        self.confidence = 1.0  # of the least certain word
         recognizer.SetWords(True)
 
     def feed(self, samples: Samples) -> None:
@@ -82,6 +85,7 @@ class _Stream:
         for word in json.loads(_DECIMAL_COMMA.sub(r"\1.", result)).get("result", []):
             if word["word"] not in (UNKNOWN, "<unk>", "<UNK>"):
                 self._words.append(Phrase(word["word"], word["start"], word["end"]))
+                self.confidence = min(self.confidence, word["conf"])
 
 
 class _Dictation:
@@ -112,25 +116,42 @@ class _Hearing:
         return self._free_words
 
     def expecting(self, phrases: Sequence[str]) -> list[Phrase]:
-        # A grammar turns any chatter into its own words, unless what was really said is there to choose.
-        return self._decode([*phrases, *(word.text for word in self._free_words)])
+        # A grammar turns any chatter into its own words, so it is believed only where the free transcript sounds alike.
+        guided = self._decode(phrases).flush()
+        is_believable = len(guided) <= len(self._free_words) and self._sounds_like(_text(guided)) >= SOUNDS_NEAR
+        return guided if is_believable else self._free_words
 
     def prefers(self, phrase: str, decoys: Sequence[str]) -> bool:
-        language, free = self._vosk.language, " ".join(word.text for word in self._free_words)
         if not self._vosk.can_expect(phrase):
-            return language.sounds_like(free, phrase) >= SOUNDS_RIGHT
-        chosen = " ".join(word.text for word in self._decode([phrase, free, *decoys]))
-        return language.sound_of(chosen) == language.sound_of(phrase)
+            return self._sounds_like(phrase) >= SOUNDS_RIGHT
+        is_another_word = len(self._free_words) == 1 and self._free[1] >= SURE
+        rivals = (
+            [_text(self._free_words), *decoys] if is_another_word or self._sounds_like(phrase) < SOUNDS_NEAR else []
+        )
+        sound_of = self._vosk.language.sound_of
+        return sound_of(_text(self._decode([phrase, *rivals]).flush())) == sound_of(phrase)
 
     def voices(self, phrase: str, others: Sequence[str]) -> list[str]:
         return [phrase]  # it follows one voice, and keeps no score for what it passed over
 
     @cached_property
-    def _free_words(self) -> list[Phrase]:
-        return self._decode([])
+    def _free(self) -> tuple[list[Phrase], float]:
+        stream = self._decode([])
+        return stream.flush(), stream.confidence
 
-    def _decode(self, phrases: Sequence[str]) -> list[Phrase]:
+    @property
+    def _free_words(self) -> list[Phrase]:
+        return self._free[0]
+
+    def _sounds_like(self, text: str) -> float:
+        return self._vosk.language.sounds_like(_text(self._free_words), text)
+
+    def _decode(self, phrases: Sequence[str]) -> _Stream:
         stream = self._vosk.stream(phrases)
         stream.feed(self._clip)
         stream.feed(silence(0.2))
-        return stream.flush()
+        return stream
+
+
+def _text(words: Sequence[Phrase]) -> str:
+    return " ".join(word.text for word in words)

@@ -26,6 +26,8 @@ EXPECTED_WORD_ADVANTAGE = 2.5  # in log-odds: a word the table is waiting for is
 IMPLAUSIBLE = 8.5  # log-odds behind the free transcript at which a word is out of the question
 # Under one voice, other words score 9 or more below zero; a second voice's word mostly scores above this.
 SECOND_VOICE = -7.5
+TWO_VOICES_S = 1.2  # with its lead-in and closing pause, a shorter clip has room for one word only
+CLEARLY_EARLIER = 1.0
 MOST_RIVALS = 2
 OPENING_S = 0.55  # the lead-in and a first syllable
 MOST_THREADS = 4
@@ -196,13 +198,17 @@ class _Hearing:
         )
 
     def voices(self, phrase: str, others: Sequence[str]) -> list[str]:
+        if self._seconds < TWO_VOICES_S:
+            return [phrase]
         odds = {other: self._opening_odds(other) for other in others}
         likely = sorted((other for other in others if odds[other] > SECOND_VOICE), key=odds.__getitem__)[-MOST_RIVALS:]
         scores = {other: self._score(other) for other in likely}
         if not scores or max(scores.values()) < SECOND_VOICE:
             return [phrase]
         opening = _Hearing(self._whisper, self._clip[: int(OPENING_S * RATE)])
-        return sorted((phrase, max(scores, key=scores.__getitem__)), key=opening._opening_odds, reverse=True)
+        rival = max(scores, key=scores.__getitem__)
+        is_earlier = opening._opening_odds(rival) > opening._opening_odds(phrase) + CLEARLY_EARLIER
+        return [rival, phrase] if is_earlier else [phrase, rival]
 
     @cached_property
     def _free(self) -> _Decoded:

@@ -20,13 +20,13 @@ def read_cases(path):
 
 
 @cache
-def _vocabulary():
+def vocabulary():
     return np.load(WORD_TABLE)["words"].tobytes().decode().split("\n")[:12_000]
 
 
 @cache
 def _sound_alikes(word):
-    return [other for other, _, _ in extract(word, _vocabulary(), scorer=ratio, limit=7) if other != word]
+    return [other for other, _, _ in extract(word, vocabulary(), scorer=ratio, limit=7) if other != word]
 
 
 def misrecognise(text, rate, wild, chance):
@@ -35,11 +35,11 @@ def misrecognise(text, rate, wild, chance):
     for word in re.findall(r"\w+", text):
         error = chance.random() / rate if rate else 1
         if error < 0.65:
-            heard.append(chance.choice(_vocabulary()[:5000] if chance.random() < wild else _sound_alikes(word)))
+            heard.append(chance.choice(vocabulary()[:5000] if chance.random() < wild else _sound_alikes(word)))
         elif error >= 0.9:
             heard.append(word)
             if error < 1:
-                heard.append(chance.choice(_vocabulary()[:2000]))
+                heard.append(chance.choice(vocabulary()[:2000]))
     return " ".join(heard)
 
 

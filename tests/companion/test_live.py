@@ -29,7 +29,7 @@ def test_ricorda_to_a_winner_with_a_long_pause_and_an_unchallenged_elimination(r
     turns[2] = joined(turns[0], 5, turns[1][len(turns[0]) - 6000 :], "story-tamburo")
     with running("play", "ricorda", "--players", "Sara,Nicola", "--seed", 1, *QUICK, env=room.env) as game:
         game.process.stdin.close()
-        for turn in turns[:3] + [joined(turns[0], "story-tamburo", "story-gatto")]:
+        for turn in [*turns[:3], joined(turns[0], "story-tamburo", "story-gatto")]:
             game.until("listening")
             last_word = room.speak(turn)
             assert game.until("verdict")["arrived"] > last_word
@@ -88,8 +88,7 @@ def test_an_unplugged_microphone_is_said_and_the_game_is_kept(room):
 
 def test_doctor_checks_the_devices_and_tries_the_model(room):
     with running("doctor", "--engine", "whisper", env=room.env) as doctor:
-        doctor.process.wait(90)
-        checks = {check["check"]: check["ok"] for check in iter(doctor._lines.get, None)}
+        checks = {check["check"]: check["ok"] for check in doctor.rest()}
     assert checks == {
         "microphone": False,
         "voice": True,

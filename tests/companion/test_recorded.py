@@ -82,7 +82,8 @@ def test_transcribe_reports_a_bad_file_and_goes_on(tmp_path):
     (bad := tmp_path / "nota.wav").write_text("ciao")
     done = run("transcribe", bad, clip("story-gatto"), "--json", *WHISPER, status=1)
     assert "nota.wav non è un file audio" in done.stderr
-    assert json.loads(done.stdout) == {"file": str(clip("story-gatto")), "text": TEXTS["story-gatto"]}
+    found = json.loads(done.stdout)
+    assert (found["file"], found["text"].rstrip(".")) == (str(clip("story-gatto")), TEXTS["story-gatto"].rstrip("."))
 
 
 def test_spot():

@@ -44,7 +44,8 @@ def test_every_line_that_the_code_names_exists():
 
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_no_two_commands_share_a_key_or_a_phrase(code):
-    always = "repeat help pause quit faster slower hush finished undo whose_turn scores top_card counts describe history hand playable rules codes"
+    always = "repeat help pause quit faster slower hush finished undo codes"
+    always += " whose_turn scores top_card counts describe history hand playable rules"
     wording = Wording(code)
     for own in ("read_back correct overrule", "challenge explain chain my_sides"):
         commands = f"{always} {own}".split()

@@ -21,8 +21,10 @@ NEW = "poi trovò una torta"
     "said",
     [
         f"{ONE} {TWO} {THREE} {NEW}",
-        f"C'è un pompiere che ha acquistato 3 ombrelli, li dona a una giraffa col raffreddore, che fugge in treno a Milano, {NEW}",
-        f"Un po-po-pompiere, ehm, comprò tre ombrelli e li, li regalò, aspetta che penso, a una giraffa raffreddata {THREE} {NEW}",
+        f"C'è un pompiere che ha acquistato 3 ombrelli, li dona a una giraffa col raffreddore, "
+        f"che fugge in treno a Milano, {NEW}",
+        f"Un po-po-pompiere, ehm, comprò tre ombrelli e li, li regalò, aspetta che penso, "
+        f"a una giraffa raffreddata {THREE} {NEW}",
         f"Un pompiele complò tle omblelli e li legalò a una gilaffa laffleddata che scappò sul tleno pel Milano {NEW}",
         f"{ONE} {THREE} no, aspetta, prima {TWO} {THREE} {NEW}",
         f"{TWO} {THREE} {NEW}, no aspetta, all'inizio {ONE}",

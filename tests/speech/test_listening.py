@@ -1,4 +1,4 @@
-"""The microphone and the listener, with the real voice detector. Devices and the recogniser are faked, for their faults."""
+"""The microphone and the listener, with the real voice detector. Devices and recogniser are fakes."""
 
 import queue
 import sys

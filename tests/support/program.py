@@ -46,13 +46,16 @@ class Running:
     def until(self, name, containing=""):
         while True:
             try:
-                event = self._lines.get(timeout=90)
+                event = self._lines.get(timeout=60)
             except queue.Empty:
                 event = None
             assert event, f"no {name} {containing!r} after {self.events[-12:]}"
             self.events.append(event)
             if event["event"] == name and containing in str(event):
                 return event
+
+    def rest(self):
+        return list(iter(self._lines.get, None))
 
     def type(self, line):
         self.process.stdin.write(f"{line}\n")

@@ -1,4 +1,4 @@
-"""Plays at a real table loop with a fake clock, by typed lines or by a fake ear. For logic; speech is tested elsewhere."""
+"""The real table loop with a fake clock, and typed lines or a fake ear. For logic: speech is tested elsewhere."""
 
 import heapq
 from contextlib import suppress
@@ -54,10 +54,10 @@ class Lines:
 
     def __init__(self, talk, lines):
         self._talk, self._last, self._again = talk, None, False
-        self._next = (lambda: lines(talk)) if callable(lines) else (lambda left=iter(lines): next(left, None))
+        self._lines = iter(lambda: lines(talk), None) if callable(lines) else iter(lines)
 
     def request(self, tag, expectation):
-        self._last, self._again = self._last if self._again else self._next(), False
+        self._last, self._again = self._last if self._again else next(self._lines, None), False
         self._talk.channels.inbox.put(InputEnded() if self._last is None else Typed(self._last))
 
     def put_back(self):

@@ -76,7 +76,8 @@ def tone_model(tmp_path_factory):
     contents = {
         "am/final.mdl": _acoustic_model(),
         "conf/fbank.conf": f"--sample-frequency={RATE}\n--num-mel-bins={MEL_BANDS}\n",
-        "conf/model.conf": "--acoustic-scale=1.0\n--frame-subsampling-factor=3\n--endpoint.silence-phones=1\n--lattice-beam=4\n",
+        "conf/model.conf": "--acoustic-scale=1.0\n--frame-subsampling-factor=3\n"
+        "--endpoint.silence-phones=1\n--lattice-beam=4\n",
         "graph/words.txt": "".join(f"{word} {number}\n" for number, word in enumerate(["<eps>", *BAND_OF])),
         "graph/disambig_tid.int": "999\n",
         "graph/phones/word_boundary.int": "".join(f"{p} {'singleton' if p > 1 else 'nonword'}\n" for p in _PHONES),
