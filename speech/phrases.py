@@ -44,12 +44,14 @@ class PhraseCutter:
         self._levels: deque[float] = deque(maxlen=round(ROOM_MEMORY_S / FRAME_S))
         self._room_levels: deque[float] = deque(maxlen=self._levels.maxlen)
         self._lead_in: deque[Samples] = deque(maxlen=round(LEAD_IN_S / FRAME_S))
+        self._unheard: deque[Samples] = deque(maxlen=self._lead_in.maxlen)
         self.restart(0.0)
 
     def restart(self, time: float) -> None:
         """Forget any phrase under way; what was learnt about the room stays."""
         self._silero.reset()
         self._lead_in.clear()
+        self._unheard.clear()
         self._unframed = silence(0)
         self.time = time
         self._began: float | None = None
@@ -99,6 +101,12 @@ class PhraseCutter:
         level = float(frame.std())
         self._levels.append(level)
         self._room_levels.append(max(self._levels[-back] for back in range(1, min(len(self._levels), 4) + 1)))
+        stands_out = level > min(*self._room_levels, LOUDEST_ROOM) * ABOVE_ROOM
+        self._unheard.append(frame)
+        # Silero is nearly all that an idle table costs, so in a quiet room it sleeps, and catches up when needed.
+        if self._began is None and not stands_out:
+            return 0.0, level, False
         gain = min(max(QUIETEST_INPUT / (max(self._levels) + 1e-9), 1.0), 30.0)
-        probability = self._silero.process_samples((frame * gain).tolist())
-        return probability, level, level > min(*self._room_levels, LOUDEST_ROOM) * ABOVE_ROOM
+        probabilities = [self._silero.process_samples((unheard * gain).tolist()) for unheard in self._unheard]
+        self._unheard.clear()
+        return probabilities[-1], level, stands_out

@@ -1,7 +1,6 @@
 """The command line. Each module holds one group of commands and no logic that the table needs."""
 
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -31,6 +30,8 @@ def start(
 ) -> None:
     """A voice companion for six Italian card games. With no command, it asks what you would like to play."""
     if show_version:
+        from importlib.metadata import version
+
         print(version("cantastorie"))
         raise typer.Exit
     if context.invoked_subcommand is None:

@@ -24,10 +24,12 @@ class Hands:
     def tell(self, seat: Seat, text: str) -> None:
         channels = self._channels
         if not self.secret:
-            self._talk.speak(text)
-        elif channels.pages and channels.pages.has_seat(seat):
-            channels.pages.whisper(seat, text)
-        elif channels.headphones:
+            return self._talk.speak(text)
+        if channels.pages:
+            channels.pages.whisper(seat, text)  # kept for a page that joins later
+            if channels.pages.has_seat(seat):
+                return None
+        if channels.headphones:
             channels.headphones.say(text)
         elif channels.screen:
             channels.screen.show_privately(text)

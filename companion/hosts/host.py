@@ -32,6 +32,7 @@ class Look:
     image: str = ""
     description: str = ""
     badge: str = ""
+    shape: str = ""
 
 
 class Host(ABC, Generic[Game]):

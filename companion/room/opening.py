@@ -30,6 +30,8 @@ from speech.voice.piper_voice import PiperVoice
 from speech.voice.speaker import Speaker
 from speech.voice.system_voice import SystemVoice
 
+GREETING_FIRST_S = 1.0  # loading a model would slow the first word down, and there is time while it is spoken
+
 
 @dataclass(frozen=True)
 class Wishes:
@@ -126,6 +128,8 @@ def _open_ear(talk: Conversation, closing: ExitStack, notices: list[str]) -> Non
         return
 
     def load() -> Recogniser:
+        if talk.channels.speaker:
+            talk.channels.speaker.has_begun.wait(GREETING_FIRST_S)
         recogniser = engines.load(model)
         word_table(wording.language).warm_up()
         return recogniser

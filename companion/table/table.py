@@ -13,6 +13,7 @@ from companion.saving.setup import Referee
 from companion.saving.shelf import replayed
 from companion.table.scenes import scenes
 from companion.table.status import Status
+from companion.talk.channels import ALL_SEATED, Pages
 from companion.talk.conversation import Conversation
 from companion.talk.prompt import Prompt
 from rules.contract import Illegal
@@ -84,12 +85,18 @@ class Table:
         if host.has_hands and host.people and not host.setup.real:
             host.hands.explain()
         if talk.channels.pages:
-            talk.channels.pages.invite(aloud=host.has_hands and host.hands.secret)
+            self._invite(talk.channels.pages)
         if is_new:
             host.announce_move()
         elif host.state.winners is not None:
             talk.say("table.already_over")
             talk.speak(host.line_for(self._history.events()[-1]) or host.scores_line())
+
+    def _invite(self, pages: Pages) -> None:
+        host, needs_pages = self._host, self._host.has_hands and self._host.hands.secret
+        pages.invite(aloud=needs_pages)
+        if needs_pages and host.asks and not all(map(pages.has_seat, host.people)):
+            self._talk.choose(host.wording.line("web.waiting"), ALL_SEATED, optional=True)
 
     def _after_game(self) -> str | None:
         host, talk = self._host, self._talk

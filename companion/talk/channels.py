@@ -12,6 +12,8 @@ from companion.talk.scripts import Script
 from speech.utterance import Expectation
 from speech.voice.speaker import Speaker
 
+ALL_SEATED = "all_seated"  # an answer that the pages give by themselves, once everybody has joined
+
 
 class Ear(Protocol):
     def listen(self, tag: int, expectation: Expectation, since: float) -> None: ...

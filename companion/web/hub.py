@@ -11,6 +11,7 @@ import msgspec
 import segno
 
 from companion.table.scenes import Scene
+from companion.talk.channels import ALL_SEATED
 from companion.talk.conversation import Conversation
 from companion.talk.displays import Shown
 from companion.talk.inbox import Tap
@@ -75,6 +76,7 @@ class Hub:
         with self._lock:
             self._prompt, self._commands, self._listening = prompt, list(self._talk.commands), False
             self._publish()
+            self._notice_full_table()
 
     def show_game(self, scenes: Mapping[int | None, Scene]) -> None:
         with self._lock:
@@ -105,6 +107,7 @@ class Hub:
         with self._lock:
             token = self.access.join(code)
             self._publish()
+            self._notice_full_table()
             return token
 
     def add(self, viewer: Viewer) -> None:
@@ -134,6 +137,10 @@ class Hub:
             elif message.prompt is not None and (is_table or seat is not None):
                 acting = self._seat_of_table() if is_table else seat
                 self._talk.channels.inbox.put(Tap(message.prompt, acting, message.meaning, message.text))
+
+    def _notice_full_table(self) -> None:
+        if self._prompt.accepts(ALL_SEATED) and all(map(self.access.has_joined, self._seats())):
+            self._talk.channels.inbox.put(Tap(self._prompt.number, None, ALL_SEATED))
 
     def _caption(self, line: Shown) -> None:
         self._said += 1

@@ -48,6 +48,7 @@ class Speaker:
         self._rendering = ThreadPoolExecutor(1)
         self._queue: queue.SimpleQueue[_Sound | Callable[[float], None] | None] = queue.SimpleQueue()
         self._round = 0
+        self.has_begun = threading.Event()
         self._thread = threading.Thread(target=self._play, daemon=True)
         self._thread.start()
 
@@ -111,6 +112,7 @@ class Speaker:
         try:
             if sound.round == self._round:
                 samples = np.concatenate([silence(lead_in_s, VOICE_RATE), sound.samples.result()])
+                self.has_begun.set()
                 self._output.play(samples, lambda: sound.round == self._round)
         except CancelledError:
             pass

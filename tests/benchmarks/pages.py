@@ -52,7 +52,8 @@ def fill_records():
     with open_database() as database:
         for number in range(1, PATIENTS):
             Records(database).add_patient(Patient(0, f"P{number}"))
-        copy = "INSERT INTO attempts SELECT NULL, ?, NULL, heard, machine_scores, review, scores, NULL FROM attempts WHERE id <= 3"
+        copy = "INSERT INTO attempts SELECT NULL, ?, NULL, heard, machine_scores, review, scores, NULL"
+        copy += " FROM attempts WHERE id <= 3"
         with database:
             for number in range(1, VISITS + 1):
                 day = (date(2020, 1, 1) + timedelta(weeks=number)).isoformat()

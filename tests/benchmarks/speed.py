@@ -28,8 +28,8 @@ from speech.audio import RATE, read_audio
 from speech.engines.whisper import WhisperRecogniser
 from speech.judge import Piece, judge
 from speech.language.language import language
-from speech.phrases import PAUSE_S
-from speech.utterance import Expectation, hear_recording
+from speech.phrases import PAUSE_S, PhraseCutter
+from speech.utterance import Expectation, UtteranceBuilder, hear_recording
 from tests.benchmarks.recitations import CASES, long_story, read_cases
 from tests.support.clips import TEXTS, clip, joined, sound
 from tests.support.program import running
@@ -93,9 +93,10 @@ def judging_time():
 
 
 def call_time(ours, name):
-    """The pause that ends the call, and then all the work on it."""
-    expectation, samples = Expectation((*NAMES, "gatto", "leone", "castello"), dictate=False, race=True), sound(name)
-    return PAUSE_S + timed(lambda: hear_recording(ours, ITALIAN, expectation, [samples]))
+    """The pause that ends the call, and then the work that could not be done while it was being said."""
+    expectation = Expectation((*NAMES, "gatto", "leone", "castello"), dictate=False, race=True)
+    builder, parts = UtteranceBuilder(ours, ITALIAN, expectation), list(PhraseCutter().feed(sound(name)))
+    return PAUSE_S + timed(lambda: [builder.take(part) for part in parts])
 
 
 def word_errors(sentences, transcribe):
@@ -123,12 +124,11 @@ def main(sentences):
     def stock_text(samples):
         return "".join(segment.text for segment in stock.transcribe(samples, language="it")[0])
 
-    for pieces, runs in turns.items():
-        samples, wait = recitation(pieces)[1], median(wait for wait, _ in runs)
-        stock_wait = STOCK_SILENCE_S + timed(lambda samples=samples: stock_text(samples))
-        print(
-            f"{len(samples) / RATE:.0f} s recitation: wait {wait:.2f} s, stock {stock_wait:.1f} s, ratio {wait / stock_wait:.2f}"
-        )
+    waits = {pieces: median(wait for wait, _ in runs) for pieces, runs in turns.items()}
+    for pieces, wait in waits.items():
+        print(f"wait after a recitation of {len(recitation(pieces)[1]) / RATE:.0f} s: {wait:.2f} s")
+    stock_wait = STOCK_SILENCE_S + timed(lambda: stock_text(recitation(3)[1]))
+    print(f"stock, after the shorter one: {stock_wait:.1f} s, ratio {waits[3] / stock_wait:.2f}")
     print(f"peak memory: {max(peak for runs in turns.values() for _, peak in runs):.0f} MB")
     print(f"judging 54 pieces: {1000 * judging_time():.0f} ms")
     calls = [call_time(ours, name) for name in NAMES * 3][len(NAMES) :]

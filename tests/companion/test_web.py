@@ -102,6 +102,7 @@ def test_poker_on_three_seats_with_no_secret_in_anybody_elses_traffic(chromium):
         for page in seats:
             expect(page.locator("#hand li")).to_have_count(5)
             assert violations(page) == []
+        expect(seats[0].locator("#choices .pictured")).to_have_count(5)
         seats[0].reload()
         expect(seats[0].locator("#hand li")).to_have_count(5)
         while page := next_to_move(seats, lambda: "Vinc" in table.inner_text("#turn")):
@@ -131,7 +132,7 @@ def test_annaotto_by_keyboard_alone(chromium):
             open_page(chromium, game.table_url, TV),
             [open_page(chromium, seat["url"]) for seat in game.seats],
         )
-        expect(seats[0].locator("#whisper")).to_be_empty()
+        expect(seats[0].locator("#whisper")).to_contain_text("oppure")
         seats[0].keyboard.press("t")
         expect(seats[0].locator("#whisper")).to_have_text("Tocca ad Anna.")
         moves = 0
@@ -195,7 +196,12 @@ def test_the_table_page_sets_up_ricorda_hides_the_story_and_overrules(chromium):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("game_name", "options"),
-    [("continua", ()), ("due-mazzi", ()), ("pizza", ("--timers", 9)), ("annaotto", ("--cards", "real"))],
+    [
+        ("continua", ()),
+        ("due-mazzi", ()),
+        ("pizza", ("--timers", 9, "--referee", "auto")),
+        ("annaotto", ("--cards", "real")),
+    ],
 )
 def test_the_other_views_pass_axe_and_fit_a_narrow_screen(chromium, game_name, options):
     with web_game(game_name, "--players", "Anna,Luca,Sara", "--seed", 1, "--lang", "en", *options, seats=3) as game:
@@ -255,7 +261,7 @@ def test_only_the_right_seat_can_answer_and_only_the_current_prompt():
     with web_game("poker", "--players", "Anna,Luca", "--seed", 1, seats=2) as game:
         tokens = [join(game, seat["code"]).json()["token"] for seat in game.seats]
         anna, luca, guest = socket_to(game, tokens[0]), socket_to(game, tokens[1]), socket_to(game, "made up")
-        number = state_where(anna, lambda state: state.get("prompt", {}).get("choices"))["prompt"]["number"]
+        number = state_where(anna, lambda state: "card:pizza" in str(state))["prompt"]["number"]
         for wish in (
             {"prompt": number, "meaning": "card:gatto"},
             {"prompt": number, "text": "il gatto"},

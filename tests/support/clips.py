@@ -10,7 +10,7 @@ from speech.audio import RATE, read_audio, silence, write_wav
 
 FOLDER = Path(__file__).parents[1] / "recordings"
 _ROWS = [line.split(" | ") for line in (FOLDER / "phrases.txt").read_text(encoding="utf-8").splitlines()[1:]]
-TEXTS = {name: text for name, text in _ROWS}
+TEXTS = dict(_ROWS)
 
 
 def clip(name):

@@ -15,7 +15,8 @@ from rules.annaotto.moves import Finished
 from rules.contract import Event, GameOver
 
 AnyAnnaotto = TypeVar("AnyAnnaotto", bound=Annaotto | Boxed)
-DESIGN_EMOJI = {"star": "⭐", "moon": "🌙", "heart": "❤️", "triangle": "🔺", "": "🌈"}
+# Plain shapes, which take the colour of their card. An emoji star would always be yellow.
+SHAPES = {"star": "★", "moon": "☾", "heart": "♥\ufe0e", "triangle": "▲"}
 
 
 class AnnaottoHost(Host[AnyAnnaotto]):
@@ -51,7 +52,8 @@ class AnnaottoHost(Host[AnyAnnaotto]):
     def look(self, card: Face) -> Look:
         about = self.wording.line(f"special_effects.{card.special}") if card.special else self.line("plain_card")
         badge = self.specials[card.special][0] if card.special else ""
-        return Look(self.label(card), card.colour, DESIGN_EMOJI[card.design], description=about, badge=badge)
+        emoji, shape = self.emoji * (card.special == WILD), SHAPES.get(card.design, "")
+        return Look(self.label(card), card.colour, emoji, description=about, badge=badge, shape=shape)
 
     def scores_line(self) -> str:
         places = [

@@ -22,18 +22,18 @@ export function element(tag, attributes, ...children) {
 export const decoration = (className, ...children) => element("span", { class: className, "aria-hidden": "true" }, ...children);
 
 export function card(look) {
+  const badge = look.badge && element("span", { class: "badge" }, look.badge);
+  if (look.shape) return decoration(`card shaped ${look.colour}`, element("span", { class: "picture" }, look.shape), badge);
   const picture = look.image
     ? element("img", { src: `/pictures/${encodeURIComponent(look.image)}` })
     : element("span", { class: "picture" }, look.emoji || (look.colour ? "🎨" : "❓"));
-  const badge = look.badge && element("span", { class: "badge" }, look.badge);
   return decoration(`card ${look.colour}`, element("span", { class: "symbol" }), picture, badge);
 }
 
 // A colour is always also a word: in the card's name, or under it.
 export function labelledCard(look, className = "") {
   const colour = words.colours[look.colour];
-  const isInName = colour && look.name.split(" ").at(-1).startsWith(colour.slice(0, -1));
-  return element("span", { class: `labelled ${className}` }, card(look), look.name, " ", !isInName && colour && element("small", {}, colour));
+  return element("span", { class: `labelled ${className}` }, card(look), look.name, " ", !look.shape && colour && element("small", {}, colour));
 }
 
 export const cardList = (looks, className) =>
