@@ -54,7 +54,7 @@ def _stored() -> dict[str, Any]:
         stored = {name.lower(): value for name, value in tomllib.loads(read_text(path)).items()}
     except tomllib.TOMLDecodeError as error:
         raise Problem("bad_setting", path=path, cause=error) from error
-    if stored.pop("version", VERSION) != VERSION:
+    if str(stored.pop("version", VERSION)) != str(VERSION):
         raise Problem("newer_version", path=path)
     return stored
 
@@ -63,6 +63,9 @@ def _checked(values: dict[str, Any], source: object) -> Settings:
     for name in ("patience", "timers"):
         if isinstance(values.get(name), str):
             values[name] = values[name].replace(",", ".")
+    for name in ("lang", "engine"):
+        if isinstance(values.get(name), str):
+            values[name] = values[name].strip().lower()
     try:
         return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:

@@ -58,7 +58,7 @@ class DueMazzi:
 
     def apply(self, action: Action) -> tuple[Self, list[Event]]:
         if isinstance(action, Amend):
-            return replace(self, story=amended(self.story, action)), [Amended(action.text)]
+            return replace(self, story=amended(self.story, action)), [Amended(action.text, action.back)]
         require(self.winners is None, "game_is_over")
         match action:
             case DrawFrom(seat, side) if self.drawn is None:

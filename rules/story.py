@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.cards import Card
-from rules.contract import Action, Event, Seat, require
+from rules.contract import Action, Event, Seat, changed, require
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,10 @@ class Tell(Action):
 
 @dataclass(frozen=True)
 class Amend(Action):
-    """Puts right the text of the newest piece."""
+    """Puts right the text of a piece of the latest story."""
 
     text: str
+    back: int = 0  # how many pieces have come after it
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Told(Event):
 @dataclass(frozen=True)
 class Amended(Event):
     text: str
+    back: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class StoryEnded(Event):
 def amended(story: Story, action: Amend) -> Story:
     """A story that has just ended is no longer in the state; the event still corrects its record."""
     require(action.text.strip(), "nothing_told")
-    return (*story[:-1], replace(story[-1], text=action.text)) if story else story
+    place = len(story) - 1 - action.back
+    return changed(story, place, replace(story[place], text=action.text)) if 0 <= place < len(story) else story
 
 
 def stories_in(events: list[Event]) -> list[tuple[Story, bool]]:
@@ -58,7 +61,7 @@ def stories_in(events: list[Event]) -> list[tuple[Story, bool]]:
             earlier = stories.pop()[0] if stories and not stories[-1][1] else ()
             stories.append(((*earlier, event.piece), False))
         elif isinstance(event, Amended) and stories:
-            stories[-1] = amended(stories[-1][0], Amend(event.text)), stories[-1][1]
+            stories[-1] = amended(stories[-1][0], Amend(event.text, event.back)), stories[-1][1]
         elif isinstance(event, StoryEnded) and stories:
             stories[-1] = stories[-1][0], True
     return stories

@@ -10,7 +10,7 @@ from companion.cli import app
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMANDS = sorted(
-    {line for page in PAGES for line in re.findall(r"\./run ([^`#\n]+)", page.read_text(encoding="utf-8"))}
+    {line for page in PAGES for line in re.findall(r"\./run (\w[^`#\n]*)", page.read_text(encoding="utf-8"))}
 )
 
 

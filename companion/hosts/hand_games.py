@@ -57,6 +57,9 @@ class _HandHost(StoryHost[HandGame]):
         """Of a card whose player names none; None if they must."""
         return ""
 
+    def _other_answers(self) -> dict[str, list[str]]:
+        return {}
+
     def _playable(self, seat: Seat) -> list[Card]:
         return list(dict.fromkeys(self.state.hands[seat]))
 
@@ -74,7 +77,7 @@ class _HandHost(StoryHost[HandGame]):
             question,
             self.name_of(seat),
             seat,
-            answers=self.wording.phrases("pass") if isinstance(self.state, Poker) else {},
+            answers=self._other_answers(),
             help=self.line("how"),
             closing_silence=self.silence_after,
             private=self.hands.secret,
@@ -106,7 +109,7 @@ class _HandHost(StoryHost[HandGame]):
     def _card_meant(self, seat: Seat, saying: Saying) -> Card | None:
         if saying.joker and not self.setup.real and JOKER not in self.state.hands[seat]:
             return Card("", self.deck.colours[0], joker=True)  # for the rules to refuse
-        if saying.joker or self.setup.real:
+        if saying.joker or (self.setup.real and (saying.pictures or saying.subject)):
             return self.declared(saying, seat, saying.joker, self._colour_for(seat))
         named = [picture.card for picture in saying.pictures]
         fitting = [card for card in named if card in self._playable(seat)]
@@ -164,6 +167,10 @@ class PokerHost(_HandHost[Poker]):
         return (
             self.called(card) if self.state.story and card.colour == self.state.colour else self.called_in_colour(card)
         )
+
+    def _other_answers(self) -> dict[str, list[str]]:
+        lacking = [self.line("lacking", colour=self.state.colour)] if self.state.colour else []
+        return {"pass": self.wording.phrases("pass")["pass"] + lacking}
 
     def _playable(self, seat: Seat) -> list[Card]:
         return self.state.playable(seat)

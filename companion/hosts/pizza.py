@@ -229,7 +229,7 @@ class PizzaHost(CardHost[Pizza]):
                 continue
             race = self._race_prompt()
             choices = (Choice(self.line("throw"), f"seat:{seat}", key="enter"), *self.talk.choices("pass"))
-            answers = {f"seat:{seat}": self.wording.phrases("yes")["yes"], **race.answers}
+            answers = {f"seat:{seat}": self.wording.phrases("throw")["throw"], **race.answers}
             question = self.line("your_go", name=self.name_of(seat))
             reply = self.talk.ask(
                 Prompt(question, self.name_of(seat), seat, answers, self.line("how"), choices=choices)

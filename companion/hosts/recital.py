@@ -82,7 +82,7 @@ class Recital:
         if not self._asks or judgement.verdict == "pass" or judgement.gave_up:
             return None
         words, missing = self._language.words(reply.text), [f.status == "missing" for f in judgement.findings]
-        if all(missing) and len(words) <= LONGEST_CHATTER and retries < MOST_RETRIES:
+        if all(missing) and len(words) <= LONGEST_CHATTER and (retries < MOST_RETRIES or "?" in reply.text):
             return "no_story"
         if reply.live and missing[0] and self._began_at_once(reply) and not retries:
             return "start_again"

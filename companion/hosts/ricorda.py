@@ -32,6 +32,7 @@ class RicordaHost(StoryHost[Ricorda]):
         super().__init__(talk, history)
         self.commands["overrule"] = lambda _: self._overrule()
         self.record_to_beat = 0
+        self._awaiting_piece = False
 
     @staticmethod
     def start(setup: Setup, game_number: int, before: Ricorda | None) -> tuple[Ricorda, list[Event]]:
@@ -179,11 +180,17 @@ class RicordaHost(StoryHost[Ricorda]):
             raise _Objection
         return False
 
-    def _settle(self, seat: Seat, passed: bool, continuation: str) -> None:
-        card = self.state.card
-        if passed and not continuation and self.asks:
-            continuation = self.hear_piece(self.line("and_then", card=self.called(card)), seat, card)
-        self.unsettled = False
+    def _settle(self, seat: Seat, passed: bool, continuation: str, replacing: int | None = None) -> None:
+        """`replacing` is the position of an overruled verdict, which stands until the new one is complete."""
+        card = self.history.positions[-1 if replacing is None else replacing - 1].state.card
+        self.unsettled = self._awaiting_piece = True
+        try:
+            if passed and not continuation and self.asks:
+                continuation = self.hear_piece(self.line("and_then", card=self.called(card)), seat, card)
+        finally:
+            self.unsettled = self._awaiting_piece = False
+        if replacing is not None:
+            self.history.undo_from(replacing)
         self._record_verdict(seat, passed, continuation)
 
     def _record_verdict(self, seat: Seat, passed: bool, continuation: str) -> None:
@@ -213,8 +220,9 @@ class RicordaHost(StoryHost[Ricorda]):
         def is_verdict(position: Position[Ricorda]) -> bool:
             return not position.follows and any(isinstance(action, Tell | Forget) for action in position.actions)
 
+        if self._awaiting_piece:
+            return self.say("nothing_to_overrule")
         if self.unsettled:
-            self.unsettled = False
             raise _Objection
         index = self.history.latest(is_verdict)
         if index is None or not self.history.positions[index - 1].state.story:
@@ -222,9 +230,8 @@ class RicordaHost(StoryHost[Ricorda]):
         position = self.history.positions[index]
         verdict = position.actions[-1]
         assert isinstance(verdict, Tell | Forget)
-        self.history.undo_from(index)
         self._acknowledge(verdict.seat, passed := isinstance(verdict, Forget))
-        self._settle(verdict.seat, passed, verdict.text if isinstance(verdict, Tell) else position.heard)
+        self._settle(verdict.seat, passed, verdict.text if isinstance(verdict, Tell) else position.heard, index)
         self.announce_move()
         raise Rewound
 

@@ -7,7 +7,7 @@ from companion.talk.conversation import Conversation
 from companion.talk.prompt import Prompt
 from rules.cards import Card
 from rules.contract import Event, Seat
-from rules.story import Amend, Amended, Piece, Story, Told, stories_in
+from rules.story import Amend, Amended, Story, Told, stories_in
 from speech.judge import names
 from speech.turn_ending import closing_silence
 
@@ -48,45 +48,58 @@ class StoryHost(CardHost[Game]):
         return self.wording.line(f"story.{kind}")
 
     def bot_piece(self, card: Card, opens: bool, concludes: bool = False) -> str:
-        picture = self.deck.picture(card)
-        called = self.called(card) if picture.article or card.joker else self.wording.format("{:article}", card.name)
+        has_article = card.joker or self.deck.picture(card).article
+        called = self.called(card) if has_article else self.wording.line("bots.without_article", name=card.name)
         sentences = self.wording.section("bots")["opening" if opens else "ending" if concludes else "middle"]
-        return self.wording.format(self.chance().choice(sentences), card=called)
+        told = sum(isinstance(event, Told) and self.is_bot(event.piece.seat) for event in self.history.events())
+        return self.wording.format(sentences[(self.setup.seed + told) % len(sentences)], card=called)
 
     def recap(self, event: Event) -> str:
+        if isinstance(event, Amended) and not self.story_is_secret:
+            return self.wording.line("story.amended", text=event.text.rstrip("."))
         if not isinstance(event, Told):
             return super().recap(event)
         key = "story.added" if self.story_is_secret else "story.told"
-        return self.wording.line(key, name=self.name_of(event.piece.seat), text=event.piece.text)
+        return self.wording.line(key, name=self.name_of(event.piece.seat), text=event.piece.text.rstrip("."))
 
     def announce(self, event: Event) -> None:
         if isinstance(event, Told) and self.is_bot(event.piece.seat):
             self.talk.speak(event.piece.text, secret=self.story_is_secret)
         elif isinstance(event, Told) and event.piece.text and not self.mentions(event.piece.text, event.piece.card):
             # It may be chatter or a mishearing, and would otherwise stay in the story unnoticed.
-            self.talk.speak(self.wording.line("story.understood", text=event.piece.text), secret=self.story_is_secret)
+            self.talk.speak(
+                self.wording.line("story.understood", text=event.piece.text.rstrip(".")), secret=self.story_is_secret
+            )
         elif isinstance(event, Amended):
-            self.talk.speak(self.wording.line("story.amended", text=event.text), secret=self.story_is_secret)
+            self.talk.speak(
+                self.wording.line("story.amended", text=event.text.rstrip(".")), secret=self.story_is_secret
+            )
         else:
             super().announce(event)
 
-    def _newest(self) -> Piece | None:
+    def _latest_story(self) -> Story:
+        """Empty, and said so, when it may not be looked at."""
         stories = stories_in(self.history.events(this_game_only=True))
         if not stories:
             self.talk.say("story.nothing_yet")
         elif self.story_is_secret and self.talk.in_mid_turn:
             self.talk.say("story.not_in_mid_turn")
         else:
-            return stories[-1][0][-1]
-        return None
+            return stories[-1][0]
+        return ()
 
     def _read_back(self) -> None:
-        if piece := self._newest():
-            line = self.wording.line("story.newest", text=piece.text or self.called(piece.card))
+        for piece in self._latest_story()[-1:]:
+            line = self.wording.line("story.newest", text=piece.text.rstrip(".") or self.called(piece.card))
             self.talk.speak(line, secret=self.story_is_secret)
 
     def _correct(self) -> None:
-        if piece := self._newest():
-            question = self.wording.line("story.say_it_again", name=self.name_of(piece.seat))
-            self.play(Amend(self.hear_piece(question, piece.seat, piece.card)))
-            raise Rewound
+        """The newest piece that a person told: bots answer too soon for anyone to speak first."""
+        story = self._latest_story()
+        for back, piece in enumerate(reversed(story)):
+            if not self.is_bot(piece.seat):
+                question = self.wording.line("story.say_it_again", name=self.name_of(piece.seat))
+                self.play(Amend(self.hear_piece(question, piece.seat, piece.card), back))
+                raise Rewound
+        if story:
+            self.talk.say("refusals.not_now")

@@ -78,7 +78,7 @@ def read_journal(path: Path) -> tuple[Header, list[Step], int]:
 def _header(path: Path, line: bytes) -> Header:
     try:
         fields = msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=dict[str, Any])
-        if fields.get("format") == FORMAT and fields.get("version") != VERSION:
+        if fields.get("format") == FORMAT and isinstance(fields.get("version"), int) and fields["version"] > VERSION:
             raise Problem("newer_version", path=path)
         return msgspec.convert(fields, Header)
     except ValueError as error:
@@ -91,6 +91,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.header, self.steps, self._length = read_journal(path)
+        self.was_torn = bool(path.read_bytes()[self._length :].strip())
 
     def append(self, step: Step) -> None:
         """Writes from the end of the last sound line, over anything that a failed write left."""

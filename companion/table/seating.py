@@ -16,10 +16,12 @@ LONGEST_NAME = 30
 def names_in(text: str, wording: Wording, spoken: bool = False) -> list[str]:
     """ "Anna, Luca e Sara". A recogniser may give no commas, and then each word is a name."""
     words = wording.section("words")
-    text = re.sub(rf"^\W*(?:{'|'.join(words['before_names'])})\b", "", text, flags=re.IGNORECASE)
+    text = re.sub(rf"\b(?:{'|'.join(words['before_names'])})\b", "", text.rpartition(":")[2], flags=re.IGNORECASE)
     parts = re.split(rf"[,;.!?]|\s(?:{'|'.join(words['between_names'])})\s", text, flags=re.IGNORECASE)
     if spoken and "," not in text:
         parts = [word for part in parts for word in part.split()]
+    for name in {part.strip().lower() for part in parts} & set(words["myself"]):
+        raise Problem("name_needed", name=name)
     return [name.title() if name.islower() else name for part in parts if (name := part.strip())]
 
 

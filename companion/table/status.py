@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.hosts.host import Host
 from companion.talk.prompt import Reply
+from rules.cards import UNKNOWN
 from rules.contract import Seat
 
 HISTORY_LINES = 5
@@ -62,6 +63,8 @@ class Status:
 
     def _top_card(self) -> str:
         view, look = self._host.state.view(), self._host.look
+        if view.centre[-1:] == (UNKNOWN,):
+            return self._line("status.top_unknown")
         lines = [self._line("status.top", card=self._host.called_in_colour(card)) for card in view.centre[-1:]]
         if len(view.centre) > 1:
             lines.append(self._line("status.under", cards=[look(card).name for card in view.centre[:-1]]))
@@ -99,6 +102,8 @@ class Status:
 
     def _hand(self, seat: Seat) -> str:
         host = self._host
+        if not host.has_hands and host.state.view().centre:
+            return self._top_card()
         if not host.has_hands or host.setup.real:
             return self._line("status.real_hand" if host.setup.real else "status.no_hands")
         cards = [host.called_in_colour(card) for card in host.state.view(seat).seats[seat].hand]

@@ -78,6 +78,8 @@ class Table:
         names = [player.name for player in host.setup.players]
         talk.emit("game_started", game=host.name, players=names, saved_as=self._journal.path.stem)
         talk.say("table.welcome" if is_new else "table.resuming", title=host.line("title"), names=names)
+        if self._journal.was_torn:
+            talk.say("table.torn")
         if unknown := talk.channels.unknown_words(host.vocabulary()):
             talk.say("table.unknown_words", words=unknown[:MOST_WORDS_NAMED], count=len(unknown))
         if offer_rules and host.asks and talk.confirm("table.offer_rules"):

@@ -7,8 +7,10 @@ from typing import Literal
 from companion.files import printable
 from companion.talk.channels import Channels
 from companion.talk.inbox import Input, InputEnded, Key, Quiet, Stop, Tap, Typed
-from companion.talk.prompt import SILENCE, Phrasebook, Prompt, Reply
+from companion.talk.phrasebook import Phrasebook
+from companion.talk.prompt import SILENCE, Prompt, Reply
 from speech.listener import ALREADY_SPEAKING_S, Paused, Speaking, Trouble
+from speech.spotting import Call
 from speech.utterance import Expectation, Utterance
 
 ECHO_TAIL_S = 0.17  # after the tone, which itself covers most of the voice's echo
@@ -161,7 +163,16 @@ class Wait:
         if not text:
             return Reply(meaning=SILENCE if self._prompt.optional else "nothing")
         meaning = self._book.meaning(text) or (self._pace.keys(text.lower()) if len(text) == 1 else None)
-        return self._closed(Reply(text, meaning, seat=seat))
+        if meaning is None and self._prompt.race and (called := self._book.answers_in_a_row(text)):
+            calls = tuple(Call(phrase, self._opened + order / 100) for order, phrase in enumerate(called))
+            return Reply(text, self._book.meaning(called[0]), Utterance(calls=calls), seat=seat)
+        return self._closed(Reply(text, meaning or self._answer_in(text), seat=seat))
+
+    def _answer_in(self, text: str) -> str | None:
+        """Only for a closed question. While the table may just be talking, an answer must stand nearly alone."""
+        if self._prompt.closing_silence or self._prompt.ambient or self._prompt.quiet:
+            return None
+        return self._book.answer_in(text, other_words=0 if self._prompt.optional else 2)
 
     def _on_tap(self, tap: Tap) -> Reply | None:
         prompt = self._prompt
@@ -244,7 +255,7 @@ class Wait:
         if utterance.calls:
             return replace(reply, meaning=self._book.meaning(utterance.calls[0].phrase))
         if self._prompt.closing_silence is None:
-            return reply
+            return replace(reply, meaning=self._book.meaning(reply.text) or self._answer_in(reply.text))
         phrases = utterance.phrases
         alone = len(phrases) > 1 and phrases[-1].start - phrases[-2].end >= ALONE_AFTER_S
         if alone and (meaning := self._book.meaning(phrases[-1].text, spoken=True)) not in (None, "finished"):

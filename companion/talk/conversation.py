@@ -9,7 +9,8 @@ from companion.errors import EXPLAINED
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE, Settings, save_settings
 from companion.talk.attention import Leaving, Pace, Wait
 from companion.talk.channels import Channels
-from companion.talk.prompt import SILENCE, Choice, Phrasebook, Prompt, Reply
+from companion.talk.phrasebook import Phrasebook
+from companion.talk.prompt import SILENCE, Choice, Prompt, Reply
 from companion.wording import Wording
 from speech.listener import Trouble
 from speech.voice.tones import Tone

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from speech.language.language import Language
 from speech.utterance import Utterance
 
-MISHEARD_PHRASE = 0.84
 SILENCE = "silence"  # the meaning of a reply when time ran out
 
 
@@ -73,30 +71,3 @@ class Reply:
     @property
     def clipped(self) -> bool:
         return self.utterance is not None and self.utterance.clipped
-
-
-class Phrasebook:
-    """Finds the meaning of a whole utterance. A phrase inside a sentence means nothing."""
-
-    def __init__(self, language: Language, *tables: Mapping[str, Sequence[str]]) -> None:
-        """Where tables share a phrase, the first one has it."""
-        self._language = language
-        entries = [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
-        self.vocabulary = tuple(dict.fromkeys(phrase for _, phrase in entries))
-        self._meanings = {language.sound_of(phrase): meaning for meaning, phrase in reversed(entries)}
-
-    def meaning(self, text: str, spoken: bool = False) -> str | None:
-        words = [word for word in self._language.plain_words(text[:200]) if word not in self._language.fillers]
-        sound = self._language.sound("".join(words))
-        if sound in self._meanings or not spoken or len(sound) < 6 or not self._meanings:
-            return self._meanings.get(sound)
-        likeness = self._language.likeness([sound], list(self._meanings))[0]
-        return list(self._meanings.values())[likeness.argmax()] if likeness.max() >= MISHEARD_PHRASE else None
-
-    def split_ending(self, text: str, meaning: str) -> str | None:
-        """The text before a closing phrase with this meaning; None if it does not close exactly so."""
-        words = self._language.words(text)
-        for first in words[-4:]:
-            if self.meaning(text[first.start :]) == meaning:
-                return text[: first.start].rstrip(" ,;")
-        return None

@@ -44,6 +44,8 @@ class Language:
         self.relatives = frozenset(data["relatives"].split())
         self.exclamations: list[str] = data["exclamations"]
         self.call_padding = frozenset(data["call_padding"].split())
+        self.politeness = frozenset(data["politeness"].split())
+        self.negations = frozenset(data["negations"].split())
         self.openers = self._phrases(data["openers"])
         self.repairs = self._phrases(data["repairs"])
         self.surrenders = self._phrases(data["surrenders"])

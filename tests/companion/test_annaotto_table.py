@@ -159,7 +159,18 @@ def boxed(*arguments, **options):
 
 
 def test_the_boxed_game_keeps_the_placings():
-    lines = ["tocca ad Anna", "ho otto carte", "Anna!", "Tutti!", "Otto!", "Luca", "otto", "nessuno", "otto", "Anna"]
+    lines = [
+        "tocca ad Anna",
+        "ho otto carte",
+        "Anna!",
+        "Tutti!",
+        "Otto, ho vinto!",
+        "Luca",
+        "otto",
+        "nessuno",
+        "otto",
+        "Anna",
+    ]
     sitting = boxed(lines, house=HouseRules(placings=True))
     assert sitting.all("call", "call") == ["anna", "tutti", "otto", "otto", "otto"]
     assert "Al primo posto: Luca. Al secondo posto: Anna. Al terzo posto: Sara." in sitting.said
@@ -168,7 +179,7 @@ def test_the_boxed_game_keeps_the_placings():
 
 def test_the_boxed_game_answers_a_challenge_with_what_it_heard_and_when():
     assert "Ho sentito «Anna» 10 secondi fa." in boxed(None, ["Anna", (5.5, "Luca non ha detto Anna")]).said
-    assert "Allora Luca pesca una carta." in boxed(["Luca non ha detto Anna!", "no"]).said
+    assert "Allora Luca pesca una carta." in boxed(["ma Luca non ha detto Anna!", "no"]).said
 
 
 @pytest.mark.parametrize(

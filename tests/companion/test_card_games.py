@@ -228,3 +228,34 @@ def test_untimed_pizza_goes_round_the_table(pizza, way):
 
 def test_pizza_with_cardboard_asks_whose_card_it_heard(pizza):
     assert won(pizza(["pizza", "balena", "Sara"], cards="real")) == [0, 0, 2, 0]
+
+
+def test_a_correction_skips_the_bots_pieces():
+    sitting = Sitting(["C'era un gatto nero", "correggi", "C'era un gatto bianco"]).play("continua", "Anna", bots=1)
+    assert ["gatto bianco" in piece.text for piece in sitting.state.story] == [True, False]
+
+
+def test_wanting_to_play_a_card_is_no_story(play):
+    assert told(play("continua", ["voglio giocare il gatto", "Un gatto dormiva"])) == [
+        ("gatto", "pink", "Un gatto dormiva")
+    ]
+
+
+@pytest.mark.parametrize("passing", [["non ho il blu"], ["allora io passo"], ["ci devo pensare bene", "passo"]])
+def test_ways_of_passing_with_real_cards(play, passing):
+    assert "Luca passa." in play("poker", ["Un gabbiano volava", *passing], cards="real").said
+
+
+@pytest.mark.parametrize(
+    ("answer", "card"),
+    [("prendo quello a sinistra", "il divano"), ("dal mazzo di destra", "il treno"), ("non a destra", None)],
+)
+def test_a_closed_question_takes_an_answer_among_other_words(play, answer, card):
+    order = ["divano", "drago", "gatto", "treno", "leone", "gufo"]
+    assert (f"Anna pesca {card}" if card else "Non ho capito") in play(
+        "due-mazzi", [answer], order=order, players="Anna,Luca,Sara"
+    ).said
+
+
+def test_a_typed_race_may_hold_several_calls(pizza):
+    assert won(pizza(["balena, balena! occhiali"])) == [0, 3, 0, 0]

@@ -29,7 +29,11 @@ def test_a_bare_run_with_no_microphone_asks_everything_and_plays_typed():
 
 @pytest.mark.parametrize(
     ("text", "spoken", "names"),
-    [("anna luca e sara", True, ["Anna", "Luca", "Sara"]), ("Anna Maria e Luca.", False, ["Anna Maria", "Luca"])],
+    [
+        ("siamo in tre: mi chiamo Anna, lui è Luca e Sara", False, ["Anna", "Luca", "Sara"]),
+        ("anna luca e sara", True, ["Anna", "Luca", "Sara"]),
+        ("Anna Maria e Luca.", False, ["Anna Maria", "Luca"]),
+    ],
 )
 def test_names(text, spoken, names):
     assert names_in(text, Wording("it"), spoken) == names

@@ -232,3 +232,17 @@ def test_a_recogniser_that_dies_costs_nobody_their_turn(play):
     sitting = play(speech=[ONE, (failure,), f"{ONE} {TWO}"])
     assert "Ripetete da capo" in sitting.said
     assert story(sitting) == [ONE, TWO]
+
+
+def test_an_objection_in_everyday_words(play):
+    assert not play([ONE, f"{ONE} {TWO}", f"{ONE} {THREE}", "No, l'ha detto!"]).all("eliminated")
+
+
+def test_questions_are_never_a_recitation(play):
+    sitting = play([ONE, "qual è la mia carta?", *["e adesso che faccio?"] * 4])
+    assert ("In tavola: il quadro" in sitting.said, len(sitting.all("verdict"))) == (True, 1)
+
+
+@pytest.mark.parametrize("last", ["annulla", "obiezione", "esci"])
+def test_an_overrule_that_is_not_completed_changes_nothing(play, last):
+    assert play([ONE, "non mi ricordo", "obiezione", last]).state.lives == (1, 0, 1)

@@ -40,6 +40,8 @@ def test_a_last_line_torn_anywhere_loses_only_itself(saved):
     for cut in range(2, len(whole.splitlines()[-1]), 7):
         saved.write_bytes(whole[:-cut] + b"\0" * (cut % 3))
         assert [piece.text for piece in Sitting([f"{ONE} {TWO} blu"]).resume(saved).state.story] == [ONE, f"{TWO} blu"]
+    saved.write_bytes(whole[:-9])
+    assert "salvata a metà" in Sitting().resume(saved).said
     saved.write_bytes(whole[:-1])
     assert len(Sitting(["annulla"]).resume(saved).state.story) == 1
 

@@ -190,7 +190,10 @@ def test_the_delay_survives_closing_the_program_and_a_correction_rescores_retent
         *quiet,
         lines=[UNITS[0], ". ".join(UNITS[:4])],
     )
-    assert "Mancano 10 minuti" in run("exercise", "delayed", "Girasole", *quiet, lines=[". ".join(UNITS[:3])]).stdout
+    assert (
+        "Mancano 10 minuti"
+        in run("exercise", "delayed", "Girasole", *quiet, lines=["boh", "avanti", ". ".join(UNITS[:3])]).stdout
+    )
     assert "nessun ricordo differito" in run("exercise", "delayed", "Girasole", status=1).stderr
 
     def retention():
@@ -266,6 +269,8 @@ def test_three_visits_from_recorded_speech_with_a_correction_to_report_csv_and_c
         name,
         "--story",
         "1a",
+        "--delay",
+        0,
         "--mute",
         "--audio",
         folder_of(tmp_path / "now", ["retell-whole"]),

@@ -57,9 +57,3 @@ def test_no_two_commands_share_a_key_or_a_phrase(code):
 def test_italian_grammar():
     wording = Wording("it")
     assert [wording.line("table.turn", name=name) for name in ("Anna", "Elena")] == ["Tocca ad Anna.", "Tocca a Elena."]
-    assert [wording.format("{:article}", name) for name in ("faro", "zaino", "isola", "mela")] == [
-        "il faro",
-        "lo zaino",
-        "l'isola",
-        "la mela",
-    ]

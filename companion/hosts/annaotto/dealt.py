@@ -16,7 +16,7 @@ from rules.annaotto import moves
 from rules.annaotto.faces import ANNA, COLOURS, DESIGNS, OTTO, WILD
 from rules.annaotto.game import Annaotto
 from rules.annaotto.moves import Discard
-from rules.contract import Action, Event, Illegal, Pass, Seat
+from rules.contract import Action, Event, Illegal, Pass, Passed, Seat
 from speech.turn_ending import hangs, naming_silence
 
 MOST_OFFERED = 3  # unasked; "cosa posso giocare" gives them all
@@ -82,6 +82,8 @@ class DealtHost(AnnaottoHost[Annaotto]):
                 return self.line(
                     "decreed_own" if seat == owner else "decreed", name=name, owner=self.name_of(owner), colour=colour
                 )
+            case Passed() if len(self.state.stock) or len(self.state.discards) > 1:
+                return self.line("kept", name=name)
             case moves.Skipped():
                 return self.line("skipped", name=name)
             case moves.Reversed():
@@ -89,6 +91,9 @@ class DealtHost(AnnaottoHost[Annaotto]):
             case moves.OutOfTurns():
                 return self.line("out_of_turns")
         return super().line_for(event)
+
+    def _how(self) -> str:
+        return self.line("how_drawn" if self.state.step.kind == "drawn" else "how")
 
     def _option(self, move: Discard) -> str:
         card = self.label(self.state.face_of(move))
@@ -102,17 +107,14 @@ class DealtHost(AnnaottoHost[Annaotto]):
 
         words = [self.wording.section("designs")[design][0] for design in DESIGNS]
         words += [self.wording.section("colours")[colour][0] for colour in COLOURS]
-        answers, help_ = self.wording.phrases(*meanings), self.line("how")
+        answers, help_ = self.wording.phrases(*meanings), self._how()
         prompt = Prompt(question, self.name_of(seat), seat, answers, help_, silence, tuple(words), choices)
         return self.talk.ask(replace(prompt, private=self.hands.secret))
 
     def _choose_sides(self, seat: Seat) -> None:
         state = self.state
         if self.is_bot(seat) or seat in self._leave_sides_to_me or not self.asks:
-            self.play(*good_sides(state), follows=True)
-            if state.step.cause == "turn" and not self.is_bot(seat):
-                self.hands.offer(seat, self.line("you_drew", card=self.label(self.state.hands[seat][-1].front)))
-            return
+            return self.play(*good_sides(state), follows=True)
         card, is_first = (
             state.received[seat][0],
             not any(isinstance(a, moves.Orient) and a.seat == seat for a in self.history.now.actions),
@@ -145,9 +147,11 @@ class DealtHost(AnnaottoHost[Annaotto]):
         state = self.state
         other = "keep" if state.step.kind == "drawn" else "settle" if state.chain else "draw"
         other = "pass" if other == "draw" and moves.Draw(seat) not in state.legal_actions() else other
+        if (is_news := self.is_news()) and other == "keep":
+            self.hands.offer(seat, self.line("you_drew", card=self.label(state.hands[seat][-1].front)))
         if other == "keep" and not self.hands.secret and not state.playable(seat) and not state.late_winner:
             return self.play(Pass(seat), follows=True)
-        if self.is_news():
+        if is_news:
             self._introduce(seat)
         action = self._hear_move(seat, other)
         if not isinstance(action, Discard):
@@ -196,11 +200,13 @@ class DealtHost(AnnaottoHost[Annaotto]):
             if reply.meaning:
                 return {"draw": moves.Draw, "settle": moves.Settle}.get(reply.meaning, Pass)(seat)
             said = self._same_breath = self.phrases.read(reply.text)
+            if other == "keep" and said.mine is not None and state.hands[seat][-1].front.special == WILD:
+                said = self._same_breath = replace(said, leading=(WILD,))
             if late := self._late_call(said):
                 return late
             if not said.names_a_card and not (question and (said.mine or said.owner is not None)):
                 misses += 1
-                question = self.line("how") if misses <= MOST_REPROMPTS or not reply.live else ""
+                question = self._how() if misses <= MOST_REPROMPTS or not reply.live else ""
                 continue
             meant = self._meant(said, among)
             if len(meant) == 1 or not self.asks:

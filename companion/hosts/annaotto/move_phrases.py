@@ -80,7 +80,7 @@ class MovePhrases:
         return [meaning for meaning in self._lexicon.meanings(text) if meaning in SPECIALS]
 
     def first_player_in(self, text: str) -> Seat | None:
-        words = self._language.plain_words(text)
+        words = [word for word in self._language.plain_words(text) if word not in self._language.politeness]
         openings = (self._language.sound("".join(words[:length])) for length in (3, 2, 1) if length < len(words))
         return next((self._seat_named[sound] for sound in openings if sound in self._seat_named), None)
 

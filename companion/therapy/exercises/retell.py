@@ -43,9 +43,11 @@ def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay: time
 
 
 def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
-    talk, left = sitting.talk, (due - datetime.now().astimezone()).total_seconds()
-    if left > 0:
-        talk.choose(talk.wording.line("exercise.not_yet", count=ceil(left / 60)), "go_on", timeout=left, optional=True)
+    talk = sitting.talk
+    while (left := (due - datetime.now().astimezone()).total_seconds()) > 1:
+        question = talk.wording.line("exercise.not_yet", count=ceil(left / 60))
+        if talk.choose(question, "go_on", timeout=left, optional=True, ambient=True).meaning == "go_on":
+            break
     heard = sitting.begin("retell", learnt.heard.title, learnt.heard.units, "delayed")
     sitting.attempt(heard, talk.wording.line("exercise.retell_delayed"), learnt.series)
     talk.say("exercise.thanks")

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from companion.talk.attention import Leaving
 from companion.talk.conversation import Conversation
-from companion.talk.prompt import SILENCE, Phrasebook, Prompt, Reply
+from companion.talk.phrasebook import Phrasebook
+from companion.talk.prompt import SILENCE, Prompt, Reply
 from companion.therapy.attempt import Attempt, Exercise, Heard, Phase, Segment, Speaker, Unit
 from companion.therapy.exercises.cues import next_cue
 from companion.therapy.records import Records, Visit
