@@ -23,3 +23,8 @@ def whisper_folder():
 @pytest.fixture(scope="session")
 def whisper(whisper_folder):
     return WhisperRecogniser(whisper_folder, language("it"))
+
+
+def pytest_collection_modifyitems(items):
+    """The quick tests come first."""
+    items.sort(key=lambda item: item.get_closest_marker("slow") is not None)

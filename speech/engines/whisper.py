@@ -19,6 +19,9 @@ FULL_WINDOW_S = 30.0
 WINDOW_MARGIN_S, SHORTEST_WINDOW_S = 4.0, 10.0  # tighter windows make it repeat itself
 CALL_WINDOW_S = 4.5  # it does repeat itself here, but only the first words are wanted
 TOKENS_PER_S = 9  # above the quickest speech: more than this is a loop
+# Speech has about thirteen letters a second. With far fewer, beyond a phrase's quiet edges, words may be missing.
+FEWEST_LETTERS_PER_S, SPARE_S = 11, 1.0
+BEAM = 4
 CALL_TOKENS = 12
 # A few words alone are often misheard, so a phrase is decoded again with the next while they are short and near.
 JOINED_S, JOINED_GAP_S = 7.0, 1.5
@@ -38,6 +41,10 @@ class _Decoded:
     text: str
     finished: bool  # it ended by itself
     opening: Samples | None  # the logits of its first token
+
+    @property
+    def letters(self) -> int:
+        return sum(map(str.isalnum, self.text))
 
 
 class WhisperRecogniser:
@@ -68,13 +75,17 @@ class WhisperRecogniser:
         return []
 
     def transcribe(self, samples: Samples, prompt: str) -> str:
+        """Quickly first. A lost ending would eliminate somebody, so a doubtful result is decoded again with care."""
         seconds = len(samples) / RATE
         most_tokens = int(seconds * TOKENS_PER_S) + 8
-        for window in (max(seconds + WINDOW_MARGIN_S, SHORTEST_WINDOW_S), FULL_WINDOW_S):
-            decoded = self.decode(self.encode(samples, window), prompt, most_tokens)
-            if decoded.finished and not _starts_over(self.language.plain_words(decoded.text)):
-                break
-        return self.without_phantoms(decoded.text if decoded.finished else _without_loop(decoded.text))
+        encoded = self.encode(samples, max(seconds + WINDOW_MARGIN_S, SHORTEST_WINDOW_S))
+        tries = [self.decode(encoded, prompt, most_tokens)]
+        if not self._is_sound(tries[0]) or tries[0].letters < (seconds - SPARE_S) * FEWEST_LETTERS_PER_S:
+            tries.append(self.decode(encoded, prompt, most_tokens, carefully=True))
+        if not any(map(self._is_sound, tries)):
+            tries.append(self.decode(self.encode(samples, FULL_WINDOW_S), prompt, most_tokens, carefully=True))
+        best = max(filter(self._is_sound, tries), key=lambda decoded: decoded.letters, default=tries[-1])
+        return self.without_phantoms(best.text if best.finished else _without_loop(best.text))
 
     def encode(self, samples: Samples, window_s: float) -> Any:
         from ctranslate2 import StorageView
@@ -83,16 +94,20 @@ class WhisperRecogniser:
         padded = np.concatenate([samples * level, silence(FULL_WINDOW_S)])[: int(min(window_s, FULL_WINDOW_S) * RATE)]
         return self._model.encode(StorageView.from_array(np.ascontiguousarray(self._features(padded, padding=0)[None])))
 
-    def decode(self, encoded: Any, prompt: str, most_tokens: int, with_opening: bool = False) -> _Decoded:
-        start = [*self._context(prompt), self._special("notimestamps")]
+    def decode(
+        self, encoded: Any, prompt: str, most_tokens: int, with_opening: bool = False, carefully: bool = False
+    ) -> _Decoded:
+        """`carefully` adds a beam, and timestamps, which make it account for all of the audio."""
+        start = self._context(prompt) + [self._special("notimestamps")] * (not carefully)
         # CTranslate2 generates the lesser of half of max_length and what the prompt leaves of it.
-        limit = max(2 * most_tokens, len(start) + most_tokens)
-        result = self._model.generate(
-            encoded, [start], beam_size=1, max_length=limit, return_logits_vocab=with_opening
-        )[0]
-        tokens = result.sequences_ids[0]
+        limit, beam = max(2 * most_tokens, len(start) + most_tokens), BEAM if carefully else 1
+        (result,) = self._model.generate(
+            encoded, [start], beam_size=beam, max_length=limit, return_logits_vocab=with_opening
+        )
+        tokens, first_special = result.sequences_ids[0], self._special("endoftext")
         opening = np.array(result.logits[0][0]).ravel() if with_opening and result.logits[0] else None
-        return _Decoded(self._tokenizer.decode(tokens).strip(), len(tokens) < most_tokens - 1, opening)
+        text = self._tokenizer.decode([token for token in tokens if token < first_special])
+        return _Decoded(text.strip(), len(tokens) < most_tokens - 1, opening)
 
     def opening_odds(self, decoded: _Decoded, text: str) -> float:
         """How far behind the likeliest first token this text's first token was, in log-odds."""
@@ -109,6 +124,9 @@ class WhisperRecogniser:
         text = " ".join(real).strip()
         words = self.language.plain_words(text)
         return text if words and words not in self.language.whole_phantoms else ""
+
+    def _is_sound(self, decoded: _Decoded) -> bool:
+        return decoded.finished and not _starts_over(self.language.plain_words(decoded.text))
 
     def _context(self, prompt: str) -> list[int]:
         return [self._special("startofprev"), *self._ids(prompt)[-200:], *self._task] if prompt else self._task

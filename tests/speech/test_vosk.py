@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from models.catalogue import model_for
+from models.store import Store
 from speech.audio import silence
 from speech.engines.vosk import VoskRecogniser
 from speech.errors import SpeechError
@@ -14,7 +16,7 @@ from speech.language.language import language
 from speech.spotting import Spotter
 from speech.utterance import Expectation, hear_recording
 from tests.support.clips import joined, saved
-from tests.support.program import named, records, run, running
+from tests.support.program import named, records, running
 from tests.support.room import virtual_room
 from tests.support.vosk_models import korean, tones
 
@@ -91,7 +93,7 @@ PIECES = ["고양이가 학교에 갑니다", "친구를 만났습니다", "바�
 @pytest.fixture
 def korean_installed(korean_model, tmp_path, monkeypatch):
     monkeypatch.setenv("CANTASTORIE_MODELS", str(tmp_path / "models"))
-    run("models", "adopt", korean_model)
+    Store().adopt(korean_model, [model_for("vosk", "it")])
 
 
 @pytest.mark.slow
