@@ -15,6 +15,11 @@ class CardHost(Host[Game]):
         super().__init__(talk, history)
         self.deck = self.setup.deck
         self.phrases = CardPhrases(self.deck, self.wording)
+        questions = [self.wording.line("cards.describe", card=picture.with_article) for picture in self.deck.pictures]
+        talk.more_phrases = {"describe": questions}
+
+    def card_named(self, text: str) -> Card | None:
+        return next((picture.card for picture in self.phrases.read(text).pictures), None)
 
     def called(self, card: Card) -> str:
         if not card.name:

@@ -67,6 +67,10 @@ class Host(ABC, Generic[Game]):
     @abstractmethod
     def look(self, card: Any) -> Look: ...
 
+    def card_named(self, text: str) -> Any:
+        """The card that a question is about; None for the one on the table."""
+        return None
+
     def open_story(self) -> Story:
         """As much of the story as everybody may read."""
         return ()

@@ -19,7 +19,7 @@ class Status:
             "scores": lambda reply: self._answer(reply, host.scores_line()),
             "top_card": lambda reply: self._answer(reply, self._top_card()),
             "counts": lambda reply: self._answer(reply, self._counts()),
-            "describe": lambda reply: self._answer(reply, self._description()),
+            "describe": lambda reply: self._answer(reply, self._description(reply.text)),
             "history": lambda reply: self._answer(reply, self._history()),
             "hand": lambda reply: self._answer_privately(reply, self._hand),
             "playable": lambda reply: self._answer_privately(reply, host.playable_line),
@@ -88,8 +88,9 @@ class Status:
             lines.append(self._line("status.stock", count=sum(view.stocks)))
         return " ".join(lines) or self._line("status.no_counts")
 
-    def _description(self) -> str:
-        for card in self._host.state.view().centre[-1:]:
+    def _description(self, question: str) -> str:
+        named = self._host.card_named(question)
+        for card in [named] if named else self._host.state.view().centre[-1:]:
             look = self._host.look(card)
             about = look.description or self._line("status.no_description")
             return self._line("status.description", card=self._host.called_in_colour(card), about=about)

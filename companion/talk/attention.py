@@ -64,6 +64,7 @@ class Wait:
             channels.pages.offer(prompt)
         if channels.keyboard:
             channels.keyboard.prefers_typing = prompt.typing or not channels.ear
+            channels.keyboard.racing = prompt.race
         self._await_quiet()
         try:
             while True:

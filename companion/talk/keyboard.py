@@ -48,6 +48,7 @@ class Keyboard:
         self._inbox = inbox
         self._line: str | None = None  # None in single-key mode
         self.prefers_typing = False
+        self.racing = False  # a seat's number must count at once, without Enter
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -79,12 +80,15 @@ class Keyboard:
             self._inbox.put(Stop())
         elif self._line is not None:
             self._edit(self._line, key)
-        elif key == "c-i" or (self.prefers_typing and len(key) == 1 and key != " "):
+        elif key == "c-i" or self._begins_sentence(key):
             self._inbox.put(Key("escape"))
             self._line = key if len(key) == 1 else ""
             _echo("> " + self._line)
         else:
             self._inbox.put(Key({"c-m": "enter", "c-j": "enter", " ": "space"}.get(key, key.lower())))
+
+    def _begins_sentence(self, key: str) -> bool:
+        return self.prefers_typing and len(key) == 1 and key != " " and not (self.racing and key.isdecimal())
 
     def _edit(self, line: str, key: str) -> None:
         if key in ("c-m", "c-j", "c-i", "escape"):

@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from companion.hosts import HOSTS
-from companion.talk.inbox import Key
-from tests.support.table import Sitting, keys, stacked
+from companion.talk.inbox import Key, Typed
+from companion.talk.keyboard import Keyboard
+from tests.support.table import FakeInbox, Sitting, keys, stacked
 
 
 @pytest.mark.parametrize("game", HOSTS)
@@ -86,3 +87,16 @@ def test_no_inward_face_is_spoken_when_hands_are_secret():
     assert len(state.discards) <= 2
     public = sitting.said.replace("«stella rossa»", "")
     assert sum(public.count(design) for design in ("stella", "luna", "cuore", "triangolo")) <= 2 * len(state.discards)
+
+
+def test_any_card_can_be_described_without_playing_it():
+    sitting = Sitting(["descrivi il gatto"]).play("continua")
+    assert ("orecchie a punta" in sitting.said, sitting.state.laid) == (True, None)
+
+
+def test_in_a_race_a_digit_counts_at_once_even_where_keys_otherwise_type():
+    keyboard = Keyboard(inbox := FakeInbox())
+    keyboard.prefers_typing = keyboard.racing = True
+    for key in ("2", "r", "e", "c-m"):
+        keyboard.press(key)
+    assert [inbox.take(200) for _ in range(3)] == [Key("2"), Key("escape"), Typed("re")]

@@ -50,7 +50,18 @@ def test_pizza_hears_a_call_at_the_very_end_of_its_voice_and_the_first_of_two(ro
 
     seed = next(seed for seed in count() if held(seed) == ["balena", "occhiali", "pizza"])
     with running(
-        "play", "pizza", "--players", "Anna,Luca,Sara", "--deck", deck, "--seed", seed, *QUICK, env=room.env
+        "play",
+        "pizza",
+        "--players",
+        "Anna,Luca,Sara",
+        "--deck",
+        deck,
+        "--seed",
+        seed,
+        "--referee",
+        "auto",
+        *QUICK,
+        env=room.env,
     ) as game:
         game.until("listening")
         room.speak(overlapped("occhiali", "balena", 0.6)[3000:])
@@ -68,7 +79,7 @@ def test_an_annaotto_ending_with_every_kind_of_call(room):
             (sound("challenge"), "Luca l'ha detto?"),
             (sound("no"), "Luca non ha chiamato Anna e pesca una carta"),
             (sound("you-choose"), "Ci penso io"),
-            (sound("luna-blu-otto"), "Anna chiama Otto"),
+            (joined(sound("luna-blu")[:-6000], sound("otto")[2000:]), "Anna chiama Otto"),
         ]:
             game.until("listening")
             room.speak(turn)

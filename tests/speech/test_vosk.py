@@ -98,10 +98,10 @@ def korean_installed(korean_model, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_real_model_without_unk_spots_calls_in_order_and_no_chatter(korean_model, tmp_path):
-    vosk, calls = VoskRecogniser(korean_model, ITALIAN), Expectation(("안나", "오토", "피자"), dictate=False)
+    vosk, calls = VoskRecogniser(korean_model, ITALIAN), Expectation(("어머니", "아버지", "피자"), dictate=False)
     assert vosk.unknown_words(["[unk]"]) == ["[unk]"]
-    race = joined(korean("피자", tmp_path), korean("안나", tmp_path))
-    assert [call.phrase for call in hear_recording(vosk, ITALIAN, calls, [race]).calls] == ["피자", "안나"]
+    race = joined(korean("아버지", tmp_path), 0.5, korean("어머니", tmp_path))
+    assert [call.phrase for call in hear_recording(vosk, ITALIAN, calls, [race]).calls] == ["아버지", "어머니"]
     for chatter in (korean(PIECES[0], tmp_path), silence(2)):
         assert hear_recording(vosk, ITALIAN, calls, [chatter]).calls == ()
 

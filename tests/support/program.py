@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 
 COMMAND = [sys.executable, "-m", "companion"]
+PATIENCE_S = 45
 
 
 def run(*arguments, lines=(), status=0, **options):
@@ -44,9 +45,10 @@ class Running:
         self._lines.put(None)
 
     def until(self, name, containing=""):
+        deadline = time.monotonic() + PATIENCE_S
         while True:
             try:
-                event = self._lines.get(timeout=60)
+                event = self._lines.get(timeout=max(deadline - time.monotonic(), 0))
             except queue.Empty:
                 event = None
             assert event, f"no {name} {containing!r} after {self.events[-12:]}"

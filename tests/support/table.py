@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from companion.decks.deck import Deck, Picture
+from companion.decks.deck import Deck
 from companion.decks.reading import default_deck
 from companion.saving.journal import read_journal
 from companion.saving.setup import Setup
@@ -172,8 +172,3 @@ def stacked(monkeypatch, *names):
     deck = Deck(tuple(known[name] for name in names if name != "jolly"), names.count("jolly"))
     order = [deck.cards[-1] if name == "jolly" else known[name].card for name in names]
     return deck
-
-
-def numbered_deck(size):
-    colours = ("yellow", "green", "blue")
-    return Deck(tuple(Picture(f"carta {number}", colours[number % 3]) for number in range(size)))
