@@ -14,6 +14,8 @@ SHORTLIST = 6  # the recogniser is leant towards this many of the nearest phrase
 SAME = 0.99
 CLOSE = 0.7  # near enough to be that word, when another call beside it shows that people are calling
 WORTH_CHECKING = 0.5
+UNLIKE = 0.35  # below this, a recogniser that agrees is only echoing what it was told to expect
+SHORT_SOUNDS = 3  # one sound more, before or inside a word this short, makes another word
 BLEND = 0.85  # two voices at once come out as the start of one word and the end of the other
 DISTINCT = 0.5  # a phrase more alike than this scores well under one voice too
 LONGEST_PHRASE_WORDS = 6
@@ -81,7 +83,7 @@ class Spotter:
         if not expected and likeness < CLOSE + 0.1 and word_table(self._language).sounds_known(_text(guided)):
             return []  # even when leant towards the vocabulary, it hears another real word
         too_long = len(self._language.sound_of(said)) > 1.6 * len(self._language.sound_of(phrase)) + 1
-        if too_long or (likeness < WORTH_CHECKING and not expected):
+        if too_long or likeness < (UNLIKE if expected else WORTH_CHECKING):
             return []
         return [Call(phrase, free[0].start)] if hearing.prefers(phrase, self._decoys(said, phrase)) else []
 
@@ -114,7 +116,9 @@ class Spotter:
         """Real words that the clip may be instead. Another form of the phrase itself is no decoy."""
         language, table = self._language, word_table(self._language)
         words = said.split()
-        real = [said] if all(table.is_common(word) for word in words) else []
+        sound, expected = language.sound_of(said), language.sound_of(phrase)
+        is_longer_word = len(expected) <= SHORT_SOUNDS < len(sound) and not sound.startswith(expected)
+        real = [said] if is_longer_word or all(table.is_common(word) for word in words) else []
         near = table.sound_alikes(said, at_least=language.sounds_like(said, phrase))
         decoys = [
             decoy

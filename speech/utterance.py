@@ -12,6 +12,7 @@ from speech.phrases import LEAD_IN_S, PhraseBegan, PhraseCutter, PhraseEnded, Ph
 from speech.spotting import Call, Spotter
 
 LONGEST_CALL_S = 2.6  # two or three names in a row; anything longer is a sentence
+SAME_SENTENCE_S = 0.4  # a word this soon after a sentence is its last
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,14 @@ class UtteranceBuilder:
         self._clips.append(clip)
         if self._dictation:
             self._dictation.end(time)
-        else:
+        elif not self._ends_a_sentence(clip):
             self._spot(clip)
         if not self._expectation.keep_audio and len(self._clips) > 1:
             clip.blocks = []
+
+    def _ends_a_sentence(self, clip: _Clip) -> bool:
+        before = self._clips[-2] if len(self._clips) > 1 else clip
+        return before.end - before.start > LONGEST_CALL_S and 0 < clip.start - before.end < SAME_SENTENCE_S
 
     def _spot(self, clip: _Clip) -> tuple[Phrase, list[Call]] | None:
         if clip.heard is None and clip.end - clip.start <= LONGEST_CALL_S:

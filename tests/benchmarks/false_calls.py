@@ -32,7 +32,7 @@ def in_a_room(samples, chance):
 
 
 def main(folder):
-    italian, chance = language("it"), np.random.default_rng(0)
+    italian, chance = language("it"), np.random.default_rng(1)
     whisper = WhisperRecogniser(Store().fetch(model_for("whisper", "it")), italian)
     files = [path for path in sorted(folder.rglob("*.wav")) if path.stem != "8" and "silence" not in path.parts]
     seconds, false_calls = 0, []
