@@ -5,7 +5,7 @@ from speech.errors import SpeechError
 
 
 class Problem(Exception):
-    """`reason` is a key of errors.toml in the wording."""
+    """`reason` is a key of the wording's errors section."""
 
     def __init__(self, reason: str, **details: object) -> None:
         super().__init__(reason, details)

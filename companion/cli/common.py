@@ -1,6 +1,7 @@
 """Options that several commands take, and how every command reports a problem."""
 
 import functools
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import Annotated, Literal, ParamSpec
 
 import typer
 
+from companion.decks.deck import Deck
+from companion.decks.reading import default_deck, read_deck
 from companion.errors import EXPLAINED, Problem
 from companion.room.engines import notify
-from companion.settings import Settings, load_settings
+from companion.settings import QUICKEST_RATE, SLOWEST_RATE, Settings, load_settings
 from companion.wording import Wording
 
 Arguments = ParamSpec("Arguments")
@@ -21,7 +24,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line
 Text = Annotated[bool, typer.Option("--text", help="Take one utterance a line from standard input.")]
 Audio = Annotated[Path | None, typer.Option(help="Take one utterance from each recording in this folder.")]
 Mute = Annotated[bool, typer.Option("--mute", help="Make no sound.")]
-Rate = Annotated[int | None, typer.Option(min=80, max=300, help="Words a minute.")]
+Rate = Annotated[int | None, typer.Option(min=SLOWEST_RATE, max=QUICKEST_RATE, help="Words a minute.")]
 Patience = Annotated[float | None, typer.Option(min=0.5, max=10, help="Multiplies the silence that ends a turn.")]
 Timers = Annotated[float | None, typer.Option(min=0, max=100, help="Multiplies every time limit; 0 turns them off.")]
 ScreenReader = Annotated[bool | None, typer.Option(help="Plain lines, no voice, and Space to talk.")]
@@ -36,6 +39,14 @@ def chosen(**options: object) -> tuple[Settings, Wording]:
     """The saved settings, overridden by whichever options were given."""
     settings = load_settings().overridden(**options)
     return settings, Wording(settings.lang)
+
+
+def chosen_deck(file: Path | None, settings: Settings) -> Deck:
+    return read_deck(file) if file else default_deck(settings.lang)
+
+
+def chosen_seed(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
 
 
 def explained(command: Callable[Arguments, None]) -> Callable[Arguments, None]:

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from companion.cli import common
-from companion.cli.common import chosen, explained
+from companion.cli.common import chosen, chosen_deck, explained
 from companion.decks.checking import warnings_for
-from companion.decks.reading import default_deck, default_deck_file, read_deck
+from companion.decks.reading import default_deck_file
 from companion.errors import Problem
 from companion.files import write_whole
 from companion.talk.displays import print_json
@@ -22,7 +22,7 @@ File = Annotated[Path | None, typer.Argument(help="A deck as CSV. Default: the o
 def check(file: File = None, lang: common.Lang = None, json: common.Json = False) -> None:
     """Name the row and cause of each fault, and warn about names that sound alike."""
     settings, wording = chosen(lang=lang)
-    deck = read_deck(file) if file else default_deck(settings.lang)
+    deck = chosen_deck(file, settings)
     warnings = warnings_for(deck, wording)
     if json:
         cards = [{"name": picture.name, "colour": picture.colour} for picture in deck.pictures]
@@ -60,7 +60,5 @@ def print_deck(
     from companion.pages.deck_sheets import deck_sheets
 
     settings, wording = chosen(lang=lang)
-    write_whole(
-        output, deck_sheets(read_deck(file) if file else default_deck(settings.lang), wording, braille).encode()
-    )
+    write_whole(output, deck_sheets(chosen_deck(file, settings), wording, braille).encode())
     print(wording.line("decks.printed", path=output))

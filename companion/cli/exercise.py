@@ -1,6 +1,5 @@
 """`exercise`: recall exercises with one patient."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta
@@ -10,9 +9,8 @@ from typing import Annotated, Literal
 import typer
 
 from companion.cli import common
-from companion.cli.common import chosen, explained
+from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
 from companion.cli.hearing import listening
-from companion.decks.reading import default_deck, read_deck
 from companion.errors import Problem
 from companion.room.engines import notify
 from companion.room.opening import Wishes, open_room
@@ -68,9 +66,9 @@ def span(
 ) -> None:
     """Build a story card by card, for as long as it is recalled."""
     settings, _ = chosen(lang=lang, engine=engine)
-    cards = read_deck(deck) if deck else default_deck(settings.lang)
+    cards = chosen_deck(deck, settings)
     with _sitting(patient, settings, Wishes(text, audio, mute, json), cue_after, new_visit) as sitting:
-        run_span(sitting, cards, secrets.randbelow(10**9) if seed is None else seed, longest)
+        run_span(sitting, cards, chosen_seed(seed), longest)
 
 
 @app.command()
@@ -143,12 +141,12 @@ def naming(
 ) -> None:
     """Show pictures to name, and time the answers."""
     settings, _ = chosen(lang=lang, engine=engine)
-    cards = read_deck(deck) if deck else default_deck(settings.lang)
+    cards = chosen_deck(deck, settings)
     with _sitting(patient, settings, Wishes(text, audio, mute, json, web=web), cue_after, new_visit) as sitting:
         run_naming(
             sitting,
             cards.with_images_kept() if web else cards,
-            secrets.randbelow(10**9) if seed is None else seed,
+            chosen_seed(seed),
             pictures,
         )
 

@@ -1,14 +1,12 @@
 """`play` and `resume`."""
 
-import secrets
 from dataclasses import replace
 from typing import Annotated, Literal, get_args
 
 import typer
 
 from companion.cli import common
-from companion.cli.common import chosen, explained
-from companion.decks.reading import default_deck, read_deck
+from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
 from companion.errors import Problem
 from companion.hosts import HOSTS
 from companion.room.engines import notify
@@ -89,8 +87,8 @@ def play(
     draft = Setup(
         game=game or "",
         players=_with_levels(seated(names, bots, wording), level or []),
-        seed=secrets.randbelow(10**9) if seed is None else seed,
-        deck=read_deck(deck) if deck else default_deck(settings.lang),
+        seed=chosen_seed(seed),
+        deck=chosen_deck(deck, settings),
         lang=settings.lang,
         cards="real" if deck_size else cards,
         unknown_deck_size=deck_size,

@@ -1,6 +1,6 @@
 """What the five Cantastorie games share: naming cards, and learning what a joker or a piece of cardboard is."""
 
-from companion.hosts.card_phrases import CardPhrases, Saying
+from companion.hosts.card_phrases import LONGEST_NAME, CardPhrases, Saying
 from companion.hosts.host import Host, Look
 from companion.saving.history import Game, History
 from companion.talk.conversation import Conversation
@@ -37,9 +37,9 @@ class CardHost(Host[Game]):
         badge = self.wording.phrases("joker")["joker"][0] if card.joker and card.name else ""
         return Look(self.called(card), card.colour, picture.emoji, picture.image, about, badge)
 
-    def bot_joker(self, colour: str = "") -> Card:
+    def bot_joker(self) -> Card:
         name = self.chance().choice(self.wording.section("bots")["joker_pictures"])
-        return Card(name, colour or self.chance().choice(self.deck.colours), joker=True)
+        return Card(name, self.chance().choice(self.deck.colours), joker=True)
 
     def silence_after(self, text: str) -> float:
         """For a reply that may name a card, tell a story, or both."""
@@ -60,14 +60,14 @@ class CardHost(Host[Game]):
         name, colour = saying.subject, saying.colour or colour
         if joker and not name and self.asks:
             more = self.ask_about_card(self.wording.line("cards.joker_picture"), seat)
-            name, colour = more.subject or more.story[:60], more.colour or colour
+            name, colour = more.subject or more.story[:LONGEST_NAME], more.colour or colour
         if not joker and saying.pictures:
             name = name or saying.pictures[0].name
             if not self.setup.unknown_deck_size:
                 name, colour = saying.pictures[0].name, saying.colour or saying.pictures[0].colour
         if colour is None:
             colour = self._colour_from(seat) if self.asks or self.setup.real else self.deck.colours[0]
-        return Card(name or (self.wording.line("cards.joker") if joker else saying.story[:60]), colour, joker)
+        return Card(name or (self.wording.line("cards.joker") if joker else saying.story[:LONGEST_NAME]), colour, joker)
 
     def needs_naming(self, card: Card | None) -> bool:
         return card in (JOKER, UNKNOWN)

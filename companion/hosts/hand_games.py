@@ -63,9 +63,12 @@ class _HandHost(StoryHost[HandGame]):
     def _playable(self, seat: Seat) -> list[Card]:
         return list(dict.fromkeys(self.state.hands[seat]))
 
+    def _opening_line(self, seat: Seat) -> str:
+        return self.wording.line("table.turn", name=self.name_of(seat))
+
     def _introduce(self, seat: Seat) -> None:
         self.begin_turn(seat)
-        self.talk.say("table.turn", name=self.name_of(seat))
+        self.talk.speak(self._opening_line(seat))
         if not self.setup.real:
             self.hands.offer(seat, self.playable_line(seat))
 
@@ -185,11 +188,8 @@ class PokerHost(_HandHost[Poker]):
         held = Counter(card.colour for card in self.state.hands[seat] if not card.joker and card.colour)
         return self.state.colour or (None if self.asks or not held else held.most_common(1)[0][0])
 
-    def _introduce(self, seat: Seat) -> None:
-        self.begin_turn(seat)
-        self.say("follow" if self.state.story else "lead", name=self.name_of(seat), colour=self.state.colour or None)
-        if not self.setup.real:
-            self.hands.offer(seat, self.playable_line(seat))
+    def _opening_line(self, seat: Seat) -> str:
+        return self.line("follow" if self.state.story else "lead", name=self.name_of(seat), colour=self.state.colour)
 
     def _choose(self, seat: Seat) -> None:
         state = self.state

@@ -35,7 +35,7 @@ class Conversation:
             "slower": lambda _: self._change_rate(-RATE_STEP),
             "hush": lambda _: channels.speaker.hush() if channels.speaker else None,
         }
-        self.more_phrases: dict[str, list[str]] = {}  # for commands: ways of saying them with a player's name
+        self.more_phrases: dict[str, list[str]] = {}  # for commands: ways of saying them with a player's or card's name
         self.in_mid_turn = False
         self.on_key: Callable[[], None] = lambda: None
         self._numbers = count(1)
@@ -121,10 +121,10 @@ class Conversation:
         idles = hands_free and prompt.timeout is None and not prompt.optional
         waiting = replace(prompt, timeout=self.time_limit(IDLE_S * self.pace.patience)) if idles else prompt
         own = self.wording.phrases("finished") if takes_speech else {}
+        commands = self.wording.phrases(*self.commands)
+        book = Phrasebook(self.wording.language, prompt.answers, own, commands, self.more_phrases)
         while True:
             self.prompt = prompt
-            commands = self.wording.phrases(*self.commands)
-            book = Phrasebook(self.wording.language, prompt.answers, own, commands, self.more_phrases)
             reply = Wait(self.channels, self.pace, waiting, book, so_far).reply()
             interrupted = reply.meaning and reply.live and not prompt.accepts(reply.meaning)
             if interrupted and takes_speech and not book.meaning(reply.text, spoken=True):
@@ -243,9 +243,7 @@ class Conversation:
     def _on_trouble(self, trouble: Trouble) -> None:
         if trouble.fatal:
             self.channels.ear = None
-        if trouble.error.reason == "recogniser_failed":
-            self.speak(self.wording.explain(trouble.error))
-        elif trouble.error.reason not in self._troubles_told:
+        if trouble.error.reason == "recogniser_failed" or trouble.error.reason not in self._troubles_told:
             self._troubles_told.add(trouble.error.reason)
             self.speak(self.wording.explain(trouble.error))
         if trouble.fatal:

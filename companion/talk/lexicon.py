@@ -1,7 +1,8 @@
 """Finds known words and phrases inside a sentence, as a recogniser or a quick typist may have written them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from speech.language.language import Language, Word
 from speech.language.meaning import word_table
@@ -25,15 +26,27 @@ class Token:
         return self.words[-1].end
 
 
+def entries_of(tables: Iterable[Mapping[str, Sequence[str]]]) -> list[tuple[str, str]]:
+    """Every meaning with each of its phrases."""
+    return [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
+
+
+def meanings_by(key: Callable[[str], str], entries: list[tuple[str, str]]) -> dict[str, str]:
+    """Where phrases share a key, the first one has it."""
+    return {key(phrase): meaning for meaning, phrase in reversed(entries)}
+
+
 class Lexicon:
     def __init__(self, language: Language, *tables: Mapping[str, Sequence[str]]) -> None:
-        """Where tables share a phrase, the first one has it."""
-        entries = [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
-        self._language = language
-        self._by_sound = {language.sound_of(phrase): meaning for meaning, phrase in reversed(entries)}
-        self._by_lemma = {language.lemma(phrase.lower()): meaning for meaning, phrase in reversed(entries)}
+        self._language, self._entries = language, entries_of(tables)
+        self._by_sound = meanings_by(language.sound_of, self._entries)
         # One more than the longest phrase, since a recogniser may split a word in two.
-        self._longest = max((len(language.words(phrase)) for _, phrase in entries), default=0) + 1
+        self._longest = max((len(language.words(phrase)) for _, phrase in self._entries), default=0) + 1
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, str]:
+        """Only when needed: loading the dictionary would delay the first spoken word."""
+        return meanings_by(lambda phrase: self._language.lemma(phrase.lower()), self._entries)
 
     def tokens(self, text: str) -> list[Token]:
         words = [word for word in self._language.words(text[:LONGEST_TEXT]) if word.plain not in self._language.fillers]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from companion.talk.lexicon import Lexicon
+from companion.talk.lexicon import Lexicon, entries_of, meanings_by
 from speech.language.language import Language
 
 MISHEARD_PHRASE = 0.84
@@ -13,9 +13,9 @@ class Phrasebook:
     def __init__(self, language: Language, *tables: Mapping[str, Sequence[str]]) -> None:
         """The first table holds the answers to the question. Where tables share a phrase, the earlier one has it."""
         self._language, self._answers = language, tables[0]
-        entries = [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
+        entries = entries_of(tables)
         self.vocabulary = tuple(dict.fromkeys(phrase for _, phrase in entries))
-        self._meanings = {language.sound_of(phrase): meaning for meaning, phrase in reversed(entries)}
+        self._meanings = meanings_by(language.sound_of, entries)
 
     def meaning(self, text: str, spoken: bool = False) -> str | None:
         """Of the whole utterance, give or take an "allora" or a "per favore"."""

@@ -79,6 +79,10 @@ class Annaotto:
     def playing(self) -> list[Seat]:
         return [seat for seat in range(len(self.hands)) if not any(seat in place for place in self.places)]
 
+    @property
+    def drawable(self) -> bool:
+        return bool(self.stock) or len(self.discards) > 1
+
     def after(self, seat: Seat) -> Seat:
         return next(other for other in seats_after(seat, len(self.hands), self.direction) if other in self.playing)
 
@@ -119,7 +123,7 @@ class Annaotto:
                 return [moves.Slowest(racer) for racer in self.playing]
             case "drawn":
                 return [*discards, Pass(seat)]
-        if self.chain or self._drawable:
+        if self.chain or self.drawable:
             return [*discards, moves.Settle(seat) if self.chain else moves.Draw(seat)]
         return [*discards] or [Pass(seat)]
 
@@ -151,10 +155,6 @@ class Annaotto:
             stock_top=self.stock[0].back if self.stock else None,
             colour=self.colour,
         )
-
-    @property
-    def _drawable(self) -> bool:
-        return bool(self.stock) or len(self.discards) > 1
 
     def _refusal_of(self, move: Discard) -> str | None:
         held = len(self.hands[move.owner])
@@ -197,7 +197,7 @@ class Annaotto:
                 return self._discard(move, events)
             case "turn", moves.Draw(seat):
                 require(not self.chain, "answer_or_settle")
-                require(self._drawable, "nothing_to_draw")
+                require(self.drawable, "nothing_to_draw")
                 return self._moved(0)._then(Step("draw", seat, 1), Step("drawn", seat))
             case "turn", moves.Settle(seat) if self.chain:
                 flips = [Step("flip", self.last_discarder, self.chain.flips, victim=seat)] if self.chain.flips else []

@@ -10,7 +10,7 @@ from companion.hosts.annaotto.slaps import slowest
 from companion.hosts.host import Rewound
 from companion.saving.history import History
 from companion.saving.setup import Setup
-from companion.talk.conversation import Conversation
+from companion.talk.conversation import MOST_REPROMPTS, Conversation
 from companion.talk.prompt import Choice, Prompt, Reply
 from rules.annaotto import moves
 from rules.annaotto.faces import ANNA, COLOURS, DESIGNS, OTTO, WILD
@@ -20,7 +20,6 @@ from rules.contract import Action, Event, Illegal, Pass, Passed, Seat
 from speech.turn_ending import hangs, naming_silence
 
 MOST_OFFERED = 3  # unasked; "cosa posso giocare" gives them all
-MOST_REPROMPTS = 2
 
 
 class DealtHost(AnnaottoHost[Annaotto]):
@@ -82,7 +81,7 @@ class DealtHost(AnnaottoHost[Annaotto]):
                 return self.line(
                     "decreed_own" if seat == owner else "decreed", name=name, owner=self.name_of(owner), colour=colour
                 )
-            case Passed() if len(self.state.stock) or len(self.state.discards) > 1:
+            case Passed() if self.state.drawable:
                 return self.line("kept", name=name)
             case moves.Skipped():
                 return self.line("skipped", name=name)
@@ -146,7 +145,7 @@ class DealtHost(AnnaottoHost[Annaotto]):
     def _move(self, seat: Seat) -> None:
         state = self.state
         other = "keep" if state.step.kind == "drawn" else "settle" if state.chain else "draw"
-        other = "pass" if other == "draw" and moves.Draw(seat) not in state.legal_actions() else other
+        other = "pass" if other == "draw" and not state.drawable else other
         if (is_news := self.is_news()) and other == "keep":
             self.hands.offer(seat, self.line("you_drew", card=self.label(state.hands[seat][-1].front)))
         if other == "keep" and not self.hands.secret and not state.playable(seat) and not state.late_winner:
