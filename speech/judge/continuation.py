@@ -3,6 +3,7 @@
 import numpy as np
 
 from speech.judge.evidence import ANCHORED, MATCHED, Recitation
+from speech.language.language import Matrix
 
 ENDING_WORDS = 3
 REWORDING_SLACK = 3  # a rewording may run this many words longer than what it rewords
@@ -32,7 +33,11 @@ def _start(recitation: Recitation) -> int:
     openers = [place for place, _ in recitation.openers]
     # The span may have reached into the new piece for a word that the retelling left out.
     for place in openers:
-        if start < place < end and _gain(recitation, index, place) < 0.35 and _is_new(recitation, index, place):
+        if (
+            start < place < end
+            and _gain(recitation, index, place, piece.weights) < 0.35
+            and _is_new(recitation, index, place)
+        ):
             return place
     recalled = np.flatnonzero((match >= MATCHED)[piece.told] & piece.content[piece.told])
     untold = int(piece.told.sum() - 1 - recalled.max(initial=0))
@@ -62,14 +67,16 @@ def _exact_ending(recitation: Recitation, index: int) -> int | None:
         if (piece.sameness[tail, place + np.arange(len(tail))] == 1).all()
     ]
     # A rewording may have moved those words forward, and then the piece goes on after them.
-    return next((place for place in ends if place > start and _gain(recitation, index, place) < 0.1), None)
+    # Only its own words count: a card that it never named may turn up in the new piece.
+    own = piece.weights * piece.told
+    return next((place for place in ends if place > start and _gain(recitation, index, place, own) < 0.1), None)
 
 
-def _gain(recitation: Recitation, index: int, place: int) -> float:
+def _gain(recitation: Recitation, index: int, place: int, weights: Matrix) -> float:
     """The share of the piece's cover that it owes to words from `place` on."""
     piece, start = recitation.pieces[index], recitation.spans[index][0]
-    before = piece.weights @ piece.similarity[:, start:place].max(axis=1)
-    return float(1 - before / max(piece.weights @ recitation.matches[index], 1e-6))
+    before = weights @ piece.similarity[:, start:place].max(axis=1)
+    return float(1 - before / max(weights @ recitation.matches[index], 1e-6))
 
 
 def _is_new(recitation: Recitation, index: int, place: int) -> bool:

@@ -58,6 +58,12 @@ def test_a_story_said_word_for_word_has_no_continuation(piece):
     assert (found.findings[0].status, found.continuation) == ("verbatim", "")
 
 
+def test_the_new_piece_may_name_a_card_that_the_last_piece_left_unsaid():
+    told, new = "C'era una volta un divano che voleva vedere il mondo.", "Un giorno salì su un'astronave."
+    found = judge(ITALIAN, [Piece(told, "astronave")], f"{told} {new}", "tamburo")
+    assert (found.verdict, found.continuation) == ("pass", new)
+
+
 def test_a_replaced_thing_never_passes():
     found = judge(ITALIAN, STORY, f"{ONE} {TWO.replace('giraffa', 'lavatrice')} {THREE} {NEW}", "torta")
     assert (found.verdict != "pass", found.faulty) == (True, [1])
