@@ -3,7 +3,7 @@
 import wave
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,11 +23,13 @@ def read_blocks(path: Path, rate: int = RATE) -> Iterator[Samples]:
     """The file's sound, a piece at a time, whatever its name says about its format."""
     import av
 
+    # Before version 19 a tag that is not UTF-8 is an error unless this is passed; since then, passing it is one.
+    lenient_tags: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
     try:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise SpeechError("audio_empty", path=path)
-            with av.open(file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore") as container:
+            with av.open(file, "r", options={"format_whitelist": _CONTAINERS}, **lenient_tags) as container:
                 if not container.streams.audio:
                     raise SpeechError("not_audio", path=path)
                 if (container.duration or 0) > LONGEST_FILE_S * av.time_base:

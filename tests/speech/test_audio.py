@@ -1,9 +1,11 @@
+import struct
+
 import numpy as np
 import pytest
 
 from speech.audio import RATE, read_audio
 from speech.errors import SpeechError
-from tests.support.clips import clip, encoded, sound
+from tests.support.clips import clip, encoded, saved, sound
 
 
 @pytest.mark.parametrize(
@@ -41,3 +43,12 @@ def test_a_playlist_is_not_followed(tmp_path):
     (tmp_path / "a.wav").write_text(f"ffconcat version 1.0\nfile '{clip('pizza')}'\n")
     with pytest.raises(SpeechError, match="not_audio"):
         read_audio(tmp_path / "a.wav")
+
+
+def test_a_tag_in_latin_1_does_no_harm(tmp_path):
+    plain = saved(tmp_path / "a.wav", sound("pizza")).read_bytes()
+    title = "perché no\0".encode("latin-1")
+    tags = b"INFOINAM" + struct.pack("<I", len(title)) + title
+    body = plain[8:36] + b"LIST" + struct.pack("<I", len(tags)) + tags + plain[36:]
+    (tmp_path / "tagged.wav").write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+    assert np.array_equal(read_audio(tmp_path / "tagged.wav"), read_audio(tmp_path / "a.wav"))
