@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Engine = Literal["vosk", "whisper"]
+Engine = Literal["vosk", "whisper", "parakeet"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,11 @@ def _whisper_small(name: str, size: int, sha256: str) -> RemoteFile:
     return RemoteFile(f"https://huggingface.co/openai/whisper-small/resolve/{revision}/{name}", size, sha256)
 
 
+def _parakeet(name: str, size: int, sha256: str) -> RemoteFile:
+    revision = "541d1f99c6b0c3cd0b11a95167540bb8edefd82b"
+    return RemoteFile(f"https://huggingface.co/nvidia/parakeet-tdt-0.6b-v3/resolve/{revision}/{name}", size, sha256)
+
+
 CATALOGUE = (
     _vosk(
         "vosk-model-small-it-0.22", "it", 49_665_141, "9ec65e75861d1c6c2e457cccd932705340dcdf233f5b239f00733b4de0bf3267"
@@ -65,6 +70,19 @@ CATALOGUE = (
             ),
             _whisper_small(
                 "model.safetensors", 966_995_080, "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b"
+            ),
+        ),
+    ),
+    Model(
+        "parakeet-tdt-0.6b-v3",
+        "parakeet",
+        ("it", "en"),
+        "CC-BY-4.0",
+        (
+            _parakeet("config.json", 1153, "e747b85e1bdfd300c8b8ac63bac8dd5221f8fe9bc275b48d06c735fcd6971b6e"),
+            _parakeet("tokenizer.json", 1_159_960, "bd321b096832a3f270bd3b2a88823957920f1a5c5ada71114a26ea729d0cbe91"),
+            _parakeet(
+                "model.safetensors", 2_508_311_120, "3a2026366188c8c68598edbbff92f8d11590a08e0ae2e6775544e7b07d6a5e11"
             ),
         ),
     ),

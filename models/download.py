@@ -1,50 +1,61 @@
-"""Fetch one catalogue file and verify it."""
+"""Fetch one catalogue file and verify it. A download that breaks off goes on from there the next time."""
 
+import hashlib
 from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from models.catalogue import RemoteFile
 from models.errors import ModelError
 
-Progress = Callable[[int], None]  # told how many more bytes have arrived
+Progress = Callable[[int], None]  # told how many more bytes have arrived, counting those of an earlier try
 
-CONNECT_TIMEOUT_S = 4  # short, so that an unreachable site gives way to the other engine within seconds
+CONNECT_TIMEOUT_S = 4  # short, so that an unreachable site gives way to another engine within seconds
 SLOWEST_BYTES_PER_S = 5e6  # a mirror may stay silent while it fills its cache with a large file
 SHORTEST_READ_TIMEOUT_S = 10
-
-
-class _ProgressBar:
-    """The shape of progress bar that pooch drives. It reports the total again after `reset`."""
-
-    def __init__(self, progress: Progress) -> None:
-        self.total = 0
-        self.update = progress
-
-    def reset(self) -> None:
-        self.update = lambda _: None
-
-    def close(self) -> None:
-        pass
+CHUNK_BYTES = 1 << 16
 
 
 def download(file: RemoteFile, folder: Path, progress: Progress) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / file.name
+    present = path.stat().st_size if path.exists() else 0
+    progress(present)
+    if present < file.size:
+        _fetch_from(present, file, path, progress)
+    if path.stat().st_size < file.size:
+        raise ModelError("download_cut_off", file=file.name)
+    with path.open("rb") as arrived:
+        digest = hashlib.file_digest(arrived, "sha256").hexdigest()
+    if digest != file.sha256:
+        path.unlink()
+        raise ModelError("download_corrupt", file=file.name)
+    return path
+
+
+def _fetch_from(offset: int, file: RemoteFile, path: Path, progress: Progress) -> None:
     # Imported here: starting with an installed model should not pay for the HTTP stack.
-    import pooch
     import requests
 
-    pooch.get_logger().setLevel("ERROR")
-    timeout = (CONNECT_TIMEOUT_S, max(SHORTEST_READ_TIMEOUT_S, file.size / SLOWEST_BYTES_PER_S))
-    downloader = pooch.HTTPDownloader(progressbar=_ProgressBar(progress), chunk_size=1 << 20, timeout=timeout)
     host = urlsplit(file.url).hostname
+    timeout = (CONNECT_TIMEOUT_S, max(SHORTEST_READ_TIMEOUT_S, file.size / SLOWEST_BYTES_PER_S))
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={offset}-"} if offset else {})
     try:
-        return Path(pooch.retrieve(file.url, f"sha256:{file.sha256}", file.name, folder, downloader=downloader))
-    except requests.HTTPError as error:
-        status = error.response.status_code if error.response is not None else "?"
-        raise ModelError("download_refused", host=host, status=status) from error
-    except requests.exceptions.ChunkedEncodingError as error:
-        raise ModelError("download_cut_off", file=file.name) from error
+        response = requests.get(file.url, headers=headers, stream=True, timeout=timeout)
     except requests.RequestException as error:
         raise ModelError("download_unreachable", host=host) from error
-    except ValueError as error:
-        raise ModelError("download_corrupt", file=file.name) from error
+    with response:
+        if not response.ok:
+            raise ModelError("download_refused", host=host, status=response.status_code)
+        resumes = response.status_code == HTTPStatus.PARTIAL_CONTENT
+        if offset and not resumes:
+            progress(-offset)
+        try:
+            with path.open("ab" if resumes else "wb") as arriving:
+                for chunk in response.iter_content(CHUNK_BYTES):
+                    progress(arriving.write(chunk))
+                    if arriving.tell() > file.size:
+                        break
+        except requests.RequestException as error:
+            raise ModelError("download_cut_off", file=file.name) from error

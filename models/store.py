@@ -1,7 +1,9 @@
 """The folder of installed models. A model appears in it whole, by one rename, or not at all."""
 
+import json
 import os
 import shutil
+import stat
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,23 +11,29 @@ from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+from safetensors import SafetensorError
 
 from models.catalogue import Engine, Model
 from models.download import Progress, download
 from models.errors import ModelError
-from models.whisper_conversion import convert
 
 LARGEST_UNPACKED_BYTES = 8 * 10**9  # several times the biggest Italian Vosk model
+_ROOM_TO_INSTALL = 1.4  # times the download: it stays on disk until its converted copy is complete
 _FAILED_TRIAL_MARK = "failed-trial"
+_PACE_FILE = "pace"
+
+# The files by which a folder is known to be ready for an engine.
+_LAYOUTS: tuple[tuple[Engine, tuple[str, ...]], ...] = (
+    ("vosk", ("am/final.mdl",)),
+    ("vosk", ("final.mdl",)),
+    ("whisper", ("model.bin", "tokenizer.json")),
+    ("parakeet", ("encoder.onnx", "predictor.onnx", "joint.onnx", "tokenizer.json")),
+)
 
 
 def engine_of(folder: Path) -> Engine | None:
     """Which engine can load this folder as it is."""
-    if (folder / "am" / "final.mdl").is_file() or (folder / "final.mdl").is_file():
-        return "vosk"
-    if (folder / "model.bin").is_file() and (folder / "tokenizer.json").is_file():
-        return "whisper"
-    return None
+    return next((engine for engine, names in _LAYOUTS if all((folder / name).is_file() for name in names)), None)
 
 
 class Store:
@@ -38,26 +46,42 @@ class Store:
         return folder if engine_of(folder) == model.engine else None
 
     def fetch(self, model: Model, progress: Progress = lambda _: None) -> Path:
-        with self._workshop() as workshop:
+        """What has arrived is kept until the model is installed, so that a second try goes on from there."""
+        with self._workshop(model.name) as workshop:
             # Another copy of the program may have fetched it while this one waited for the lock.
             if installed := self.find(model):
                 return installed
-            files = [download(file, workshop / "download", progress) for file in model.files]
-            source = files[0] if model.engine == "vosk" else workshop / "download"
-            return self._install(model, _prepare(source, workshop))
+            if not self.has_room_for(model):
+                raise ModelError("model_no_room", path=self.root, megabytes=round(model.megabytes * _ROOM_TO_INSTALL))
+            files = [download(file, self._downloads(model), progress) for file in model.files]
+            source = files[0] if files[0].suffix == ".zip" else self._downloads(model)
+            return self._install(model, _prepare(source, workshop), workshop)
+
+    def has_room_for(self, model: Model) -> bool:
+        existing = next(folder for folder in (self.root, *self.root.absolute().parents) if folder.exists())
+        needed = model.megabytes * 10**6 * _ROOM_TO_INSTALL - self.bytes_arrived(model)
+        return shutil.disk_usage(existing).free > needed
+
+    def bytes_arrived(self, model: Model) -> int:
+        """Of an unfinished download."""
+        return sum(path.stat().st_size for path in self._downloads(model).glob("*"))
 
     def adopt(self, source: Path, candidates: list[Model]) -> Model:
         """Copy a folder or zip in, as whichever of the candidates its engine is."""
         if not source.exists():
             raise ModelError("model_source_missing", path=source)
-        with self._workshop() as workshop:
+        with self._workshop("adopted") as workshop:
             prepared = _prepare(source, workshop)
-            model = next(model for model in candidates if model.engine == engine_of(prepared))
-            self._install(model, prepared)
+            model = next((model for model in candidates if model.engine == engine_of(prepared)), None)
+            if model is None:
+                raise ModelError("not_a_model", path=source)
+            self._install(model, prepared, workshop)
             return model
 
     def remove(self, model: Model) -> bool:
-        with self._workshop() as workshop:
+        """An unfinished download goes too."""
+        with self._workshop(model.name) as workshop:
+            shutil.rmtree(self._downloads(model), ignore_errors=True)
             folder = self.root / model.name
             if not folder.exists():
                 return False
@@ -74,25 +98,62 @@ class Store:
     def failed_trial(self, model: Model) -> bool:
         return (self.root / model.name / _FAILED_TRIAL_MARK).exists()
 
-    def _install(self, model: Model, prepared: Path) -> Path:
+    def record_pace(self, model: Model, pace: float) -> None:
+        """Seconds of work for a second of speech, on this machine."""
+        (self.root / model.name / _PACE_FILE).write_text(f"{pace:.3f}\n")
+
+    def pace(self, model: Model) -> float | None:
+        try:
+            return float((self.root / model.name / _PACE_FILE).read_text())
+        except (OSError, ValueError):
+            return None
+
+    def record_wish(self, model: Model, wanted: bool) -> None:
+        """The user's answer when this model was offered."""
+        with self._disk_faults():
+            self._wish_mark(model, not wanted).unlink(missing_ok=True)
+            self._wish_mark(model, wanted).touch()
+
+    def wish(self, model: Model) -> bool | None:
+        """None if it has never been offered."""
+        return next((wanted for wanted in (True, False) if self._wish_mark(model, wanted).exists()), None)
+
+    def _wish_mark(self, model: Model, wanted: bool) -> Path:
+        return self.root / f".{model.name}.{'wanted' if wanted else 'declined'}"
+
+    def _downloads(self, model: Model) -> Path:
+        return self.root / f".{model.name}.download"
+
+    def _install(self, model: Model, prepared: Path, workshop: Path) -> Path:
+        # Without this, a power cut could leave the rename on disk and the files empty.
+        for path in filter(Path.is_file, prepared.rglob("*")):
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+            with path.open("ab") as file:
+                os.fsync(file.fileno())
         target = self.root / model.name
         if target.exists():
-            target.rename(self.root / ".workshop" / "replaced")
-        return prepared.rename(target)
+            target.rename(workshop / "replaced")
+        prepared.rename(target)
+        shutil.rmtree(self._downloads(model), ignore_errors=True)
+        return target
 
     @contextmanager
-    def _workshop(self) -> Iterator[Path]:
+    def _workshop(self, name: str) -> Iterator[Path]:
         """A scratch folder on the store's disk, held by one process and cleared of what a killed one left."""
-        workshop = self.root / ".workshop"
+        workshop = self.root / f".{name}.workshop"
+        with self._disk_faults(), FileLock(self.root / f".{name}.lock"):
+            shutil.rmtree(workshop, ignore_errors=True)
+            workshop.mkdir()
+            try:
+                yield workshop
+            finally:
+                shutil.rmtree(workshop, ignore_errors=True)
+
+    @contextmanager
+    def _disk_faults(self) -> Iterator[None]:
         try:
             self.root.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.root / ".lock"):
-                shutil.rmtree(workshop, ignore_errors=True)
-                workshop.mkdir()
-                try:
-                    yield workshop
-                finally:
-                    shutil.rmtree(workshop, ignore_errors=True)
+            yield
         except OSError as error:
             raise ModelError("model_disk", path=self.root, cause=error.strerror or error) from error
 
@@ -106,11 +167,19 @@ def _prepare(source: Path, workshop: Path) -> Path:
             return shutil.copytree(folder, prepared) if tree == source else folder.rename(prepared)
         if (folder / "model.safetensors").is_file():
             try:
-                convert(folder, prepared)
-            except (KeyError, ValueError, FileNotFoundError) as error:
+                _convert(folder, prepared)
+            except (KeyError, ValueError, FileNotFoundError, SafetensorError) as error:
                 raise ModelError("not_a_model", path=source) from error
             return prepared
     raise ModelError("not_a_model", path=source)
+
+
+def _convert(source: Path, target: Path) -> None:
+    # Imported here: finding an installed model should not pay for the converters' libraries.
+    from models import parakeet_conversion, whisper_conversion
+
+    converters = {"whisper": whisper_conversion.convert, "parakeet_tdt": parakeet_conversion.convert}
+    converters[json.loads((source / "config.json").read_bytes())["model_type"]](source, target)
 
 
 def _unzip(archive: Path, folder: Path) -> Path:

@@ -3,10 +3,12 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from companion.room import engines
+from companion.room.trial import Trial
 from companion.wording import Wording
 from models.catalogue import Model, RemoteFile, model_for
 from models.errors import ModelError
@@ -29,12 +31,13 @@ def served(archive):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send_response(403 if "refused" in self.path else 200)
-            self.send_header("Content-Length", str(len(content)))
+            offset = 0 if "whole" in self.path else int(self.headers.get("Range", "bytes=0-")[6:-1])
+            self.send_response(403 if "refused" in self.path else 206 if offset else 200)
+            self.send_header("Content-Length", str(len(content) - offset))
             self.end_headers()
-            self.wfile.write(
-                content[:100] if "cut" in self.path else content[::-1] if "corrupt" in self.path else content
-            )
+            model.offsets.append(offset)
+            sent = content[::-1] if "corrupt" in self.path else content[offset:]
+            self.wfile.write(sent[:1000] if "cut" in self.path and len(model.offsets) == 1 else sent)
 
         def log_message(self, *_):
             pass
@@ -48,6 +51,7 @@ def served(archive):
             )
             return Model(name, "vosk", ("it",), "MIT", (file,))
 
+        model.offsets = []
         yield model
         server.shutdown()
 
@@ -68,11 +72,27 @@ def test_a_download_reports_progress_and_loads(store, served):
 @pytest.mark.parametrize(
     ("path", "reason"), [("refused", "download_refused"), ("cut", "download_cut_off"), ("corrupt", "download_corrupt")]
 )
-def test_a_bad_download_names_its_cause_and_leaves_nothing(store, served, path, reason):
+def test_a_bad_download_names_its_cause_and_installs_nothing(store, served, path, reason):
     with pytest.raises(ModelError) as error:
         store.fetch(served(path))
     assert error.value.reason == reason
-    assert [file.name for file in store.root.iterdir() if file.name != ".lock"] == []
+    assert [file.name for file in store.root.iterdir() if not file.name.startswith(".")] == []
+
+
+@pytest.mark.parametrize(("path", "offsets"), [("cut", [0, 1000]), ("cut-whole", [0, 0])])
+def test_a_broken_download_goes_on_where_the_server_can(store, served, monkeypatch, path, offsets):
+    monkeypatch.setattr("models.download.CHUNK_BYTES", 100)
+    arrived, model = [], served(path)
+    with pytest.raises(ModelError):
+        store.fetch(model)
+    assert store.fetch(model, arrived.append) == store.find(model)
+    assert (served.offsets, sum(arrived), store.bytes_arrived(model)) == (offsets, model.files[0].size, 0)
+
+
+def test_nothing_is_fetched_without_room_for_it(store, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=3 * 10**9))
+    with pytest.raises(ModelError, match="model_no_room"):
+        store.fetch(model_for("parakeet", "it"))
 
 
 def test_an_installed_model_touches_no_network(store, served, monkeypatch):
@@ -81,20 +101,40 @@ def test_an_installed_model_touches_no_network(store, served, monkeypatch):
     assert engines.Engines(Wording("it")).provide("auto").engine == "vosk"
 
 
-def test_when_vosk_cannot_be_had_it_says_why_and_moves_to_whisper(store, served, monkeypatch, capsys):
-    whisper = Model("stand-in", "whisper", ("it",), "MIT", ())
-    monkeypatch.setattr(engines, "model_for", lambda engine, _: served("refused") if engine == "vosk" else whisper)
-    monkeypatch.setattr(
-        Store, "fetch", lambda self, model, progress, fetch=Store.fetch: model == whisper or fetch(self, model)
-    )
-    monkeypatch.setattr(engines.Engines, "trial", lambda *_: engines.Trial(100))
-    assert engines.Engines(Wording("it")).provide("auto") == whisper
-    assert "(errore 403). Passo da Vosk a Whisper" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("refused", "memory_gb", "engine"),
+    [([], 8, "vosk"), (["vosk"], 8, "parakeet"), (["vosk", "parakeet"], 8, "whisper"), (["vosk"], 2, "whisper")],
+)
+def test_a_first_run_takes_the_first_that_can_be_had(store, monkeypatch, capsys, refused, memory_gb, engine):
+    def fetch(_, model, __):
+        if model.engine in refused:
+            raise ModelError("download_refused", host="x", status=403)
+
+    monkeypatch.setattr(Store, "fetch", fetch)
+    monkeypatch.setattr(engines.Engines, "trial", lambda *_: Trial(100))
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=memory_gb * 2**30))
+    assert engines.Engines(Wording("it")).provide("auto").engine == engine
+    assert capsys.readouterr().err.count("(errore 403). Passo da ") == len(refused)
 
 
-def test_adopting_a_zip_tries_it_and_offers_the_other_engine(store, archive):
+@pytest.mark.parametrize(
+    ("paces", "engine"),
+    [
+        ({"vosk": 0.1, "whisper": 0.3, "parakeet": 0.2}, "parakeet"),
+        ({"vosk": 0.1, "whisper": 0.3}, "whisper"),
+        ({"vosk": 0.4, "whisper": 3.0, "parakeet": 1.2}, "vosk"),
+        ({"parakeet": 1.2}, "parakeet"),
+    ],
+)
+def test_auto_takes_the_most_accurate_engine_that_keeps_up(store, monkeypatch, paces, engine):
+    monkeypatch.setattr(Store, "find", lambda _, model: model.engine in paces)
+    monkeypatch.setattr(Store, "pace", lambda _, model: paces[model.engine])
+    assert engines.Engines(Wording("it")).installed("auto").engine == engine
+
+
+def test_adopting_a_zip_tries_it_and_offers_another_engine(store, archive):
     assert "non ha superato la prova" in (told := run("models", "adopt", archive).stderr)
-    assert "cantastorie models fetch whisper" in told
+    assert "cantastorie models fetch parakeet" in told
     assert [model["name"] for model in records("models") if model["installed"]] == ["vosk-model-small-it-0.22"]
     run("models", "remove", "vosk")
     assert not any(model["installed"] for model in records("models", "list"))
