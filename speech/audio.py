@@ -2,12 +2,15 @@
 
 import wave
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+import soxr
 from numpy.typing import NDArray
 
+from speech.channels import Mixer
 from speech.errors import SpeechError
 
 Samples = NDArray[np.float32]
@@ -34,14 +37,23 @@ def read_blocks(path: Path, rate: int = RATE) -> Iterator[Samples]:
                     raise SpeechError("not_audio", path=path)
                 if (container.duration or 0) > LONGEST_FILE_S * av.time_base:
                     raise SpeechError("audio_too_long", path=path, hours=LONGEST_FILE_S // 3600)
-                resampler = av.AudioResampler("flt", "mono", rate)
-                for frame in container.decode(audio=0):
-                    yield from (np.nan_to_num(part.to_ndarray()[0]) for part in resampler.resample(frame))
-                yield from (np.nan_to_num(part.to_ndarray()[0]) for part in resampler.resample(None))
+                as_floats = av.AudioResampler("flt")
+                frames = (part for frame in container.decode(audio=0) for part in as_floats.resample(frame))
+                yield from _as_mono(frames, rate)
     except (av.FFmpegError, ValueError) as error:
         raise SpeechError("not_audio", path=path) from error
     except OSError as error:
         raise SpeechError("file_unreadable", path=path, cause=error.strerror) from error
+
+
+def _as_mono(frames: Iterator[Any], rate: int) -> Iterator[Samples]:
+    if (first := next(frames, None)) is None:
+        return
+    channels = len(first.layout.channels)
+    mixer, resampler = Mixer(channels), soxr.ResampleStream(first.sample_rate, rate, 1)
+    for frame in chain([first], frames):
+        yield resampler.resample_chunk(mixer.mixed(frame.to_ndarray().reshape(-1, channels)))
+    yield resampler.resample_chunk(silence(0), last=True)
 
 
 def read_audio(path: Path, rate: int = RATE) -> Samples:

@@ -8,3 +8,12 @@ class SpeechError(Exception):
         super().__init__(reason, details)
         self.reason = reason
         self.details = details
+
+
+def explained(error: Exception, reason: str) -> SpeechError:
+    """For a thread that must report whatever goes wrong, since the game would otherwise wait for it for ever."""
+    if isinstance(error, SpeechError):
+        return error
+    wrapped = SpeechError(reason, cause=error)
+    wrapped.__cause__ = error
+    return wrapped

@@ -8,12 +8,13 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from speech.audio import RATE
 from speech.engines import Recogniser
-from speech.errors import SpeechError
+from speech.errors import SpeechError, explained
 from speech.language.language import Language
 from speech.microphone import Block
 from speech.phrases import PhraseBegan, PhraseCutter, PhraseEnded, PhrasePart
@@ -65,6 +66,9 @@ class _Session:
     builder: UtteranceBuilder | None = None
 
 
+_Work = tuple[_Session, PhrasePart, int, float]
+
+
 class Listener:
     def __init__(
         self, source: Source, load: Callable[[], Recogniser], language: Language, report: Callable[[Report], None]
@@ -73,7 +77,7 @@ class Listener:
         self._source, self._load, self._language, self._report = source, load, language, report
         self._cutter = PhraseCutter()
         self._session: _Session | None = None
-        self._work: queue.SimpleQueue[tuple[_Session, PhrasePart, int, float] | None] = queue.SimpleQueue()
+        self._work: queue.SimpleQueue[_Work | Callable[[], Recogniser] | None] = queue.SimpleQueue()
         self._loaded: Future[Recogniser | None] = Future()
         self._closed = False
         self._zeros_s: float | None = 0.0
@@ -90,14 +94,19 @@ class Listener:
         recogniser = self._loaded.result()
         return recogniser.unknown_words(phrases) if recogniser else []
 
+    def change_recogniser(self, load: Callable[[], Recogniser]) -> None:
+        """From the next `listen` on. If this one cannot be loaded, the old one stays."""
+        self._work.put(load)
+
     def stop(self) -> None:
         self._session = None
 
     def close(self) -> None:
         self._closed, self._session = True, None
         self._work.put(None)
+        # However long it takes: a thread still inside a native library at exit can crash the process.
         for thread in self._threads:
-            thread.join(timeout=5)
+            thread.join()
 
     def _follow(self) -> None:
         recent: deque[Block] = deque(maxlen=BLOCKS_KEPT)
@@ -109,10 +118,11 @@ class Listener:
                     continue
                 for fresh in [block] if session.started else recent:
                     self._cut(session, fresh)
-        except SpeechError as error:
-            self._report(Trouble(error, fatal=True))
+        except Exception as error:
+            self._report(Trouble(explained(error, "listening_failed"), fatal=True))
         finally:
-            self._source.close()
+            with suppress(Exception):  # an unplugged device may refuse even this
+                self._source.close()
 
     def _cut(self, session: _Session, block: Block) -> None:
         start = block.end - len(block.samples) / RATE
@@ -153,12 +163,15 @@ class Listener:
         recogniser = None
         try:
             recogniser = self._load()
-        except SpeechError as error:
-            self._report(Trouble(error, fatal=True))
+        except Exception as error:
+            self._report(Trouble(explained(error, "listening_failed"), fatal=True))
             return
         finally:
             self._loaded.set_result(recogniser)
         while (work := self._work.get()) is not None:
+            if callable(work):
+                recogniser = self._replacement(work) or recogniser
+                continue
             session, part, phrases_begun, clock_drift = work
             if session is not self._session:
                 continue
@@ -175,3 +188,10 @@ class Listener:
             except Exception as error:  # whatever a native library throws, the game must outlive it
                 self._session = None
                 self._report(Trouble(SpeechError("recogniser_failed", cause=error), fatal=False))
+
+    def _replacement(self, load: Callable[[], Recogniser]) -> Recogniser | None:
+        try:
+            return load()
+        except Exception as error:
+            self._report(Trouble(explained(error, "listening_failed"), fatal=False))
+            return None

@@ -8,6 +8,7 @@ from typing import Any
 import soxr
 
 from speech.audio import RATE, Samples
+from speech.channels import Mixer
 from speech.devices import open_stream, portaudio
 from speech.errors import SpeechError
 
@@ -27,13 +28,14 @@ class Microphone:
         self._captured: queue.SimpleQueue[Block] = queue.SimpleQueue()
         self._stream = open_stream("input", device, RATE, self._make_stream)
         self._resampler = soxr.ResampleStream(self._stream.samplerate, RATE, 1, quality="LQ")
+        self._mixer = Mixer(self._stream.channels)
 
     def read(self) -> Block:
         try:
             block = self._captured.get(timeout=LOST_AFTER_S)
         except queue.Empty:
             raise SpeechError("microphone_lost") from None
-        return Block(self._resampler.resample_chunk(block.samples.mean(axis=1)), block.end, block.after_gap)
+        return Block(self._resampler.resample_chunk(self._mixer.mixed(block.samples)), block.end, block.after_gap)
 
     def close(self) -> None:
         self._stream.close()

@@ -1,4 +1,4 @@
-"""Tells a called word from a near miss and from a word in a sentence, on either recogniser."""
+"""Tells a called word from a near miss and from a word in a sentence, on any recogniser."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from itertools import permutations
 
 import numpy as np
 
-from speech.engines import Hearing, Phrase
+from speech.call_odds import CallOdds, fitted
+from speech.engines import Hearing, Phrase, Weighing
 from speech.language.language import Language
 from speech.language.meaning import word_table
 
@@ -28,19 +29,51 @@ class Call:
     sure: bool = True  # false when voices overlapped so much that the order is a guess
 
 
+@dataclass(frozen=True)
+class Spotted:
+    calls: list[Call]
+    near_misses: list[Call]  # too doubtful to count, but worth a question where they would matter
+
+
 class Spotter:
     def __init__(self, language: Language, vocabulary: Sequence[str], wary: bool = False, race: bool = False) -> None:
         """`wary` is for where any words may come, so that a story's first phrase is not bent into a command."""
         self._language, self._wary, self._race = language, wary, race
         self._phrase_of = {sound: phrase for phrase in reversed(vocabulary) if (sound := language.sound_of(phrase))}
         self._sounds = list(self._phrase_of)
+        self._odds = CallOdds(language, list(self._phrase_of.values()))
 
     def calls(self, hearing: Hearing) -> list[Call]:
         """In spoken order; times count from the clip's start."""
-        found = self._heard(hearing) if hearing.freely() and self._sounds else []
-        if self._wary:
-            return found if len(found) == 1 else []
-        return self._with_second_voice(hearing, found[0]) if len(found) == 1 and self._race else found
+        return self.spot(hearing).calls
+
+    def spot(self, hearing: Hearing) -> Spotted:
+        if not self._sounds:
+            return Spotted([], [])
+        found = self._by_odds(hearing) if isinstance(hearing, Weighing) else self._by_transcripts(hearing)
+        return Spotted([], []) if self._wary and len(found.calls) > 1 else found
+
+    def _by_odds(self, hearing: Weighing) -> Spotted:
+        best, least = max(self._odds.candidates(hearing), key=lambda candidate: candidate.chance), fitted()
+        reading, is_certain = best.reading, best.chance >= least["certain"]
+        calls = [
+            Call(phrase, start, not best.evidence.is_blend)
+            for phrase, start in zip(reading.phrases, reading.starts, strict=True)
+        ]
+        if not is_certain and (self._wary or best.chance < least["called"]):
+            return Spotted([], calls[:1] if best.chance >= least["worth_asking"] else [])
+        if self._race and (covered := self._odds.covered_call(hearing, reading)):
+            calls = [Call(covered, 0.0, sure=False), *calls]
+        return Spotted(calls, [])
+
+    def _by_transcripts(self, hearing: Hearing) -> Spotted:
+        """For a recogniser with no quick likelihoods: its free and its guided transcript must agree."""
+        if not (free := hearing.freely()):
+            return Spotted([], [])
+        if not (found := self._heard(hearing)):
+            return Spotted([], self._read(free, CLOSE)[:1])
+        is_race = len(found) == 1 and self._race and not self._wary
+        return Spotted(self._with_second_voice(hearing, found[0]) if is_race else found, [])
 
     def _heard(self, hearing: Hearing) -> list[Call]:
         free = hearing.freely()

@@ -1,9 +1,10 @@
 """How much silence ends a turn, from what has been said so far. Speed is never bought by cutting people off."""
 
-from speech.language.language import Language
+from speech.language.language import Language, plain
 
 FINISHED_S = 1.1  # after a complete sentence; whoever carries on just after the verdict still extends their turn
-PROBABLY_FINISHED_S = 1.4
+PROBABLY_FINISHED_S = 1.2
+AFTER_HALF_A_NAME_S = 1.4
 UNFINISHED_S = 8.0  # a five-second pause to think is ordinary
 
 
@@ -12,8 +13,10 @@ def hangs(language: Language, text: str) -> bool:
     words = language.words(text)
     if not words or text.rstrip().endswith(","):
         return True
-    # The written form, since "lì" and "sì" can end a sentence where "li" and "si" cannot.
-    return words[-1].written in language.hanging or words[-1].plain in language.fillers
+    last = words[-1]
+    # An accent may be wrong or missing, but it is not ignored: "lì" and "sì" end a sentence where "li" and "si" cannot.
+    misspelt = any(word != plain(word) == last.plain for word in language.hanging)
+    return last.written in language.hanging or misspelt or last.plain in language.fillers
 
 
 def closing_silence(language: Language, sentence: str, on_topic: bool) -> float:
@@ -30,4 +33,4 @@ def closing_silence(language: Language, sentence: str, on_topic: bool) -> float:
 
 def naming_silence(complete: bool) -> float:
     """After a card's name, which may or may not be all that the player has to say."""
-    return FINISHED_S if complete else PROBABLY_FINISHED_S
+    return FINISHED_S if complete else AFTER_HALF_A_NAME_S

@@ -9,7 +9,7 @@ from speech.audio import RATE, Samples, silence
 from speech.engines import Phrase, Recogniser
 from speech.language.language import Language
 from speech.phrases import LEAD_IN_S, PhraseBegan, PhraseCutter, PhraseEnded, PhrasePart
-from speech.spotting import Call, Spotter
+from speech.spotting import Call, Spotted, Spotter
 
 LONGEST_CALL_S = 2.6  # two or three names in a row; anything longer is a sentence
 SAME_SENTENCE_S = 0.4  # a word this soon after a sentence is its last
@@ -31,6 +31,7 @@ class Utterance:
     voiced: tuple[tuple[float, float], ...] = ()  # when there was speech, whatever was made of it
     clipped: bool = False  # its start or a part of it was not captured
     audio: Samples | None = field(default=None, compare=False, repr=False)
+    near_misses: tuple[Call, ...] = ()  # what may have been calls
 
     @property
     def text(self) -> str:
@@ -42,7 +43,7 @@ class _Clip:
     start: float
     end: float
     blocks: list[Samples]
-    heard: tuple[Phrase, list[Call]] | None = None
+    heard: tuple[Phrase, Spotted] | None = None
 
 
 class UtteranceBuilder:
@@ -71,13 +72,17 @@ class UtteranceBuilder:
         heard = [clip.heard for clip in self._clips if clip.heard]
         if self._dictation and self._expectation.vocabulary and len(self._clips) == 1:
             heard = [found] if (found := self._spot(self._clips[0])) else []
-        calls = tuple(call for _, found in heard for call in found)
+        calls = tuple(call for _, found in heard for call in found.calls)
+        near_misses = tuple(call for _, found in heard for call in found.near_misses)
         if self._dictation and not (calls and len(self._clips) == 1):
-            return Utterance(tuple(self._dictation.phrases()), (), voiced, audio=self._audio())
-        return Utterance(tuple(phrase for phrase, _ in heard if phrase.text), calls, voiced, audio=self._audio())
+            phrases, calls = tuple(self._dictation.phrases()), ()
+        else:
+            phrases = tuple(phrase for phrase, _ in heard if phrase.text)
+        return Utterance(phrases, calls, voiced, audio=self._audio(), near_misses=near_misses)
 
     def _close(self, time: float) -> None:
-        clip, clip.end = self._open, time
+        clip = self._open
+        clip.end = time
         self._clips.append(clip)
         if self._dictation:
             self._dictation.end(time)
@@ -90,16 +95,21 @@ class UtteranceBuilder:
         before = self._clips[-2] if len(self._clips) > 1 else clip
         return before.end - before.start > LONGEST_CALL_S and 0 < clip.start - before.end < SAME_SENTENCE_S
 
-    def _spot(self, clip: _Clip) -> tuple[Phrase, list[Call]] | None:
+    def _spot(self, clip: _Clip) -> tuple[Phrase, Spotted] | None:
         if clip.heard is None and clip.end - clip.start <= LONGEST_CALL_S:
             hearing = self._recogniser.hear(np.concatenate(clip.blocks))
-            lead_in = len(clip.blocks[0]) / RATE
-            calls = [
-                replace(call, start=clip.start + max(call.start - lead_in, 0.01 * order))
-                for order, call in enumerate(self._spotter.calls(hearing))
-            ]
-            words = [call.phrase for call in calls] or [word.text for word in hearing.freely()]
-            clip.heard = Phrase(" ".join(words), clip.start, clip.end), calls
+            found, shift = self._spotter.spot(hearing), clip.start - len(clip.blocks[0]) / RATE
+
+            def on_the_clock(calls: list[Call]) -> list[Call]:
+                # The first voice is timed by the sound itself, which is more exact than any recogniser.
+                later = [replace(call, start=max(call.start + shift, clip.start + 0.01)) for call in calls[1:]]
+                return [replace(call, start=clip.start) for call in calls[:1]] + later
+
+            words = [replace(word, start=word.start + shift, end=word.end + shift) for word in hearing.freely()]
+            phrase = Phrase.of(words, clip.start, clip.end)
+            if found.calls:
+                phrase = Phrase(" ".join(call.phrase for call in found.calls), clip.start, clip.end)
+            clip.heard = phrase, Spotted(on_the_clock(found.calls), on_the_clock(found.near_misses))
         return clip.heard
 
     def _audio(self) -> Samples | None:

@@ -1,7 +1,9 @@
 import pytest
 
 from models.catalogue import model_for
+from models.errors import ModelError
 from models.store import Store
+from speech.engines.parakeet import ParakeetRecogniser
 from speech.engines.whisper import WhisperRecogniser
 from speech.language.language import language
 from tests.support.browser import chromium  # noqa: F401
@@ -23,6 +25,21 @@ def whisper_folder():
 @pytest.fixture(scope="session")
 def whisper(whisper_folder):
     return WhisperRecogniser(whisper_folder, language("it"))
+
+
+@pytest.fixture(scope="session")
+def parakeet_folder():
+    try:
+        return Store().fetch(model_for("parakeet", "it"))
+    except ModelError as error:
+        if error.reason != "download_refused":
+            raise
+        pytest.skip(f"{error.details['host']} refused Parakeet, with status {error.details['status']}")
+
+
+@pytest.fixture(scope="session")
+def parakeet(parakeet_folder):
+    return ParakeetRecogniser(parakeet_folder, language("it"))
 
 
 def pytest_collection_modifyitems(items):

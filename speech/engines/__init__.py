@@ -1,8 +1,8 @@
-"""The small interface that both recognisers offer."""
+"""The small interface that every recogniser offers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from speech.audio import Samples
 
@@ -12,6 +12,22 @@ class Phrase:
     text: str
     start: float  # seconds, on the clock of whoever fed the audio
     end: float
+    confidence: float | None = None  # from 0 to 1, where the recogniser has one; of a phrase, its least sure word's
+    words: tuple["Phrase", ...] = ()  # one for each word, where the recogniser times them
+
+    @classmethod
+    def of(cls, words: Sequence["Phrase"], start: float, end: float) -> "Phrase":
+        confidence = min((word.confidence for word in words if word.confidence is not None), default=None)
+        return cls(" ".join(word.text for word in words), start, end, confidence, tuple(words))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to take a clip."""
+
+    phrases: tuple[str, ...]
+    starts: tuple[float, ...]
+    log_likelihood: float  # given that something was said
 
 
 class Dictation(Protocol):
@@ -19,7 +35,8 @@ class Dictation(Protocol):
 
     def begin(self, time: float) -> None: ...
 
-    def feed(self, samples: Samples) -> None: ...
+    def feed(self, samples: Samples) -> None:
+        """A phrase's first samples are its lead-in, which ends at the time given to `begin`."""
 
     def end(self, time: float) -> None: ...
 
@@ -41,6 +58,29 @@ class Hearing(Protocol):
 
     def voices(self, phrase: str, others: Sequence[str]) -> list[str]:
         """The phrase and, if a second voice under it says one of the others, that one too. The earlier comes first."""
+
+
+@runtime_checkable
+class Weighing(Protocol):
+    """A hearing that can also say how likely any text is, at little cost. Calls are then spotted by their odds."""
+
+    silence: float  # the chance that nothing was said
+
+    def freely(self) -> list[Phrase]: ...
+
+    def free_log_likelihood(self) -> float: ...
+
+    def readings(self, phrases: tuple[str, ...], most_phrases: int, floor: float) -> list[Reading]:
+        """The likeliest ways to read the clip as a few of these phrases and nothing else, the best first.
+
+        Those with a log-likelihood below `floor` may be left out.
+        """
+
+    def otherwise(self) -> "Weighing":
+        """The same clip, heard in another way."""
+
+    def until(self, seconds: float) -> "Weighing":
+        """The clip's opening, heard by itself."""
 
 
 class Recogniser(Protocol):

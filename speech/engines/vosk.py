@@ -6,7 +6,9 @@ process and is missing on macOS.
 
 import json
 import re
+import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,9 +16,12 @@ from typing import Any
 from speech.audio import RATE, Samples, pcm16, silence
 from speech.engines import Phrase
 from speech.errors import SpeechError
-from speech.language.language import Language
+from speech.language.language import Language, plain
 
 UNKNOWN = "[unk]"
+_WAYS_TO_WRITE_UNKNOWN = (UNKNOWN, "<unk>", "<UNK>", "[UNK]")
+_NO_WORD = re.compile(r"[<\[!#]")  # how models begin their marks for silence, noise and unknown words
+_OTHER_ACCENT = str.maketrans("èé", "éè")
 SOUNDS_RIGHT = 0.75  # for a word outside the model, the free transcript is the only evidence
 SOUNDS_NEAR = 0.5
 SURE = 0.95  # a lone word heard this surely is a near miss, not a mishearing of what was expected
@@ -34,7 +39,8 @@ class VoskRecogniser:
         try:
             self._model = vosk.Model(str(folder))
         except Exception as error:  # the library raises plain Exception
-            raise SpeechError("model_unloadable", path=folder) from error
+            has_accents = sys.platform == "win32" and not str(folder).isascii()
+            raise SpeechError("model_path_accented" if has_accents else "model_unloadable", path=folder) from error
         self._takes_grammars = any((folder / name).is_file() for name in ("graph/HCLr.fst", "HCLr.fst"))
 
     def dictation(self, hints: Sequence[str] = ()) -> "_Dictation":
@@ -45,7 +51,7 @@ class VoskRecogniser:
 
     def unknown_words(self, phrases: Sequence[str]) -> list[str]:
         words = dict.fromkeys(word for phrase in phrases for word in self._words_of(phrase))
-        return [word for word in words if self._model.vosk_model_find_word(word) < 0]
+        return [word for word in words if not self._knows(word)]
 
     def can_expect(self, phrase: str) -> bool:
         return self._takes_grammars and bool(self._words_of(phrase)) and not self.unknown_words([phrase])
@@ -55,13 +61,33 @@ class VoskRecogniser:
         import vosk
 
         grammar = [" ".join(self._words_of(phrase)) for phrase in phrases if self.can_expect(phrase)]
-        if grammar and self.can_expect(UNKNOWN):
-            grammar.append(UNKNOWN)
+        if grammar:
+            grammar += list(filter(self._knows, _WAYS_TO_WRITE_UNKNOWN))[:1]
         arguments = [json.dumps(grammar, ensure_ascii=False)] if grammar else []
         return _Stream(vosk.KaldiRecognizer(self._model, RATE, *arguments))
 
     def _words_of(self, phrase: str) -> list[str]:
-        return [phrase] if phrase == UNKNOWN else [word.written for word in self.language.words(phrase)]
+        """As the model spells them, where it has them at all."""
+        if phrase == UNKNOWN:
+            return [phrase]
+        words = []
+        for joined in phrase.replace("’", "'").split():
+            parts = [word.written for word in self.language.words(joined)]
+            ways = [parts]
+            if "'" in joined and parts:  # "l'ho" may be one word, or "l'" and "ho", or "it" and "'s"
+                *heads, tail = parts
+                whole = "'".join(parts) + "'" * joined.endswith("'")
+                ways = [[whole], [*(f"{head}'" for head in heads), tail], [*heads, f"'{tail}"], parts]
+            spelt = ([self._spelling(part) for part in way] for way in ways)
+            words += next((way for way in spelt if all(map(self._knows, way))), parts)
+        return words
+
+    def _spelling(self, word: str) -> str:
+        ways = (word, word.translate(_OTHER_ACCENT), word.capitalize(), word.upper(), plain(word))
+        return next(filter(self._knows, ways), word)
+
+    def _knows(self, word: str) -> bool:
+        return bool(self._model.vosk_model_find_word(word) >= 0)
 
 
 class _Stream:
@@ -83,8 +109,8 @@ class _Stream:
     def _collect(self, result: str) -> None:
         # Under a locale such as it_IT the library writes numbers with a comma.
         for word in json.loads(_DECIMAL_COMMA.sub(r"\1.", result)).get("result", []):
-            if word["word"] not in (UNKNOWN, "<unk>", "<UNK>"):
-                self._words.append(Phrase(word["word"], word["start"], word["end"]))
+            if not _NO_WORD.match(word["word"]):
+                self._words.append(Phrase(word["word"], word["start"], word["end"], word["conf"]))
                 self.confidence = min(self.confidence, word["conf"])
 
 
@@ -93,16 +119,22 @@ class _Dictation:
         self._stream = stream
         self._phrases: list[Phrase] = []
         self._began = 0.0
+        self._fed_s = 0.0  # the library's clock counts all the sound that it has had, and no pauses
+        self._shift: float | None = None
 
     def begin(self, time: float) -> None:
-        self._began = time
+        self._began, self._shift = time, None
 
     def feed(self, samples: Samples) -> None:
+        self._fed_s += len(samples) / RATE
+        if self._shift is None:
+            self._shift = self._began - self._fed_s
         self._stream.feed(samples)
 
     def end(self, time: float) -> None:
-        if words := self._stream.flush():
-            self._phrases.append(Phrase(" ".join(word.text for word in words), self._began, time))
+        shift = self._shift or 0.0
+        if words := [replace(word, start=word.start + shift, end=word.end + shift) for word in self._stream.flush()]:
+            self._phrases.append(Phrase.of(words, self._began, time))
 
     def phrases(self) -> list[Phrase]:
         return list(self._phrases)

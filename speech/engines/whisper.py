@@ -12,6 +12,9 @@ import numpy as np
 
 from speech.audio import RATE, Samples, silence
 from speech.engines import Phrase
+from speech.engines.stretches import JOINED_GAP_S as JOINED_GAP_S
+from speech.engines.stretches import JOINED_S as JOINED_S
+from speech.engines.stretches import Stretches
 from speech.errors import SpeechError
 from speech.language.language import Language, occurrences
 
@@ -23,8 +26,6 @@ TOKENS_PER_S = 9  # above the quickest speech: more than this is a loop
 FEWEST_LETTERS_PER_S, SPARE_S = 11, 1.0
 BEAM = 4
 CALL_TOKENS = 12
-# A few words alone are often misheard, so a phrase is decoded again with the next while they are short and near.
-JOINED_S, JOINED_GAP_S = 7.0, 1.5
 EXPECTED_WORD_ADVANTAGE = 2.5  # in log-odds: a word the table is waiting for is about 12 times likelier
 IMPLAUSIBLE = 8.5  # log-odds behind the free transcript at which a word is out of the question
 # Under one voice, other words score 9 or more below zero; a second voice's word mostly scores above this.
@@ -34,6 +35,8 @@ CLEARLY_EARLIER = 1.0
 MOST_RIVALS = 2
 OPENING_S = 0.55  # the lead-in and a first syllable
 MOST_THREADS = 4
+NO_SPEECH = 0.6  # its own chance that a clip holds no speech, above which a stock phrase is taken as invented
+MOST_WORDS_BESIDE_A_CREDIT = 5
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class _Decoded:
     text: str
     finished: bool  # it ended by itself
     opening: Samples | None  # the logits of its first token
+    no_speech: float
 
     @property
     def letters(self) -> int:
@@ -65,8 +69,9 @@ class WhisperRecogniser:
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
         self._task = [self._special(name) for name in ("startoftranscript", language.code, "transcribe")]
 
-    def dictation(self, hints: Sequence[str] = ()) -> "_Dictation":
-        return _Dictation(self, ", ".join(hints) + "." if hints else "")
+    def dictation(self, hints: Sequence[str] = ()) -> Stretches:
+        prompt = ", ".join(hints) + "." if hints else ""
+        return Stretches(lambda samples: Phrase(self.transcribe(samples, prompt), 0, len(samples) / RATE))
 
     def hear(self, clip: Samples) -> "_Hearing":
         return _Hearing(self, clip)
@@ -82,10 +87,10 @@ class WhisperRecogniser:
         tries = [self.decode(encoded, prompt, most_tokens)]
         if not self._is_sound(tries[0]) or tries[0].letters < (seconds - SPARE_S) * FEWEST_LETTERS_PER_S:
             tries.append(self.decode(encoded, prompt, most_tokens, carefully=True))
-        if not any(map(self._is_sound, tries)):
-            tries.append(self.decode(self.encode(samples, FULL_WINDOW_S), prompt, most_tokens, carefully=True))
-        best = max(filter(self._is_sound, tries), key=lambda decoded: decoded.letters, default=tries[-1])
-        return self.without_phantoms(best.text if best.finished else _without_loop(best.text))
+        best = max(filter(self._is_sound, tries), key=lambda decoded: decoded.letters, default=None)
+        best = best or self.decode(self.encode(samples, FULL_WINDOW_S), prompt, most_tokens, carefully=True)
+        text = self.without_phantoms(best.text if best.finished else _without_loop(best.text), best.no_speech)
+        return self.language.numerals.spelled(text)
 
     def encode(self, samples: Samples, window_s: float) -> Any:
         from ctranslate2 import StorageView
@@ -102,12 +107,17 @@ class WhisperRecogniser:
         # CTranslate2 generates the lesser of half of max_length and what the prompt leaves of it.
         limit, beam = max(2 * most_tokens, len(start) + most_tokens), BEAM if carefully else 1
         (result,) = self._model.generate(
-            encoded, [start], beam_size=beam, max_length=limit, return_logits_vocab=with_opening
+            encoded,
+            [start],
+            beam_size=beam,
+            max_length=limit,
+            return_logits_vocab=with_opening,
+            return_no_speech_prob=True,
         )
         tokens, first_special = result.sequences_ids[0], self._special("endoftext")
         opening = np.array(result.logits[0][0]).ravel() if with_opening and result.logits[0] else None
         text = self._tokenizer.decode([token for token in tokens if token < first_special])
-        return _Decoded(text.strip(), len(tokens) < most_tokens - 1, opening)
+        return _Decoded(text.strip(), len(tokens) < most_tokens - 1, opening, result.no_speech_prob)
 
     def opening_odds(self, decoded: _Decoded, text: str) -> float:
         """How far behind the likeliest first token this text's first token was, in log-odds."""
@@ -118,12 +128,17 @@ class WhisperRecogniser:
         chances = self._model.align(encoded, self._context(prompt), [self._ids(text)], [60])[0].text_token_probs
         return float(np.log(np.maximum(chances, 1e-12)).sum())
 
-    def without_phantoms(self, text: str) -> str:
+    def without_phantoms(self, text: str, no_speech: float = 1.0) -> str:
         sentences = re.split(r"(?<=[.!?])\s+", re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*|[♪\ufffd]", "", text))
-        real = [s for s in sentences if not occurrences(self.language.plain_words(s), self.language.phantoms)]
-        text = " ".join(real).strip()
+        text = " ".join(sentence for sentence in sentences if not self._is_a_credit(sentence)).strip()
         words = self.language.plain_words(text)
-        return text if words and words not in self.language.whole_phantoms else ""
+        is_invented = words in self.language.whole_phantoms and no_speech > NO_SPEECH
+        return text if words and not is_invented else ""
+
+    def _is_a_credit(self, sentence: str) -> bool:
+        words = self.language.plain_words(sentence)
+        found = occurrences(words, self.language.phantoms)
+        return any(len(words) - (end - start) <= MOST_WORDS_BESIDE_A_CREDIT for start, end in found)
 
     def _is_sound(self, decoded: _Decoded) -> bool:
         return decoded.finished and not _starts_over(self.language.plain_words(decoded.text))
@@ -140,60 +155,12 @@ class WhisperRecogniser:
 
 def _starts_over(words: Sequence[str]) -> bool:
     """In a short window Whisper sometimes writes the opening again in place of the ending."""
-    return any(tuple(words[place : place + 3]) == tuple(words[:3]) for place in range(3, len(words) - 2))
+    return any(words[place:] == words[: len(words) - place] for place in range(3, len(words) - 2))
 
 
 def _without_loop(text: str) -> str:
     loop = re.search(r"(.{3,}?)\W*(?:\1\W*){2,}", text, re.IGNORECASE)
     return text[: loop.end(1)] if loop else text
-
-
-@dataclass
-class _Stretch:
-    """Neighbouring phrases that are decoded as one."""
-
-    start: float
-    end: float
-    blocks: list[Samples]
-    text: str | None = None
-
-
-class _Dictation:
-    def __init__(self, whisper: WhisperRecogniser, prompt: str) -> None:
-        self._whisper, self._prompt = whisper, prompt
-        self._stretches: list[_Stretch] = []
-        self._open = _Stretch(0, 0, [])
-
-    def begin(self, time: float) -> None:
-        self._open = _Stretch(time, time, [])
-
-    def feed(self, samples: Samples) -> None:
-        self._open.blocks.append(samples)
-        self._open.end += len(samples) / RATE
-        # Decode the stretch before as soon as it can no longer be joined, while the player is still speaking.
-        if self._stretches and not self._joins(self._stretches[-1], self._open):
-            self._text(self._stretches[-1])
-
-    def end(self, time: float) -> None:
-        phrase, phrase.end = self._open, time
-        if self._stretches and self._stretches[-1].blocks and self._joins(self._stretches[-1], phrase):
-            before = self._stretches.pop()
-            phrase = _Stretch(before.start, phrase.end, before.blocks + phrase.blocks)
-        self._stretches.append(phrase)
-        if len(self._stretches) > 1:
-            self._text(self._stretches[-2])
-            self._stretches[-2].blocks = []
-
-    def phrases(self) -> list[Phrase]:
-        return [Phrase(text, part.start, part.end) for part in self._stretches if (text := self._text(part))]
-
-    def _joins(self, before: _Stretch, after: _Stretch) -> bool:
-        return after.start - before.end <= JOINED_GAP_S and after.end - before.start <= JOINED_S
-
-    def _text(self, stretch: _Stretch) -> str:
-        if stretch.text is None:
-            stretch.text = self._whisper.transcribe(np.concatenate(stretch.blocks), self._prompt)
-        return stretch.text
 
 
 class _Hearing:
@@ -246,7 +213,8 @@ class _Hearing:
         return self._whisper.log_likelihood(self._encoded, self._neutral_prompt, text.capitalize())
 
     def _words(self, decoded: _Decoded) -> list[Phrase]:
-        words = [word.written for word in self._whisper.language.words(self._whisper.without_phantoms(decoded.text))]
+        text = self._whisper.without_phantoms(decoded.text, decoded.no_speech)
+        words = [word.written for word in self._whisper.language.words(text)]
         for place in range(1, len(words)):
             again = " ".join(words[place:])
             if len(again) > 1 and " ".join(words).startswith(again[: len(words[0]) + 4]):

@@ -76,7 +76,7 @@ def _gain(recitation: Recitation, index: int, place: int, weights: Matrix) -> fl
     """The share of the piece's cover that it owes to words from `place` on."""
     piece, start = recitation.pieces[index], recitation.spans[index][0]
     before = weights @ piece.similarity[:, start:place].max(axis=1)
-    return float(1 - before / max(weights @ recitation.matches[index], 1e-6))
+    return float(1 - before / max(float(weights @ recitation.matches[index]), 1e-6))
 
 
 def _is_new(recitation: Recitation, index: int, place: int) -> bool:

@@ -99,7 +99,7 @@ class Recitation:
             verbatim=bool((_best(piece.sameness, span)[told] == 1).all()),
             key=float(match[piece.key]) if piece.key is not None else self.covers[index],
             room=float(np.clip(spare / max(self._lacking(index), 1), 0, 1)),
-            length=float(np.clip((end - start - neighbours_length / 2) / max(piece.told.sum(), 1), 0, 1)),
+            length=float(np.clip((end - start - neighbours_length / 2) / max(int(piece.told.sum()), 1), 0, 1)),
             elsewhere=elsewhere,
             elsewhere_span=elsewhere_span,
             strayed=strayed,
@@ -171,9 +171,9 @@ class Recitation:
         places = start + piece.similarity[:, start:end].argmax(axis=1)
         recalled = np.flatnonzero((match >= MATCHED) & piece.content & piece.told)
         left, right = places[recalled[recalled < main]], places[recalled[recalled > main]]
-        reach = len(match) - recalled.max(initial=0)
-        first = left[-1] + 1 if len(left) else max(slot[0], start - recalled.min(initial=len(match)) - 1)
-        last = right[0] if len(right) else min(max(slot[1], end), end + reach)
+        reach = len(match) - int(recalled.max(initial=0))
+        first = int(left[-1]) + 1 if len(left) else max(slot[0], start - int(recalled.min(initial=len(match))) - 1)
+        last = int(right[0]) if len(right) else min(max(slot[1], end), end + reach)
         if not len(right) and index == len(self.pieces) - 1:
             last = min([end + reach, len(self.words), *(place for place, _ in self.openers if place >= end)])
         table = word_table(self.language)

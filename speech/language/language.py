@@ -11,14 +11,15 @@ from importlib.resources import files
 import numpy as np
 import simplemma
 import snowballstemmer
-from num2words import num2words
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
+from speech.language.numerals import Numerals
+
 Matrix = NDArray[np.float32]
 
-_WORD = re.compile(r"[0-9]{1,9}|(?:[^\W\d_][\u0300-\u036f]*)+")
+_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
 _REMEMBERED_WORDS = 20_000
 
 
@@ -38,6 +39,8 @@ class Language:
     def __init__(self, code: str) -> None:
         data = tomllib.loads(files(__package__).joinpath(f"data/{code}.toml").read_text(encoding="utf-8"))
         self.code = code
+        self.letters: str = data["letters"]
+        self.numerals = Numerals(code, data["numerals"])
         self.function_words = frozenset(data["function_words"].split())
         self.fillers = frozenset(data["fillers"].split())
         self.hanging = frozenset(data["hanging"].split())
@@ -57,22 +60,31 @@ class Language:
         self._verb = re.compile(data["verbs"])
         self._alteration = re.compile(data["alterations"])
         self.sound = lru_cache(_REMEMBERED_WORDS)(self._sound)
+        self.has_word = lru_cache(_REMEMBERED_WORDS)(self._has_word)
         self.stem = lru_cache(_REMEMBERED_WORDS)(self._stem)
         self.roots = lru_cache(_REMEMBERED_WORDS)(self._roots)
 
     def words(self, text: str) -> list[Word]:
-        found = []
-        for match in _WORD.finditer(text):
-            spelled = num2words(int(match[0]), lang=self.code) if match[0].isdecimal() else match[0]
-            for written in _WORD.findall(unicodedata.normalize("NFC", spelled).lower()):
-                found.append(Word(written, plain(written), match.start(), match.end()))
-        return found
+        spans, resume = [], 0
+        for start, end, said in [*self.numerals.found_in(text), (len(text), len(text), "")]:
+            spans += [(match.start(), match.end(), match[0]) for match in _WORD.finditer(text, resume, start)]
+            spans.append((start, end, said))
+            resume = end
+        return [
+            Word(written, plain(written), start, end)
+            for start, end, said in spans
+            for written in _WORD.findall(unicodedata.normalize("NFC", said).lower())
+        ]
 
     def plain_words(self, text: str) -> tuple[str, ...]:
         return tuple(word.plain for word in self.words(text))
 
     def lemma(self, written: str) -> str:
         return simplemma.lemmatize(written, self.code).lower() if written.strip() else written
+
+    def _has_word(self, written: str) -> bool:
+        """In any of its forms."""
+        return plain(written) in self.function_words or simplemma.is_known(written.lower(), self.code)
 
     def is_verb(self, written: str) -> bool:
         """True only for a conjugated form that can be nothing else."""

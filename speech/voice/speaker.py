@@ -12,7 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from speech.audio import Samples, silence
-from speech.errors import SpeechError
+from speech.errors import SpeechError, explained
 from speech.voice import VOICE_RATE, Synthesiser
 from speech.voice.tones import Tone, tone
 
@@ -103,10 +103,17 @@ class Speaker:
                 self._play_sound(item, item.lead_in_s if sounding else 0.03)
                 sounding = True
             if sounding and (self._queue.empty() or not isinstance(item, _Sound)):
-                sounding, quiet_since = False, self._output.drain()
+                sounding, quiet_since = False, self._drain()
             if not isinstance(item, _Sound):
                 item(quiet_since)
-        self._output.drain()
+        self._drain()
+
+    def _drain(self) -> float:
+        try:
+            return self._output.drain()
+        except Exception as error:
+            self._report(explained(error, "no_loudspeaker"))
+            return time.monotonic()
 
     def _play_sound(self, sound: _Sound, lead_in_s: float) -> None:
         try:
@@ -116,5 +123,5 @@ class Speaker:
                 self._output.play(samples, lambda: sound.round == self._round)
         except CancelledError:
             pass
-        except SpeechError as error:
-            self._report(error)
+        except Exception as error:
+            self._report(explained(error, "voice_failed"))

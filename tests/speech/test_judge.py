@@ -37,6 +37,25 @@ def test_what_a_fair_parent_accepts(said):
 
 
 @pytest.mark.parametrize(
+    ("digits", "words"),
+    [
+        ("10.000", "diecimila"),
+        ("7:30", "sette e mezza"),
+        ("8:05", "otto e cinque"),
+        ("50%", "cinquanta per cento"),
+        ("3,5 km", "tre chilometri e mezzo"),
+        ("2,50 €", "due euro e cinquanta"),
+        ("3°", "terzo"),
+    ],
+)
+def test_a_number_is_the_same_in_digits_and_in_words(digits, words):
+    assert ITALIAN.numerals.spelled(digits) == words
+    for told, said in ((digits, words), (words, digits)):
+        found = judge(ITALIAN, [STORY[0], Piece(f"e scrisse {told}")], f"{ONE} e scrisse {said}. {NEW}", "torta")
+        assert (found.findings[1].status, found.continuation) == ("verbatim", NEW)
+
+
+@pytest.mark.parametrize(
     ("said", "faulty", "status"),
     [
         (f"{ONE} {THREE} {NEW}", {1}, "missing"),

@@ -1,5 +1,6 @@
 """The microphone and the listener, with the real voice detector. Devices and recogniser are fakes."""
 
+import builtins
 import queue
 import sys
 import threading
@@ -11,14 +12,17 @@ import soxr
 
 from speech import microphone
 from speech.audio import RATE, silence
+from speech.devices import open_stream, portaudio
 from speech.engines import Phrase
 from speech.errors import SpeechError
 from speech.language.language import language
 from speech.listener import Listener, Paused, Trouble
 from speech.microphone import Block, Microphone
+from speech.phrases import PhraseBegan, PhraseCutter, PhraseEnded
 from speech.turn_ending import UNFINISHED_S, closing_silence
 from speech.utterance import Expectation
 from tests.support.clips import joined, sound
+from tests.support.echoes import across_a_room
 
 
 class Timing:
@@ -89,13 +93,76 @@ def test_a_recogniser_that_dies_is_reported():
     )
 
 
+def test_any_error_in_the_listeners_threads_is_reported():
+    def broken():
+        raise TypeError
+
+    for read, load in ((broken, Timing), (lambda: Block(silence(0.03) + 1e-4, 0), broken)):
+        found = queue.SimpleQueue()
+        listener = Listener(SimpleNamespace(read=read, close=broken), load, language("it"), found.put)
+        assert troubles([found.get(timeout=20)]) == ["listening_failed"]
+        listener.close()
+        assert not any(thread.is_alive() for thread in listener._threads)
+
+
+def phrase_times(samples):
+    cutter = PhraseCutter()
+    return [
+        part.time for part in [*cutter.feed(samples), *cutter.finish()] if isinstance(part, PhraseBegan | PhraseEnded)
+    ]
+
+
+@pytest.mark.parametrize("name", ["story-gatto", "pizza", "otto"])
+def test_a_room_or_a_faint_voice_moves_neither_end_of_a_phrase(name):
+    voice = joined(1, name, 1)
+    start, *_, end = phrase_times(voice)
+    for changed in (across_a_room(voice), voice / 300):
+        first, *_, last = phrase_times(changed)
+        assert first <= start + 0.12 and last >= end - 0.2
+
+
+def test_a_quiet_voice_is_heard_straight_after_a_loud_one():
+    loud = sound("story-gatto")
+    assert phrase_times(joined(loud, 0.3, sound("story-tamburo") / 30))[-1] > len(loud) / RATE + 2
+
+
+def test_no_sound_server_is_an_error_that_can_be_explained(monkeypatch):
+    def refuse(name, *rest, real=builtins.__import__):
+        if name == "sounddevice":
+            raise type("PortAudioError", (Exception,), {})
+        return real(name, *rest)
+
+    monkeypatch.setattr(builtins, "__import__", refuse)
+    with pytest.raises(SpeechError, match="no_sound_server"):
+        portaudio()
+
+
+def test_a_device_listed_by_each_host_api_is_the_default_apis(monkeypatch):
+    names = [("Microfono (USB)", 1), ("Microfono (USB)", 0), ("Microfono (Realtek)", 0)]
+    devices = [{"name": n, "hostapi": api, "max_input_channels": 1, "default_samplerate": RATE} for n, api in names]
+    fake = SimpleNamespace(
+        PortAudioError=OSError,
+        default=SimpleNamespace(hostapi=0),
+        query_devices=lambda index=None, _=None: devices if index is None else devices[index],
+        query_hostapis=lambda api: {"name": ("MME", "Windows WASAPI")[api]},
+    )
+    monkeypatch.setitem(sys.modules, "sounddevice", fake)
+
+    def opened(name):
+        return open_stream("input", name, RATE, lambda device, **_: SimpleNamespace(start=list, device=device)).device
+
+    assert [opened(name) for name in ("usb", "USB WASAPI", "2")] == [1, 0, 2]
+    with pytest.raises(SpeechError, match="several_devices"):
+        opened("microfono")
+
+
 def test_a_device_that_refuses_16_khz_mono_is_converted(monkeypatch):
     def stream(callback, samplerate, channels, **_):
         if (samplerate, channels) != (48_000, 2):
             raise OSError
         stereo = np.repeat(soxr.resample(sound("pizza"), RATE, 48_000)[:, None], 2, axis=1)
         start = lambda: callback(stereo, 0, None, SimpleNamespace(input_overflow=False))  # noqa: E731
-        return SimpleNamespace(samplerate=samplerate, start=start)
+        return SimpleNamespace(samplerate=samplerate, channels=channels, start=start)
 
     device = {"default_samplerate": 48_000.0, "max_input_channels": 2}
     fake = SimpleNamespace(PortAudioError=OSError, query_devices=lambda *_: device, InputStream=stream)
@@ -113,9 +180,27 @@ def test_a_device_that_refuses_16_khz_mono_is_converted(monkeypatch):
     [
         *(
             (text, True)
-            for text in ("", "e poi", "e poi trovò un", "C'era una volta", "poi il drago incontrò", "poi, ehm")
+            for text in (
+                "",
+                "e poi",
+                "e poi trovò un",
+                "C'era una volta",
+                "poi il drago incontrò",
+                "poi, ehm",
+                "corse perchè",
+                "corse finche",
+                "corse finché",
+            )
         ),
-        *((text, False) for text in ("e chiamò i pompieri.", "C'era una strega molto distratta", "poi andò lì vicino")),
+        *(
+            (text, False)
+            for text in (
+                "e chiamò i pompieri.",
+                "C'era una strega molto distratta",
+                "poi andò lì vicino",
+                "il gatto dormiva lì",
+            )
+        ),
     ],
 )
 def test_an_unfinished_sentence_gets_long_patience(text, waits):

@@ -1,12 +1,13 @@
 import sys
 import threading
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-import pooch
 import pytest
 import soxr
+from huggingface_hub import hf_hub_download
 
 from speech.audio import RATE
 from speech.engines.whisper import WhisperRecogniser
@@ -53,6 +54,11 @@ def test_an_empty_file_and_a_missing_voice_are_reported():
     assert spoken(SystemVoice("zz"), ["ciao"]) == ([], ["no_voice"])
 
 
+def test_any_error_in_the_voices_thread_is_reported_and_nobody_waits_for_it():
+    voice = SimpleNamespace(render=lambda *_: 1 / 0, close=lambda: None)
+    assert spoken(voice, ["uno", "due"]) == ([], ["voice_failed"] * 2)
+
+
 def test_hushing_drops_what_is_queued():
     started, hushed, still_wanted = threading.Event(), threading.Event(), []
 
@@ -78,12 +84,9 @@ def test_a_missing_piper_voice_is_an_error(tmp_path):
 
 @pytest.mark.slow
 def test_piper_speaks_intelligibly(whisper_folder):
-    source = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium/"
-    for name in ("en_US-ljspeech-medium.onnx.json", "en_US-ljspeech-medium.onnx"):
-        pooch.retrieve(
-            source + name, None, name, pooch.os_cache("cantastorie-tests"), downloader=pooch.HTTPDownloader(timeout=120)
-        )
-    voice = PiperVoice(pooch.os_cache("cantastorie-tests") / name)
+    files = (f"en/en_US/ljspeech/medium/en_US-ljspeech-medium.{suffix}" for suffix in ("onnx.json", "onnx"))
+    *_, file = (hf_hub_download("rhasspy/piper-voices", name) for name in files)
+    voice = PiperVoice(Path(file))
     samples = voice.render("The dragon found an umbrella.", 165)
     heard = WhisperRecogniser(whisper_folder, language("en")).transcribe(soxr.resample(samples, VOICE_RATE, RATE), "")
     assert "umbrella" in heard.lower()

@@ -4,12 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from models.catalogue import model_for
 from models.store import Store
-from speech.audio import silence
+from speech.audio import RATE, silence
 from speech.engines.vosk import VoskRecogniser
 from speech.errors import SpeechError
 from speech.language.language import language
@@ -36,6 +38,42 @@ def test_words_come_with_their_times(vosk):
     words = vosk.hear(tones("gatto", "più")).freely()
     assert texts(words) == ["gatto", "più"]
     assert [word.start for word in words] == pytest.approx([0.4, 0.9], abs=0.06)
+
+
+def test_dictated_words_are_timed_on_the_callers_clock_with_their_confidence(vosk):
+    dictation = vosk.dictation()
+    for start in (10, 20):
+        dictation.begin(start)
+        for block in np.split(tones("gatto", "passo"), [round(0.4 * RATE)]):
+            dictation.feed(block)
+        dictation.end(start + 1)
+    words = [word for phrase in dictation.phrases() for word in phrase.words]
+    assert [word.start for word in words] == pytest.approx([10, 10.5, 20, 20.5], abs=0.1)
+    assert all(0.5 < word.confidence <= 1 for word in words)
+
+
+@pytest.mark.parametrize(
+    ("known", "grammar"),
+    [
+        ("non ce l'ho perché [unk]", ["non ce l'ho", "perché", "[unk]"]),
+        ("non ce l' ho perchè <UNK>", ["non ce l' ho", "perchè", "<UNK>"]),
+        ("non ce l ho perche", ["non ce l ho", "perche"]),
+    ],
+)
+def test_a_grammar_is_spelt_as_the_model_spells(tone_model, monkeypatch, known, grammar):
+    recogniser, given = VoskRecogniser(tone_model, ITALIAN), []
+    recogniser._model = SimpleNamespace(vosk_model_find_word=lambda word: 1 if word in known.split() else -1)
+    words = [{"word": word, "start": 0, "end": 1, "conf": 1} for word in ("!SIL", "non", "<UNK>")]
+    fake = SimpleNamespace(SetWords=bool, FinalResult=lambda: json.dumps({"result": words}))
+    monkeypatch.setattr("vosk.KaldiRecognizer", lambda _, __, text: given.extend(json.loads(text)) or fake)
+    assert texts(recogniser.stream(["non ce l’ho", "Perché"]).flush()) == ["non"]
+    assert given == grammar
+
+
+def test_an_accented_folder_on_windows_gets_advice_that_works(tmp_path, monkeypatch):
+    monkeypatch.setattr("speech.engines.vosk.sys", SimpleNamespace(platform="win32"))
+    with pytest.raises(SpeechError, match="model_path_accented"):
+        VoskRecogniser(tmp_path / "Niccolò", ITALIAN)
 
 
 def test_an_accented_word_survives_in_a_grammar(vosk):
@@ -123,7 +161,10 @@ def test_a_whole_game_through_vosk(korean_installed, tmp_path):
 
 @pytest.mark.slow
 def test_vosk_streams_from_the_microphone_and_names_the_words_it_lacks(korean_installed, tmp_path):
-    with virtual_room() as room, running("play", "ricorda", "--players", "Anna,Luca", "--mute", env=room.env) as game:
+    with (
+        virtual_room() as room,
+        running("play", "ricorda", "--players", "Anna,Luca", "--mute", "--engine", "vosk", env=room.env) as game,
+    ):
         game.until("say", "Non so riconoscere bene")
         game.until("listening")
         room.speak(korean(PIECES[2], tmp_path))

@@ -111,10 +111,12 @@ class FakeEar:
                 for order, word in enumerate(p.text.split("+"))
                 if word in expectation.vocabulary and not expectation.dictate
             )
+            near = tuple(Call(p.text[1:], p.start) for p in phrases if p.text.startswith("~"))
             voiced, clipped = tuple((p.start, p.end) for p in phrases), any(clipped for _, clipped in heard[:number])
             self._inbox.put(Speaking(tag), phrase.start + 0.1)
             goes_on = any(later.start < phrase.end + 0.3 for later, _ in heard[number:])
-            pause = Paused(tag, Utterance(phrases, calls, voiced, clipped), phrase.end, goes_on)
+            phrases = tuple(Phrase("boh", p.start, p.end) if p.text.startswith("~") else p for p in phrases)
+            pause = Paused(tag, Utterance(phrases, calls, voiced, clipped, near_misses=near), phrase.end, goes_on)
             self._inbox.put(pause, phrase.end + 0.3)
 
 

@@ -1,0 +1,45 @@
+"""Numbers, times and measures as people say them. The patterns are in data/CODE.toml."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from num2words import num2words
+
+LONGEST_NUMBER = 12  # digits; a longer run is read one digit at a time
+
+
+class Numerals:
+    def __init__(self, code: str, data: dict[str, Any]) -> None:
+        self._code, self._units = code, data["units"]
+        self._rewrites = [(re.compile(written), said) for written, said in data["rewrites"]]
+        units = "|".join(map(re.escape, sorted(self._units, key=len, reverse=True)))
+        figures = r"[0-9]+(?:[.,:][0-9]+)*"
+        self._expression = re.compile(
+            rf"(?P<currency>[€$]) ?(?P<amount>{figures})"
+            rf"|(?P<ordinal>[0-9]{{1,3}})(?:{data['ordinal_marks']})(?!\w)"
+            rf"|(?P<figures>{figures})(?: ?(?P<unit>{units})(?![\w']))?"
+        )
+
+    def found_in(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """Where each expression with digits starts and ends, and its words."""
+        return ((match.start(), match.end(), self._said(match)) for match in self._expression.finditer(text))
+
+    def spelled(self, text: str) -> str:
+        return self._expression.sub(self._said, text)
+
+    def _said(self, match: re.Match[str]) -> str:
+        if match["ordinal"]:
+            return str(num2words(int(match["ordinal"]), lang=self._code, to="ordinal"))
+        written, unit = match["amount"] or match["figures"], match["currency"] or match["unit"]
+        if unit:
+            for_one, for_several = self._units[unit]
+            written = for_one if written == "1" else f"{written} {for_several}"
+        for pattern, said in self._rewrites:
+            written = pattern.sub(said, written)
+        return re.sub("[0-9]+", lambda digits: self._cardinal(digits[0]), written)
+
+    def _cardinal(self, digits: str) -> str:
+        one_by_one = len(digits) > LONGEST_NUMBER or digits.startswith("0")
+        numbers = list(digits) if one_by_one else [digits]
+        return " ".join(num2words(int(number), lang=self._code) for number in numbers).replace(",", "")

@@ -1,0 +1,129 @@
+"""Real recognition, of synthetic speech. Rooms are simulated."""
+
+import numpy as np
+import pytest
+
+from speech.audio import RATE, silence
+from speech.language.language import language
+from speech.utterance import Expectation, hear_recording
+from tests.support.clips import TEXTS, joined, overlapped, sound
+from tests.support.echoes import across_a_room
+
+pytestmark = pytest.mark.slow
+ITALIAN = language("it")
+CARDS = ("pizza", "occhiali", "balena", "treno", "leone", "corona", "castello", "caramella")
+CALLS = ("anna", "otto", "tutti")
+
+
+@pytest.fixture(params=["parakeet", "whisper"])
+def engine(request):
+    return request.getfixturevalue(request.param)
+
+
+def heard(engine, samples, **expected):
+    return hear_recording(engine, ITALIAN, Expectation(**expected), [samples.astype(np.float32)])
+
+
+def called(engine, samples, vocabulary=CARDS):
+    return [call.phrase for call in heard(engine, samples, vocabulary=vocabulary, dictate=False, race=True).calls]
+
+
+def sounds(engine, samples):
+    return ITALIAN.sound_of(heard(engine, samples).text)
+
+
+@pytest.mark.parametrize("gain", [1, 0.003, 20], ids=["ordinary", "very quiet", "clipped"])
+def test_a_sentence_is_written_out_at_any_level(engine, gain):
+    assert sounds(engine, (sound("story-tamburo") * gain).clip(-1, 1)) == ITALIAN.sound_of(TEXTS["story-tamburo"])
+
+
+def test_hum_as_loud_as_the_voice_cuts_no_ending(engine):
+    voice = joined(1, "story-gatto", 1)
+    hum = sum(np.sin(2 * np.pi * 50 * n * np.arange(len(voice)) / RATE) / n for n in (1, 2, 3))
+    assert sounds(engine, voice + hum * sound("story-gatto").std()) == ITALIAN.sound_of(TEXTS["story-gatto"])
+
+
+def test_silence_and_noise_give_no_hints(engine):
+    for samples in (silence(4), np.random.default_rng(0).normal(0, 0.05, 4 * RATE)):
+        utterance = heard(engine, samples, vocabulary=CARDS, hints=CARDS)
+        assert (utterance.text, utterance.calls) == ("", ())
+
+
+def test_numbers_are_written_as_they_were_said(engine):
+    assert "diecimila euro alle sette e" in heard(engine, sound("numbers")).text
+
+
+def test_a_sentence_about_subtitles_is_kept(engine):
+    assert "sottotitoli sul divano" in heard(engine, sound("subtitles")).text
+
+
+@pytest.mark.parametrize(
+    ("text", "no_speech", "kept"),
+    [
+        ("Un gatto dormiva. Sottotitoli creati dalla comunità Amara.org", 0.0, "Un gatto dormiva."),
+        ("Musica!", 0.05, "Musica!"),
+        ("Musica!", 0.9, ""),
+    ],
+)
+def test_whisper_loses_only_what_it_invents(whisper, text, no_speech, kept):
+    assert whisper.without_phantoms(text, no_speech) == kept
+
+
+def test_a_turn_that_opens_twice_alike_is_no_loop(engine):
+    assert heard(engine, sound("same-opening")).text.lower().count("poi il") == 2
+
+
+@pytest.mark.parametrize("name", ["pizza", "occhiali", "balena", "treno", "corona"])
+def test_a_called_name_is_spotted(engine, name):
+    assert called(engine, sound(name)) == [name]
+
+
+@pytest.mark.parametrize("name", ["cammello", "pizza-in-a-sentence", "passo"])
+def test_a_near_miss_or_a_name_in_a_sentence_is_not(engine, name):
+    assert called(engine, sound(name)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "calls"), [("anna", ["anna"]), ("otto", ["otto"]), ("panna", []), ("annas-turn", []), ("eight-cards", [])]
+)
+def test_calls(engine, name, calls):
+    assert called(engine, sound(name), CALLS) == calls
+
+
+@pytest.mark.parametrize("gap", [0.45, 0.8])
+def test_the_first_of_two_voices_comes_first(engine, gap):
+    assert called(engine, overlapped("occhiali", "balena", gap))[0] == "occhiali"
+    assert called(engine, overlapped("balena", "treno", gap))[0] == "balena"
+
+
+def test_a_call_is_timed_from_the_audio(engine):
+    (call,) = heard(engine, joined(2, "pizza"), vocabulary=CARDS, dictate=False).calls
+    assert call.start == pytest.approx(2.25, abs=0.2)
+
+
+def test_parakeet_hears_across_a_noisy_room(parakeet):
+    for name in ("story-gatto", "story-pescatore", "story-divano"):
+        text = heard(parakeet, across_a_room(joined(1, name, 1))).text
+        assert ITALIAN.sounds_like(text, TEXTS[name]) > 0.9
+    for name in ("pizza", "balena", "treno", "corona"):
+        assert called(parakeet, across_a_room(joined(1, name, 1))) == [name]
+
+
+@pytest.mark.parametrize("name", ["leone", "treno", "anna", "otto", "cammello"])
+def test_parakeet_stays_in_italian_on_a_lone_word(parakeet, name):
+    assert sounds(parakeet, sound(name)) == ITALIAN.sound_of(name)
+
+
+def test_parakeet_gives_words_their_times_and_confidence(parakeet):
+    first = sound("story-gatto")
+    phrases = heard(parakeet, joined(first, 4, "story-tamburo")).phrases
+    words = [word for phrase in phrases for word in phrase.words]
+    assert [word.start for word in words] == sorted(word.start for word in words)
+    assert all(
+        phrase.start - 0.35 <= word.start <= word.end <= phrase.end + 0.35
+        for phrase in phrases
+        for word in phrase.words
+    )
+    assert phrases[1].words[0].start == pytest.approx(len(first) / RATE + 4.2, abs=0.4)
+    drowned = heard(parakeet, across_a_room(joined(1, first, 1), noise_db=3)).phrases
+    assert min(phrase.confidence for phrase in drowned) < 0.5 < phrases[0].confidence
