@@ -9,6 +9,7 @@ import tomli_w
 
 from companion.errors import Problem
 from companion.files import config_folder, read_text, write_whole
+from models.catalogue import Engine
 
 VERSION = 1
 SLOWEST_RATE, QUICKEST_RATE = 80, 300
@@ -16,7 +17,7 @@ SLOWEST_RATE, QUICKEST_RATE = 80, 300
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     lang: Literal["it", "en"] = "it"
-    engine: Literal["auto", "vosk", "whisper"] = "auto"
+    engine: Literal["auto", Engine] = "auto"
     rate: Annotated[int, msgspec.Meta(ge=SLOWEST_RATE, le=QUICKEST_RATE)] = 165  # words a minute
     patience: Annotated[float, msgspec.Meta(ge=0.5, le=10)] = 1.0  # multiplies the silence that ends a turn
     timers: Annotated[float, msgspec.Meta(ge=0, le=100)] = 1.0  # multiplies every time limit; 0 turns them off

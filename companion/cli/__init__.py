@@ -4,6 +4,7 @@ import sys
 from typing import Annotated
 
 import typer
+from threadpoolctl import threadpool_limits
 
 from companion.cli import decks, exercise, health, hearing, models, patients, playing, preferences, stories
 
@@ -43,4 +44,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # NumPy's own threads spin after each small product, on the cores that the recogniser needs.
+    threadpool_limits(1, "blas")
     app(prog_name="cantastorie")

@@ -15,11 +15,12 @@ from companion.errors import EXPLAINED, Problem
 from companion.room.engines import notify
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE, Settings, load_settings
 from companion.wording import Wording
+from models import catalogue
 
 Arguments = ParamSpec("Arguments")
 
 Lang = Annotated[Literal["it", "en"] | None, typer.Option(help="The language to speak and listen in.")]
-Engine = Annotated[Literal["auto", "vosk", "whisper"] | None, typer.Option(help="The speech recogniser.")]
+Engine = Annotated[Literal["auto", catalogue.Engine] | None, typer.Option(help="The speech recogniser.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Text = Annotated[bool, typer.Option("--text", help="Take one utterance a line from standard input.")]
 Audio = Annotated[Path | None, typer.Option(help="Take one utterance from each recording in this folder.")]

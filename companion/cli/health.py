@@ -10,8 +10,9 @@ import typer
 from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.decks.reading import default_deck
-from companion.room.engines import PREFERENCE, Engines, bundled_recordings
+from companion.room.engines import Engines
 from companion.room.opening import Wishes, open_room, open_voice
+from companion.room.trial import bundled_recordings
 from companion.saving.journal import create_journal
 from companion.saving.setup import Player, Setup
 from companion.settings import Settings
@@ -20,7 +21,7 @@ from companion.talk.displays import print_json
 from companion.talk.scripts import AudioScript
 from companion.wording import Wording
 from speech.audio import read_audio
-from speech.devices import device_names
+from speech.devices import Kind, numbered_devices
 from speech.errors import SpeechError
 from speech.microphone import BLOCK_S, Microphone
 from speech.voice import VOICE_RATE
@@ -69,7 +70,7 @@ def _microphone(settings: Settings, wording: Wording) -> Iterator[Check]:
         with closing(Microphone(settings.microphone or None)) as microphone:
             if not any(microphone.read().samples.any() for _ in range(int(MICROPHONE_TEST_S / BLOCK_S))):
                 raise SpeechError("microphone_silent")
-        yield "microphone", True, wording.line("health.microphone", devices=device_names("input"))
+        yield "microphone", True, wording.line("health.microphone", devices=_devices("input"))
     except SpeechError as error:
         yield "microphone", False, wording.explain(error)
 
@@ -83,16 +84,21 @@ def _voice(settings: Settings, wording: Wording) -> Iterator[Check]:
         check, loudspeaker = "loudspeaker", Loudspeaker(settings.loudspeaker or None)
         loudspeaker.play(sentence, lambda: True)
         loudspeaker.drain()
-        yield check, True, wording.line("health.loudspeaker", devices=device_names("output"))
+        yield check, True, wording.line("health.loudspeaker", devices=_devices("output"))
     except SpeechError as error:
         yield check, False, wording.explain(error)
 
 
 def _models(wish: str, wording: Wording) -> Iterator[Check]:
     engines = Engines(wording)
-    models = [model for engine in PREFERENCE if wish in ("auto", engine) and (model := engines.installed(engine))]
+    models = [model for model in engines.by_accuracy(wish) if engines.store.find(model)]
     if not models:
         yield "models", False, wording.line("health.no_model")
     for model in models:
         trial = engines.trial(model)
-        yield model.name, trial.passed, wording.line("health.trial", model=model.name, percent=trial.words_right)
+        detail = wording.line("health.trial", model=model.name, percent=trial.words_right, pace=round(60 * trial.pace))
+        yield model.name, trial.passed, detail
+
+
+def _devices(kind: Kind) -> list[str]:
+    return [f"{index}: {name}" for index, name in numbered_devices(kind).items()]

@@ -20,6 +20,7 @@ from companion.talk.displays import print_json
 from companion.wording import Wording
 from speech import judge as referee
 from speech.audio import read_blocks
+from speech.engines import Phrase
 from speech.errors import SpeechError
 from speech.utterance import Expectation, Utterance, hear_recording
 
@@ -71,8 +72,15 @@ def judge(
 @explained
 def transcribe(files: Files, lang: common.Lang = None, engine: common.Engine = None, json: common.Json = False) -> None:
     """Write out the speech in sound files."""
-    for file, utterance in _each(files, Expectation(), *chosen(lang=lang, engine=engine)):
-        print_json({"file": file, "text": utterance.text}) if json else print(f"{file}: {printable(utterance.text)}")
+    settings, wording = chosen(lang=lang, engine=engine)
+    for file, utterance in _each(files, Expectation(), settings, wording):
+        if not utterance.text:
+            notify(wording.line("engines.no_words_in" if utterance.voiced else "engines.no_voice_in", path=file))
+        if json:
+            words = [_timed(word) for phrase in utterance.phrases for word in phrase.words]
+            print_json({"file": file, "text": utterance.text, "words": words})
+        else:
+            print(f"{file}: {printable(utterance.text)}")
 
 
 @explained
@@ -92,9 +100,10 @@ def spot(
         found = [
             {"word": call.phrase, "start": round(max(call.start, 0), 2), "sure": call.sure} for call in utterance.calls
         ]
-        print_json({"file": file, "words": found}) if json else print(
-            f"{file}: {', '.join(str(call['word']) for call in found)}"
-        )
+        if json:
+            print_json({"file": file, "words": found, "near_misses": [call.phrase for call in utterance.near_misses]})
+        else:
+            print(f"{file}: {', '.join(call.phrase for call in utterance.calls)}")
 
 
 def listening(settings: Settings, wording: Wording) -> Hear:
@@ -107,6 +116,11 @@ def listening(settings: Settings, wording: Wording) -> Hear:
         return hear_recording(recogniser(), wording.language, expectation, read_blocks(path))
 
     return hear
+
+
+def _timed(word: Phrase) -> dict[str, object]:
+    times = {"start": round(max(word.start, 0), 2), "end": round(word.end, 2)}
+    return {"word": word.text, **times, "confidence": round(word.confidence or 0, 2)}
 
 
 def _each(

@@ -8,13 +8,14 @@ import typer
 from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.errors import Problem
-from companion.room.engines import PREFERENCE, Engines
+from companion.room.engine_table import ENGINES
+from companion.room.engines import Engines
 from companion.talk.displays import print_json
 from models.catalogue import CATALOGUE, Model, model_for
 from models.store import Store
 
 app = typer.Typer(help="List, fetch, remove and adopt speech models.", rich_markup_mode=None)
-_NAME_HELP = "vosk, whisper, or a name from the list."
+_NAME_HELP = f"{', '.join(ENGINES)}, or a name from the list."
 
 
 @app.callback(invoke_without_command=True)
@@ -31,8 +32,10 @@ def list_models(lang: common.Lang = None, json: common.Json = False) -> None:
     for model in CATALOGUE:
         about = {"name": model.name, "engine": model.engine, "languages": model.languages, "licence": model.licence}
         state = "absent" if not store.find(model) else "failed" if store.failed_trial(model) else "installed"
+        if state == "absent" and store.bytes_arrived(model):
+            state = "partial"
         if json:
-            print_json(about | {"megabytes": model.megabytes, "installed": state != "absent"})
+            print_json(about | {"megabytes": model.megabytes, "installed": bool(store.find(model))})
         else:
             print(
                 wording.line(
@@ -61,19 +64,22 @@ def remove(name: Annotated[str, typer.Argument(help=_NAME_HELP)], lang: common.L
     """Delete an installed model."""
     settings, wording = chosen(lang=lang)
     model = _named(name, settings.lang)
-    print(wording.line("engines.removed" if Store().remove(model) else "engines.was_absent", model=model.name))
+    store = Store()
+    if store.wish(model):
+        store.record_wish(model, wanted=False)  # or the next game would fetch it again
+    print(wording.line("engines.removed" if store.remove(model) else "engines.was_absent", model=model.name))
 
 
 @app.command()
 @explained
 def adopt(source: Annotated[Path, typer.Argument(help="A model's folder or zip.")], lang: common.Lang = None) -> None:
-    """Install a Vosk or Whisper model that you already have, and try it."""
+    """Install a model that you already have, and try it."""
     settings, wording = chosen(lang=lang)
-    Engines(wording).on_trial(Store().adopt(source, [model_for(engine, settings.lang) for engine in PREFERENCE]))
+    Engines(wording).on_trial(Store().adopt(source, [model_for(engine, settings.lang) for engine in ENGINES]))
 
 
 def _named(name: str, language: str) -> Model:
-    known = {engine: model_for(engine, language) for engine in PREFERENCE} | {model.name: model for model in CATALOGUE}
+    known = {engine: model_for(engine, language) for engine in ENGINES} | {model.name: model for model in CATALOGUE}
     if name not in known:
         raise Problem("no_such_model", name=name, names=list(known))
     return known[name]

@@ -22,6 +22,7 @@ class _Shout:
     card: Card
     seat: Seat | None = None  # known for a key, a tap or a bot
     sure: bool = True
+    near_miss: bool = False
 
 
 class PizzaHost(CardHost[Pizza]):
@@ -155,7 +156,7 @@ class PizzaHost(CardHost[Pizza]):
             self.talk.rest(closes if bots else 1.0)
             return bots
         opened, waited = None, 0.0
-        while waited < closes and not any(state.fits(shout.card) for shout in shouts):
+        while waited < closes and not any(state.fits(shout.card) and not shout.near_miss for shout in shouts):
             reply = self.talk.ask(replace(prompt, timeout=closes - waited, quiet=opened is not None))
             opened = reply.opened if opened is None else opened
             shouts += self._shouts(reply, opened)
@@ -166,16 +167,31 @@ class PizzaHost(CardHost[Pizza]):
             later = replace(prompt, timeout=LATER_THROWS_S, quiet=True)
             while not self.talk.channels.script and (more := self._shouts(self.talk.ask(later), opened)):
                 shouts += more
+        shouts = [shout for shout in shouts if not shout.near_miss or self._was_said(shout, shouts + bots)]
         first = min((shout.time for shout in shouts + bots if state.fits(shout.card)), default=0)
         return shouts + [bot for bot in bots if bot.time <= first + 1]
 
+    def _was_said(self, doubt: _Shout, shouts: list[_Shout]) -> bool:
+        """Asked only about a near miss that would win the trick."""
+        state = self.state
+        is_held = any(state.hands[seat][0] in (doubt.card, UNKNOWN) for seat in state.holders if seat in self.people)
+        rivals = [shout for shout in shouts if state.fits(shout.card) and not shout.near_miss]
+        is_beaten = any(shout.time < doubt.time or shout.card == doubt.card for shout in rivals)
+        if not self.asks or not is_held or not state.fits(doubt.card) or is_beaten or doubt.card == state.centre[-1]:
+            return False
+        return self.talk.confirm("talk.did_you_say", phrase=doubt.card.name or self.called(doubt.card))
+
     def _shouts(self, reply: Reply, opened: float | None = None) -> list[_Shout]:
         opened = reply.opened if opened is None else opened
-        if reply.utterance and reply.utterance.calls:
+        if reply.utterance and (reply.utterance.calls or reply.utterance.near_misses):
             cards = {name: picture.card for picture in self.deck.pictures for name in picture.names}
             cards |= dict.fromkeys(self.wording.phrases("joker")["joker"], JOKER)
-            calls = [call for call in reply.utterance.calls if call.phrase in cards]
-            return [_Shout(call.start - opened, cards[call.phrase], sure=call.sure) for call in calls]
+            doubts = reply.utterance.near_misses if reply.live else ()
+            return [
+                _Shout(call.start - opened, cards[call.phrase], sure=call.sure, near_miss=call in doubts)
+                for call in (*reply.utterance.calls, *doubts)
+                if call.phrase in cards
+            ]
         time = 0 if self.talk.channels.script else self.talk.channels.inbox.now() - opened
         kind, _, which = (reply.meaning or "").partition(":")
         if kind == "seat":

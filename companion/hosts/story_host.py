@@ -11,7 +11,7 @@ from rules.story import Amend, Amended, Story, Told, stories_in
 from speech.judge import names
 from speech.turn_ending import closing_silence
 
-NO_SECOND_CHANCE = 1.4  # without a verdict to carry on after, a turn waits this much longer before it ends
+NO_SECOND_CHANCE = 1.55  # without a verdict to carry on after, a turn waits this much longer before it ends
 
 
 class StoryHost(CardHost[Game]):

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.errors import EXPLAINED, Problem
+from companion.room.engine_table import ENGINES
 from companion.room.engines import Engines
+from companion.room.upgrade import Upgrade
 from companion.settings import Settings
 from companion.talk.attention import Leaving
 from companion.talk.channels import Channels
@@ -109,7 +111,7 @@ def _open_voices(talk: Conversation, closing: ExitStack, notices: list[str]) -> 
         channels.speaker = speaker(settings.loudspeaker, has_voice=not settings.screen_reader)
         channels.headphones = speaker(settings.headphones, has_voice=True) if settings.headphones else None
     except SpeechError as error:
-        if error.reason not in ("no_loudspeaker", "no_portaudio"):
+        if error.reason not in ("no_loudspeaker", "no_portaudio", "no_sound_server"):
             raise
         notices.append(talk.wording.explain(SpeechError("no_loudspeaker")))
 
@@ -117,12 +119,11 @@ def _open_voices(talk: Conversation, closing: ExitStack, notices: list[str]) -> 
 def _open_ear(talk: Conversation, closing: ExitStack, notices: list[str]) -> None:
     settings, wording, engines = talk.settings, talk.wording, Engines(talk.wording)
     try:
-        if not engines.installed(settings.engine):
-            Microphone(settings.microphone or None).close()  # no download for a machine that cannot listen
+        Microphone(settings.microphone or None).close()  # no download for a machine that cannot listen
         model = engines.provide(settings.engine)
         microphone = Microphone(settings.microphone or None)
     except EXPLAINED as error:
-        if error.reason == "no_such_device":
+        if error.reason in ("no_such_device", "several_devices"):
             raise
         notices += [wording.explain(error), wording.line("talk.typing_instead")]
         return
@@ -136,8 +137,12 @@ def _open_ear(talk: Conversation, closing: ExitStack, notices: list[str]) -> Non
 
     talk.channels.ear = listener = Listener(microphone, load, wording.language, talk.channels.inbox.put)
     closing.callback(listener.close)
-    if model.engine == "vosk":
+    if ENGINES[model.engine].has_fixed_vocabulary:
         talk.channels.unknown_words = listener.unknown_words
+    if settings.engine == "auto":
+        talk.channels.better_ear = upgrade = Upgrade(engines, model, listener, talk)
+        closing.callback(upgrade.close)
+        upgrade.start_if_wanted()
 
 
 def _open_keyboard(talk: Conversation, wishes: Wishes, closing: ExitStack) -> None:

@@ -60,6 +60,7 @@ class Table:
                 elif host.state.winners is None:
                     host.take_turn()
                 elif (wish := self._after_game()) == "again":
+                    self._change_ear()
                     self._history.next_game()
                     self._show()
                     self._talk.say("table.new_game", number=self._history.now.game_number + 1)
@@ -76,6 +77,9 @@ class Table:
     def _open(self, offer_rules: bool) -> None:
         host, talk, is_new = self._host, self._talk, not self._journal.steps
         names = [player.name for player in host.setup.players]
+        if talk.channels.better_ear and host.asks:
+            talk.channels.better_ear.offer()
+        self._change_ear()
         talk.emit("game_started", game=host.name, players=names, saved_as=self._journal.path.stem)
         talk.say("table.welcome" if is_new else "table.resuming", title=host.line("title"), names=names)
         if self._journal.was_torn:
@@ -93,6 +97,10 @@ class Table:
         elif host.state.winners is not None:
             talk.say("table.already_over")
             talk.speak(host.line_for(self._history.events()[-1]) or host.scores_line())
+
+    def _change_ear(self) -> None:
+        if self._talk.channels.better_ear:
+            self._talk.channels.better_ear.take_over()
 
     def _invite(self, pages: Pages) -> None:
         host, needs_pages = self._host, self._host.has_hands and self._host.hands.secret

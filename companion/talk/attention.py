@@ -229,7 +229,12 @@ class Wait:
         if self._pressed:
             self._heard = reply if reply.text else self._heard
             return self._with_key(self._pressed)
-        if not reply.meaning and (not pause.utterance.text or (prompt.optional and not prompt.closing_silence)):
+        is_near = bool(pause.utterance.near_misses) and not prompt.closing_silence and (prompt.race or not prompt.quiet)
+        if (
+            not reply.meaning
+            and not is_near
+            and (not pause.utterance.text or (prompt.optional and not prompt.closing_silence))
+        ):
             self._timers.pop("limit", None)
             if self._timeout_at is not None:
                 self._timers["timeout"] = max(self._timeout_at, self._now() + (3 if pause.speaking else 0.5))

@@ -37,6 +37,15 @@ class Pages(Protocol):
         """Gives out the codes of the seats that nobody has joined."""
 
 
+class BetterEar(Protocol):
+    """A more accurate recogniser, which can be fetched during a game."""
+
+    def offer(self) -> None: ...
+
+    def take_over(self) -> None:
+        """Between games: if it has arrived, listening goes on with it."""
+
+
 @dataclass
 class Channels:
     inbox: Inbox
@@ -49,6 +58,7 @@ class Channels:
     unknown_words: Callable[[list[str]], list[str]] = lambda _: []
     headphones: Speaker | None = None  # a second device, worn by one player at a time
     pages: Pages | None = None
+    better_ear: BetterEar | None = None
     hurried: bool = False  # nobody is following in real time, so pauses are skipped
 
     def emit(self, event: str, /, **fields: object) -> None:

@@ -126,6 +126,14 @@ class Conversation:
         while True:
             self.prompt = prompt
             reply = Wait(self.channels, self.pace, waiting, book, so_far).reply()
+            if reply.meaning is None and reply.live and reply.utterance and reply.utterance.near_misses:
+                if prompt.race:
+                    return reply
+                phrase = reply.utterance.near_misses[-1].phrase
+                matters = not takes_speech and not prompt.ambient and prompt.accepts(book.meaning(phrase))
+                is_yes_or_no = book.meaning(phrase) in ("yes", "no", "valid", "invalid")
+                if matters and not is_yes_or_no and self.confirm("talk.did_you_say", phrase=phrase):
+                    reply = replace(reply, text=phrase, meaning=book.meaning(phrase))
             interrupted = reply.meaning and reply.live and not prompt.accepts(reply.meaning)
             if interrupted and takes_speech and not book.meaning(reply.text, spoken=True):
                 so_far, reply = f"{so_far} {reply.text}".strip(), replace(reply, text="")

@@ -64,13 +64,15 @@ class Wording(string.Formatter):
         return self.line(f"errors.{error.reason}", **(error.details | causes))
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        """Besides Python's own: `and`, `or`, `cap`, `colour`, `quoted`, and the little words of the grammar section."""
+        """Besides Python's own: `and`, `or`, `cap`, `colour`, `decimal`, `quoted`, and those of the grammar section."""
         if format_spec in ("and", "or"):
             return self._listed(value, format_spec)
         if format_spec == "quoted":
             return self._listed((self.line("words.quoted", text=item) for item in value), "or")
         if format_spec == "cap":
             return str(value)[:1].upper() + str(value)[1:]
+        if format_spec == "decimal":
+            return f"{value:.1f}".replace(".", self.line("words.decimal_mark"))
         if format_spec == "colour":
             return str(self._catalogue["colours"][value][0])
         if format_spec in self._catalogue["grammar"]:

@@ -1,6 +1,6 @@
 """False ANNA, OTTO and TUTTI calls an hour, in Italian speech that holds none, over reverberation and noise.
 
-python -m tests.benchmarks.false_calls [FOLDER]
+python -m tests.benchmarks.false_calls ENGINE [FOLDER]
 
 FOLDER holds WAV files. The default is that of Debian's asterisk-prompt-it-menardi-wav: one human speaker's telephone
 prompts, many of them single words. Its recordings of the number eight are left out, since they are the call.
@@ -11,12 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from models.catalogue import model_for
-from models.store import Store
 from speech.audio import RATE, read_audio, silence
-from speech.engines.whisper import WhisperRecogniser
 from speech.language.language import language
 from speech.utterance import Expectation, hear_recording
+from tests.benchmarks.accuracy import recogniser
 
 DEFAULT_FOLDER = "/usr/share/asterisk/sounds/it_IT_f_Menardi"
 MINUTES = 20
@@ -31,14 +29,14 @@ def in_a_room(samples, chance):
     return (wet + rumble / rumble.std() * samples.std() * 10 ** (NOISE_DB / 20)).astype(np.float32)
 
 
-def main(folder):
+def main(engine, folder):
     italian, chance = language("it"), np.random.default_rng(1)
-    whisper = WhisperRecogniser(Store().fetch(model_for("whisper", "it")), italian)
+    listening_for = Expectation(("anna", "otto", "tutti"), dictate=False)
     files = [path for path in sorted(folder.rglob("*.wav")) if path.stem != "8" and "silence" not in path.parts]
     seconds, false_calls = 0, []
     for path in np.resize(chance.permutation(files), 10_000):
         samples = in_a_room(read_audio(path), chance)
-        calls = hear_recording(whisper, italian, Expectation(("anna", "otto", "tutti"), dictate=False), [samples]).calls
+        calls = hear_recording(recogniser(engine, "it"), italian, listening_for, [samples]).calls
         false_calls += [f"{call.phrase} in {path.relative_to(folder)}" for call in calls]
         if (seconds := seconds + len(samples) / RATE) >= 60 * MINUTES:
             break
@@ -50,4 +48,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if sys.argv[1:] else DEFAULT_FOLDER))
+    main(sys.argv[1], Path(sys.argv[2] if sys.argv[2:] else DEFAULT_FOLDER))

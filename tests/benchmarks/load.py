@@ -15,7 +15,7 @@ import psutil
 
 from companion.decks.checking import warnings_for
 from companion.decks.reading import read_deck
-from companion.room.engines import bundled_recordings
+from companion.room.trial import bundled_recordings
 from companion.talk.scripts import AudioScript
 from companion.wording import Wording
 from models.catalogue import model_for

@@ -1,9 +1,8 @@
-"""How long a table waits, and what that costs, with stock faster-whisper small beside it. Needs PulseAudio.
+"""How long a table waits, and what that costs, for each engine and for stock faster-whisper small. Needs PulseAudio.
 
-python -m tests.benchmarks.speed [SENTENCES.jsonl]
+python -m tests.benchmarks.speed SENTENCES.jsonl CALLS.jsonl
 
-Each line of SENTENCES.jsonl has an `audio` path, relative to the file, and its `text`. Without it, word errors are
-measured on the synthetic test recordings.
+The two sets are such as `make_clips` writes. An engine whose model cannot be had is reported and passed over.
 """
 
 import os
@@ -12,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -20,26 +20,27 @@ from statistics import median
 import numpy as np
 import psutil
 from faster_whisper import WhisperModel
-from rapidfuzz.distance import Levenshtein
+from threadpoolctl import threadpool_limits
 
+from companion.room.engine_table import ENGINES
 from models.catalogue import model_for
+from models.errors import ModelError
 from models.store import Store
 from speech.audio import RATE, read_audio
-from speech.engines.whisper import WhisperRecogniser
 from speech.judge import Piece, judge
 from speech.language.language import language
-from speech.phrases import PAUSE_S, PhraseCutter
+from speech.phrases import PAUSE_S, PhraseCutter, PhraseEnded
 from speech.utterance import Expectation, UtteranceBuilder, hear_recording
+from tests.benchmarks.accuracy import recogniser, word_errors
 from tests.benchmarks.recitations import CASES, long_story, read_cases
-from tests.support.clips import TEXTS, clip, joined, sound
+from tests.support.clips import TEXTS, joined, sound
 from tests.support.program import running
 from tests.support.room import virtual_room
 from tests.support.table import Sitting
 
 ITALIAN = language("it")
-STOCK_SILENCE_S = 1.5
+MOST_CALLS = 40
 PIECES = ("story-gatto", "story-pescatore", "story-tamburo", "story-divano")
-NAMES = ("pizza", "occhiali", "balena", "treno", "corona")
 
 
 def timed(work):
@@ -53,11 +54,11 @@ def recitation(pieces):
     return [TEXTS[name] for name in names], joined(*names, "story-pizza")
 
 
-def live_turn(room, pieces):
+def live_turn(room, engine, pieces):
     """From the last word to the verdict, and the program's peak memory in MB."""
     texts, samples = recitation(pieces)
     Sitting([" ".join(texts[:length]) for length in range(1, pieces + 1)]).play("ricorda", referee="auto")
-    with running("resume", "--engine", "whisper", "--rate", 300, env=room.env) as game:
+    with running("resume", "--engine", engine, "--rate", 300, env=room.env) as game:
         game.until("listening")
         last_word = room.speak(samples)
         verdict = game.until("verdict")
@@ -66,12 +67,12 @@ def live_turn(room, pieces):
     return verdict["arrived"] - last_word, int(peak) / 1000
 
 
-def first_word(room):
+def first_word(room, engine):
     recorder = ["parec", "--format=s16le", "--channels=1", f"--rate={RATE}", "--latency-msec=20"]
     with subprocess.Popen(recorder, env=room.env, stdout=subprocess.PIPE) as microphone:
         microphone.stdout.read(640)
         start = time.monotonic()
-        with running("play", "ricorda", "--players", "Anna,Luca", "--engine", "whisper", env=room.env):
+        with running("play", "ricorda", "--players", "Anna,Luca", "--engine", engine, env=room.env):
             while np.abs(np.frombuffer(microphone.stdout.read(640), "<i2")).max() < 500:
                 pass
             seconds = time.monotonic() - start
@@ -79,8 +80,8 @@ def first_word(room):
     return seconds
 
 
-def idle_share(room):
-    with running("play", "ricorda", "--players", "Anna,Luca", "--engine", "whisper", env=room.env) as game:
+def idle_share(room, engine):
+    with running("play", "ricorda", "--players", "Anna,Luca", "--engine", engine, env=room.env) as game:
         game.until("listening")
         time.sleep(8)
         return psutil.Process(game.process.pid).cpu_percent(15)
@@ -92,52 +93,75 @@ def judging_time():
     return median(timed(lambda: judge(ITALIAN, pieces, said, new["card"])) for _ in range(9))
 
 
-def call_time(ours, name):
-    """The pause that ends the call, and then the work that could not be done while it was being said."""
-    expectation = Expectation((*NAMES, "gatto", "leone", "castello"), dictate=False, race=True)
-    builder, parts = UtteranceBuilder(ours, ITALIAN, expectation), list(PhraseCutter().feed(sound(name)))
-    return PAUSE_S + timed(lambda: [builder.take(part) for part in parts])
+def call_times(engine, path):
+    """For each clip: the pause that ends the call, and the work that could not be done while it was being said."""
+    for case in [case for case in read_cases(path) if case.get("lang", "it") == "it" and case["expect"]][:MOST_CALLS]:
+        expectation = Expectation(tuple(case["words"]), dictate=False, race=True)
+        builder = UtteranceBuilder(recogniser(engine, "it"), ITALIAN, expectation)
+        for part in list(PhraseCutter().feed(read_audio(path.parent / case["audio"]))):
+            start = time.perf_counter()
+            builder.take(part)
+            if isinstance(part, PhraseEnded):
+                yield PAUSE_S + time.perf_counter() - start
 
 
-def word_errors(sentences, transcribe):
-    def words(text):
-        return re.findall(r"\w+", text.lower())
-
-    errors = sum(Levenshtein.distance(words(text), words(transcribe(samples))) for samples, text in sentences)
-    return 100 * errors / sum(len(words(text)) for _, text in sentences)
-
-
-def sentences_in(path):
-    if path is None:
-        return [(read_audio(clip(name)), text) for name, text in TEXTS.items() if len(text.split()) > 4]
-    return [(read_audio(path.parent / row["audio"]), row["text"]) for row in read_cases(path)]
+def transcribing(sentences, transcribe):
+    """Seconds of work for a minute of speech, and word errors."""
+    transcribe(sound(PIECES[0]))
+    start = time.perf_counter()
+    written = [transcribe(samples) for samples, _ in sentences]
+    pace = 60 * RATE * (time.perf_counter() - start) / sum(len(samples) for samples, _ in sentences)
+    return pace, word_errors([text for _, text in sentences], written)
 
 
-def main(sentences):
-    folder = Store().fetch(model_for("whisper", "it"))
+@contextmanager
+def another_program_busy():
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            yield
+        finally:
+            busy.kill()
+
+
+def report(engine, sentences, calls, stock_pace):
+    def transcribe(samples):
+        return hear_recording(recogniser(engine, "it"), ITALIAN, Expectation(), [samples]).text
+
+    pace, errors = transcribing(sentences, transcribe)
+    print(
+        f"{engine}: {pace:.1f} s a minute, {stock_pace / pace:.1f} times quicker than stock, {errors:.1f}% word errors"
+    )
+    work, start = time.process_time(), time.perf_counter()
+    with another_program_busy():
+        busy_pace, _ = transcribing(sentences[:3], transcribe)
+    cores = (time.process_time() - work) / (time.perf_counter() - start)
+    print(f"  beside a busy program: {busy_pace:.1f} s a minute, on {cores:.1f} cores")
+    times = list(call_times(engine, calls))
+    print(f"  end of a call to its decision: median {median(times):.2f} s, 95% within {np.quantile(times, 0.95):.2f} s")
     with virtual_room() as room:
-        print(f"first spoken word: {median(first_word(room) for _ in range(3)):.2f} s")
-        print(f"idle table: {idle_share(room):.1f}% of a core")
-        turns = {pieces: [live_turn(room, pieces) for _ in range(runs)] for pieces, runs in ((3, 3), (42, 1))}
-    ours, stock = WhisperRecogniser(folder, ITALIAN), WhisperModel(str(folder), compute_type="int8")
+        print(f"  first spoken word: {first_word(room, engine):.2f} s")
+        print(f"  idle table: {idle_share(room, engine):.1f}% of a core")
+        for pieces in (3, 18):
+            wait, peak = live_turn(room, engine, pieces)
+            print(f"  wait after {len(recitation(pieces)[1]) / RATE:.0f} s of speech: {wait:.2f} s, peak {peak:.0f} MB")
 
-    def stock_text(samples):
-        return "".join(segment.text for segment in stock.transcribe(samples, language="it")[0])
 
-    waits = {pieces: median(wait for wait, _ in runs) for pieces, runs in turns.items()}
-    for pieces, wait in waits.items():
-        print(f"wait after a recitation of {len(recitation(pieces)[1]) / RATE:.0f} s: {wait:.2f} s")
-    stock_wait = STOCK_SILENCE_S + timed(lambda: stock_text(recitation(3)[1]))
-    print(f"stock, after the shorter one: {stock_wait:.1f} s, ratio {waits[3] / stock_wait:.2f}")
-    print(f"peak memory: {max(peak for runs in turns.values() for _, peak in runs):.0f} MB")
+def main(sentences_file, calls):
+    threadpool_limits(1, "blas")  # as the program does
+    sentences = [(read_audio(sentences_file.parent / row["audio"]), row["text"]) for row in read_cases(sentences_file)]
+    stock = WhisperModel(str(Store().fetch(model_for("whisper", "it"))), compute_type="int8")
+    pace, errors = transcribing(
+        sentences, lambda samples: "".join(segment.text for segment in stock.transcribe(samples, language="it")[0])
+    )
+    print(f"stock faster-whisper: {pace:.1f} s a minute, {errors:.1f}% word errors")
     print(f"judging 54 pieces: {1000 * judging_time():.0f} ms")
-    calls = [call_time(ours, name) for name in NAMES * 3][len(NAMES) :]
-    print(f"end of a call to its decision: median {median(calls):.2f} s, slowest {max(calls):.2f} s")
-    errors = word_errors(sentences, lambda samples: hear_recording(ours, ITALIAN, Expectation(), [samples]).text)
-    stock_errors = word_errors(sentences, stock_text)
-    print(f"word errors: {errors:.1f}%, stock {stock_errors:.1f}%, ratio {errors / max(stock_errors, 0.1):.2f}")
+    for engine in ENGINES:
+        try:
+            report(engine, sentences, calls, pace)
+        except ModelError as error:
+            print(f"{engine}: not measured, {error.reason}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["CANTASTORIE_HOME"]:
-        main(sentences_in(Path(sys.argv[1]) if sys.argv[1:] else None))
+        main(*map(Path, sys.argv[1:]))

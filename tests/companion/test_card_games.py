@@ -259,3 +259,14 @@ def test_a_closed_question_takes_an_answer_among_other_words(play, answer, card)
 
 def test_a_typed_race_may_hold_several_calls(pizza):
     assert won(pizza(["balena, balena! occhiali"])) == [0, 3, 0, 0]
+
+
+@pytest.mark.parametrize(("answer", "scores"), [("sì", [0, 2, 0, 0]), ("no", [0] * 4)])
+def test_a_near_miss_that_would_win_the_trick_is_asked_about(pizza, answer, scores):
+    sitting = pizza(speech=["~balena", answer])
+    assert ("Hai detto «balena»?" in sitting.said, won(sitting)) == (True, scores)
+
+
+@pytest.mark.parametrize("race", ["~treno", "~gatto", ("occhiali", 0.1, "~balena")])
+def test_a_near_miss_that_changes_nothing_is_not(pizza, race):
+    assert "Hai detto" not in pizza(speech=[race]).said

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from companion.decks.reading import read_deck
-from companion.room.engines import bundled_recordings
+from companion.room.trial import bundled_recordings
 from companion.saving.setup import Player, Setup
 from rules.pizza import Pizza
 from speech.audio import read_audio, recordings_in

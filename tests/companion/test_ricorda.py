@@ -238,6 +238,12 @@ def test_an_objection_in_everyday_words(play):
     assert not play([ONE, f"{ONE} {TWO}", f"{ONE} {THREE}", "No, l'ha detto!"]).all("eliminated")
 
 
+@pytest.mark.parametrize(("answer", "out"), [("sì", []), ("no", ["Sara"])])
+def test_what_may_have_been_an_objection_is_asked_about(play, answer, out):
+    sitting = play(speech=[ONE, f"{ONE} {TWO}", f"{ONE} {THREE}", "~obiezione", answer])
+    assert ("Hai detto «obiezione»?" in sitting.said, sitting.all("eliminated", "player")) == (True, out)
+
+
 def test_questions_are_never_a_recitation(play):
     sitting = play([ONE, "qual è la mia carta?", *["e adesso che faccio?"] * 4])
     assert ("In tavola: il quadro" in sitting.said, len(sitting.all("verdict"))) == (True, 1)

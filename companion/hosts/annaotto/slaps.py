@@ -50,7 +50,7 @@ def _slaps(host: Host[Annaotto], people: list[Seat], limit: float) -> tuple[dict
         waited = 0.1 * len(slaps) if talk.channels.script else talk.channels.inbox.now() - opened
         for order, call in enumerate(calls):
             slaps.setdefault(seat_named[call.phrase], call.start - opened if reply.live else waited + order / 100)
-        if not calls:
+        if not calls and reply.meaning:
             slaps.setdefault(int(str(reply.meaning)), waited)
         sure &= all(call.sure for call in calls)
     return slaps, sure
