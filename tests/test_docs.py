@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from companion.cli import app
+from companion.cli import command_line
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -16,7 +16,7 @@ COMMANDS = sorted(
 
 @pytest.mark.parametrize("line", [line for line in COMMANDS if not line.startswith("test") and "--help" not in line])
 def test_a_printed_command_has_only_real_options(line):
-    command, words = typer.main.get_command(app), shlex.split(line)
+    command, words = typer.main.get_command(command_line()), shlex.split(line)
     while words and words[0] in getattr(command, "commands", {}):
         command = command.commands[words.pop(0)]
     assert command.name and command.make_context(command.name, words).args == []

@@ -12,11 +12,13 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from companion.cli import app
-from companion.talk.scripts import TextScript
+from companion.cli import command_line
+from companion.devices.displays import JsonLines
+from companion.dialogue.inputs import Typed
+from tests.support.table import script_of
 
 FILES = sorted(Path(__file__).with_name("playthroughs").glob("*.txt"))
-UNREMARKABLE = {"say", "listening", "heard", "understood", "turn", "tone", "conceal", "game_started"}
+UNREMARKABLE = {"say", "listening", "heard", "understood", "turn", "tone", "conceal", "game_started", "next_game"}
 
 
 def shown(event):
@@ -27,29 +29,28 @@ def shown(event):
 
 
 def played(command, lines, monkeypatch):
-    told, left = [f"$ {command}"], list(lines)
+    told = [f"$ {command}"]
 
-    def request(script, *_):
-        from companion.talk.inbox import InputEnded, Typed
+    def watched(_, inbox):
+        script, put = script_of(inbox, lines), inbox.put
 
-        told.extend([f"> {left[0]}".strip()] if left else [])
-        script.last = left.pop(0) if left else None
-        script._inbox.put(InputEnded() if script.last is None else Typed(script.last))
+        def note(item):
+            if isinstance(item, Typed) and script._line is None and not script._has_ended:
+                told.append(f"> {item.text}".strip())
+            put(item)
 
-    def put_back(script):
-        told.pop()
-        left.insert(0, script.last)
+        inbox.put = note
+        return script
 
-    monkeypatch.setattr(TextScript, "request", request)
-    monkeypatch.setattr(TextScript, "put_back", put_back)
-    monkeypatch.setattr("companion.talk.displays.print_json", lambda event: told.extend(shown(event)))
-    CliRunner().invoke(app, [*shlex.split(command), "--text", "--mute", "--json"], catch_exceptions=False)
+    monkeypatch.setattr("companion.devices.room.reading", watched)
+    monkeypatch.setattr(JsonLines, "show", lambda _, event: told.extend(shown(event.as_json())))
+    CliRunner().invoke(command_line(), [*shlex.split(command), "--text", "--mute", "--json"], catch_exceptions=False)
     return told
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_it_plays_as_recorded(file, monkeypatch):
-    CliRunner().invoke(app, ["patients", "add", "Girasole"])
+    CliRunner().invoke(command_line(), ["patients", "add", "Girasole"])
     recorded, told = file.read_text(encoding="utf-8"), []
     for part in f"\n{recorded}".split("\n$ ")[1:]:
         command, *rest = part.split("\n")

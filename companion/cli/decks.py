@@ -9,9 +9,9 @@ from companion.cli import common
 from companion.cli.common import chosen, chosen_deck, explained
 from companion.decks.checking import warnings_for
 from companion.decks.reading import default_deck_file
+from companion.devices.displays import print_json
 from companion.errors import Problem
 from companion.files import write_whole
-from companion.talk.displays import print_json
 
 app = typer.Typer(help="Check, export and print decks.", no_args_is_help=True, rich_markup_mode=None)
 File = Annotated[Path | None, typer.Argument(help="A deck as CSV. Default: the one that comes with the program.")]

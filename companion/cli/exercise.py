@@ -1,28 +1,27 @@
 """`exercise`: recall exercises with one patient."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from companion.cli import common
+from companion.cli.attachments import attachments
 from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
 from companion.cli.hearing import listening
+from companion.devices.displays import print_json
+from companion.devices.engines import notify
+from companion.devices.room import Wishes
 from companion.errors import Problem
-from companion.room.engines import notify
-from companion.room.opening import Wishes, open_room
-from companion.settings import Settings
-from companion.talk.displays import print_json
 from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.recordings import record_retelling
 from companion.therapy.exercises.retell import least_heard_story, run_delayed, run_retell
-from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.exercises.span import run_span
 from companion.therapy.records import Visit, open_records
 from companion.therapy.story_files import find_story, read_story, shipped_stories
+from companion.therapy.visit import run_exercise
 from speech.audio import recordings_in
 from speech.errors import SpeechError
 from speech.utterance import Expectation
@@ -38,14 +37,8 @@ Seed = Annotated[int | None, typer.Option(help="The same seed gives the same car
 _STORY_HELP = "A name from `exercise stories`, or your own text file."
 
 
-@contextmanager
-def _sitting(
-    name: str, settings: Settings, wishes: Wishes, cue_after: float | None, new_visit: bool
-) -> Iterator[Sitting]:
-    with open_records() as records:
-        patient = records.patient(name)
-        with open_room(settings.overridden(rate=patient.rate, patience=patient.patience), wishes) as talk:
-            yield Sitting(talk, records, Visit(patient, date.today(), new_visit), cue_after)
+def _wishes(text: bool, audio: Path | None, mute: bool, json: bool, web: bool = False) -> Wishes:
+    return Wishes(text, audio, mute, json, attachments=attachments(web))
 
 
 @app.command()
@@ -67,8 +60,8 @@ def span(
     """Build a story card by card, for as long as it is recalled."""
     settings, _ = chosen(lang=lang, engine=engine)
     cards = chosen_deck(deck, settings)
-    with _sitting(patient, settings, Wishes(text, audio, mute, json), cue_after, new_visit) as sitting:
-        run_span(sitting, cards, chosen_seed(seed), longest)
+    exercise = partial(run_span, deck=cards, seed=chosen_seed(seed), longest=longest)
+    run_exercise(patient, exercise, settings, _wishes(text, audio, mute, json), cue_after, new_visit)
 
 
 @app.command()
@@ -97,8 +90,8 @@ def retell(
             if story
             else least_heard_story(records, known, story_level, wording.language)
         )
-    with _sitting(patient, settings, Wishes(text, audio, mute, json), cue_after, new_visit) as sitting:
-        run_retell(sitting, told, second_reading, timedelta(minutes=delay))
+    exercise = partial(run_retell, story=told, second_reading=second_reading, delay=timedelta(minutes=delay))
+    run_exercise(patient, exercise, settings, _wishes(text, audio, mute, json), cue_after, new_visit)
 
 
 @app.command()
@@ -118,8 +111,8 @@ def delayed(
     if awaited is None:
         raise Problem("nothing_to_recall", name=patient)
     settings, _ = chosen(lang=awaited[0].heard.lang, engine=engine)
-    with _sitting(patient, settings, Wishes(text, audio, mute, json), cue_after, new_visit=False) as sitting:
-        run_delayed(sitting, *awaited)
+    exercise = partial(run_delayed, learnt=awaited[0], due=awaited[1])
+    run_exercise(patient, exercise, settings, _wishes(text, audio, mute, json), cue_after)
 
 
 @app.command()
@@ -142,13 +135,10 @@ def naming(
     """Show pictures to name, and time the answers."""
     settings, _ = chosen(lang=lang, engine=engine)
     cards = chosen_deck(deck, settings)
-    with _sitting(patient, settings, Wishes(text, audio, mute, json, web=web), cue_after, new_visit) as sitting:
-        run_naming(
-            sitting,
-            cards.with_images_kept() if web else cards,
-            chosen_seed(seed),
-            pictures,
-        )
+    exercise = partial(
+        run_naming, deck=cards.with_images_kept() if web else cards, seed=chosen_seed(seed), count=pictures
+    )
+    run_exercise(patient, exercise, settings, _wishes(text, audio, mute, json, web), cue_after, new_visit)
 
 
 @app.command()

@@ -7,18 +7,20 @@ from pathlib import Path
 
 import typer
 
+from companion import log
 from companion.cli import common
+from companion.cli.attachments import attachments
 from companion.cli.common import chosen, explained
 from companion.decks.reading import default_deck
-from companion.room.engines import Engines
-from companion.room.opening import Wishes, open_room, open_voice
-from companion.room.trial import bundled_recordings
+from companion.devices.displays import print_json
+from companion.devices.engines import Engines
+from companion.devices.room import Wishes, open_room, open_voice
+from companion.devices.scripts import AudioScript
+from companion.devices.trial import bundled_recordings
 from companion.saving.journal import create_journal
 from companion.saving.setup import Player, Setup
 from companion.settings import Settings
 from companion.table.table import sit_down
-from companion.talk.displays import print_json
-from companion.talk.scripts import AudioScript
 from companion.wording import Wording
 from speech.audio import read_audio
 from speech.devices import Kind, numbered_devices
@@ -41,7 +43,9 @@ def demo(
     settings, wording = chosen(lang=lang, engine=engine)
     players = tuple(map(Player, wording.section("health")["demo_players"]))
     setup = Setup("ricorda", players, DEMO_SEED, default_deck(settings.lang), settings.lang, referee="auto")
-    wishes = Wishes(audio=bundled_recordings(settings.lang), mute=mute, json=json, shows_everything=True)
+    wishes = Wishes(
+        audio=bundled_recordings(settings.lang), mute=mute, json=json, shows_everything=True, attachments=attachments()
+    )
     with tempfile.TemporaryDirectory() as folder, open_room(settings, wishes) as talk:
         script, speaker = talk.channels.script, talk.channels.speaker
         if speaker and isinstance(script, AudioScript):
@@ -56,11 +60,20 @@ def doctor(lang: common.Lang = None, engine: common.Engine = None, json: common.
     """Check the microphone, the voice and each installed recogniser. Exits 1 if one of them does not work."""
     settings, wording = chosen(lang=lang)
     healthy = True
-    for checks in (_microphone(settings, wording), _voice(settings, wording), _models(engine or "auto", wording)):
+    logged = [("log", True, wording.line("health.log", path=log.log_file()))]
+    for checks in (
+        _microphone(settings, wording),
+        _voice(settings, wording),
+        _models(engine or "auto", wording),
+        logged,
+    ):
         for name, works, detail in checks:
             healthy &= works
             line = wording.line("health.works" if works else "health.broken", detail=detail)
-            print_json({"check": name, "ok": works, "detail": detail}) if json else print(line, flush=True)
+            if json:
+                print_json({"check": name, "ok": works, "detail": detail})
+            else:
+                print(line, flush=True)
     if not healthy:
         raise typer.Exit(1)
 
@@ -72,6 +85,7 @@ def _microphone(settings: Settings, wording: Wording) -> Iterator[Check]:
                 raise SpeechError("microphone_silent")
         yield "microphone", True, wording.line("health.microphone", devices=_devices("input"))
     except SpeechError as error:
+        log.fault(error)
         yield "microphone", False, wording.explain(error)
 
 
@@ -86,6 +100,7 @@ def _voice(settings: Settings, wording: Wording) -> Iterator[Check]:
         loudspeaker.drain()
         yield check, True, wording.line("health.loudspeaker", devices=_devices("output"))
     except SpeechError as error:
+        log.fault(error)
         yield check, False, wording.explain(error)
 
 

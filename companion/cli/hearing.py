@@ -11,12 +11,12 @@ import typer
 
 from companion.cli import common
 from companion.cli.common import chosen, explained
+from companion.devices.displays import print_json
+from companion.devices.engines import Engines, notify
+from companion.dialogue.floor.by_hand import LONGEST_TEXT
 from companion.errors import Problem
 from companion.files import printable, read_text
-from companion.room.engines import Engines, notify
 from companion.settings import Settings
-from companion.talk.attention import LONGEST_TEXT
-from companion.talk.displays import print_json
 from companion.wording import Wording
 from speech import judge as referee
 from speech.audio import read_blocks

@@ -7,10 +7,10 @@ import typer
 
 from companion.cli import common
 from companion.cli.common import chosen, explained
+from companion.devices.displays import print_json
+from companion.devices.engine_table import ENGINES
+from companion.devices.engines import Engines
 from companion.errors import Problem
-from companion.room.engine_table import ENGINES
-from companion.room.engines import Engines
-from companion.talk.displays import print_json
 from models.catalogue import CATALOGUE, Model, model_for
 from models.store import Store
 
@@ -31,15 +31,12 @@ def list_models(lang: common.Lang = None, json: common.Json = False) -> None:
     store, wording = Store(), chosen(lang=lang)[1]
     for model in CATALOGUE:
         about = {"name": model.name, "engine": model.engine, "languages": model.languages, "licence": model.licence}
-        state = "absent" if not store.find(model) else "failed" if store.failed_trial(model) else "installed"
-        if state == "absent" and store.bytes_arrived(model):
-            state = "partial"
         if json:
             print_json(about | {"megabytes": model.megabytes, "installed": bool(store.find(model))})
         else:
             print(
                 wording.line(
-                    "engines.listed", **about, megabytes=model.megabytes, state=wording.line(f"engines.{state}")
+                    "engines.listed", **about, megabytes=model.megabytes, state=wording.line(_state(store, model))
                 )
             )
     if not json:
@@ -76,6 +73,12 @@ def adopt(source: Annotated[Path, typer.Argument(help="A model's folder or zip."
     """Install a model that you already have, and try it."""
     settings, wording = chosen(lang=lang)
     Engines(wording).on_trial(Store().adopt(source, [model_for(engine, settings.lang) for engine in ENGINES]))
+
+
+def _state(store: Store, model: Model) -> str:
+    if store.find(model):
+        return "engines.failed" if store.failed_trial(model) else "engines.installed"
+    return "engines.partial" if store.bytes_arrived(model) else "engines.absent"
 
 
 def _named(name: str, language: str) -> Model:

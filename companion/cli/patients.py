@@ -14,9 +14,9 @@ import typer
 from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.cli.exercise import Pseudonym
+from companion.devices.displays import print_json
 from companion.errors import Problem
 from companion.files import write_whole
-from companion.talk.displays import print_json
 from companion.therapy.records import Patient, open_records
 from speech.judge import Level
 
@@ -86,7 +86,7 @@ def review(port: common.Port = 0, lang: common.Lang = None, json: common.Json = 
     """Open the page for checking and correcting attempts. Only this machine can reach it."""
     from companion.therapy.review_app import LARGEST_FORM_BYTES, review_app
     from companion.web.server import serving
-    from companion.web.serving import open_in_browser
+    from companion.web.table_pages import open_in_browser
 
     wording, key = chosen(lang=lang)[1], secrets.token_urlsafe(16)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

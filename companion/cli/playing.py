@@ -1,39 +1,33 @@
 """`play` and `resume`."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
 import typer
 
 from companion.cli import common
+from companion.cli.attachments import attachments
 from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
+from companion.devices.displays import print_json
+from companion.devices.engines import notify
+from companion.devices.room import Wishes, open_room
 from companion.errors import Problem
-from companion.hosts import HOSTS
-from companion.room.engines import notify
-from companion.room.opening import Wishes, open_room
+from companion.games import GAMES
+from companion.saving.index import summaries
 from companion.saving.journal import read_journal
 from companion.saving.setup import Cards, Player, Referee, Setup
-from companion.saving.shelf import find_saved_game, saved_games
+from companion.saving.shelf import find_saved_game
 from companion.table.evening import carry_on, play_evening
 from companion.table.seating import check_setup, seated
-from companion.talk.displays import print_json
 from companion.wording import Wording
-from rules.annaotto.moves import HouseRules
 from rules.match import Method
 from speech.judge import Level
 from speech.language.language import plain
 
-Game = Literal["ricorda", "continua", "poker", "due-mazzi", "pizza", "annaotto"]
-
-
-def _flag(name: str, help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(name, help=help)
-    return option
-
 
 @explained
 def play(
-    game: Annotated[Game | None, typer.Argument(case_sensitive=False, help="Asked for if left out.")] = None,
+    game: str | None = None,
     players: Annotated[str | None, typer.Option(help="Names with commas between. The first one starts.")] = None,
     bots: Annotated[int, typer.Option(min=0, max=8, help="Computer players to add.")] = 0,
     seed: Annotated[
@@ -44,20 +38,9 @@ def play(
     deck_size: Annotated[int, typer.Option(min=0, max=1000, help="Real cards from an unlisted deck of this size.")] = 0,
     referee: Annotated[Referee, typer.Option(help="'auto' never asks the table.")] = "ask",
     level: Annotated[list[str] | None, typer.Option(help="Ricorda: gentle, normal or strict; or Anna=gentle.")] = None,
-    lives: Annotated[int, typer.Option(min=1, max=9, help="Ricorda: mistakes that put a player out.")] = 1,
-    visible_row: Annotated[bool, _flag("--visible-row", "Ricorda: the cards stay in sight.")] = False,
-    cooperative: Annotated[bool, _flag("--cooperative", "Ricorda: chase the table's record together.")] = False,
     games: Annotated[int, typer.Option(min=1, max=99, help="Games in a match.")] = 1,
     match_by: Annotated[Method, typer.Option(help="What decides a match.")] = "wins",
-    open_hands: Annotated[bool, _flag("--open-hands", "Hands are read aloud.")] = False,
-    untimed: Annotated[bool, _flag("--untimed", "Pizza!, ANNAOTTO: no races.")] = False,
-    dealer_names: Annotated[bool, _flag("--dealer-names", "Pizza!: the dealer names each card.")] = False,
-    hand_size: Annotated[Literal["6", "8"], typer.Option(help="ANNAOTTO: cards each.")] = "8",
-    placings: Annotated[bool, _flag("--placings", "ANNAOTTO: play on for the later places.")] = False,
-    otto_on_otto: Annotated[bool, _flag("--otto-on-otto", "ANNAOTTO: OTTO may go on OTTO.")] = False,
-    late_otto: Annotated[bool, _flag("--late-otto", "ANNAOTTO: a late OTTO call still wins.")] = False,
-    safe_last_card: Annotated[bool, _flag("--safe-last-card", "ANNAOTTO: a last card cannot be taken.")] = False,
-    most_turns: Annotated[int, typer.Option(min=1, max=100_000, help="ANNAOTTO: then fewest cards wins.")] = 1000,
+    options: dict[str, bool | int] | None = None,
     text: common.Text = False,
     audio: common.Audio = None,
     mute: common.Mute = False,
@@ -95,21 +78,17 @@ def play(
         referee=referee,
         games=games,
         match_by=match_by,
-        lives=lives,
-        visible_row=visible_row,
-        cooperative=cooperative,
-        open_hands=open_hands,
-        untimed=untimed,
-        dealer_names=dealer_names,
-        house=HouseRules(int(hand_size), placings, otto_on_otto, late_otto, safe_last_card, most_turns),
+        options=options or {},
     )
-    if deck and game == "annaotto":
-        raise Problem("annaotto_has_its_deck")
+    if game and deck and GAMES[game].has_own_deck:
+        raise Problem("has_own_deck", title=wording.section(GAMES[game].section)["title"])
     if game and draft.players:
         check_setup(draft, wording)
-    if game and match_by == "points" and not HOSTS[game].has_points:
+    if game and match_by == "points" and not GAMES[game].has_points:
         raise Problem("no_points")
-    wishes = Wishes(text, audio, mute, json, bool(names or not bots or not game), web or lan, lan, port)
+    wishes = Wishes(
+        text, audio, mute, json, bool(names or not bots or not game), attachments=attachments(web, lan, port)
+    )
     with open_room(settings, wishes) as talk:
         play_evening(talk, draft, everybodys_level=_everybodys_level(level or []))
 
@@ -119,7 +98,7 @@ def resume(
     saved: Annotated[
         str | None, typer.Argument(help="A name from --list, or a journal file. Default: the latest.")
     ] = None,
-    show_list: Annotated[bool, _flag("--list", "List the saved games instead.")] = False,
+    show_list: Annotated[bool, typer.Option("--list", help="List the saved games instead.")] = False,
     referee: Annotated[Referee | None, typer.Option(help="For this sitting; default: as the game began.")] = None,
     text: common.Text = False,
     audio: common.Audio = None,
@@ -150,22 +129,28 @@ def resume(
         screen_reader=screen_reader,
         headphones=headphones,
     )
-    wishes = Wishes(text, audio, mute, json, any(not player.bot for player in setup.players), web or lan, lan, port)
+    wishes = Wishes(
+        text,
+        audio,
+        mute,
+        json,
+        any(not player.bot for player in setup.players),
+        attachments=attachments(web, lan, port),
+    )
     with open_room(settings, wishes) as talk:
         carry_on(talk, path, referee)
 
 
 def _list_saved(wording: Wording, json: bool) -> None:
     problems: list[Problem] = []
-    for saved in saved_games(problems):
-        setup, finished = saved.history.setup, saved.history.now.state.winners is not None
-        names = [player.name for player in setup.players]
+    for saved in summaries(GAMES, problems):
         if json:
-            print_json({"name": saved.path.stem, "game": setup.game, "players": names, "finished": finished})
-        else:
-            print(
-                wording.line("saved.finished" if finished else "saved.unfinished", name=saved.path.stem, players=names)
+            print_json(
+                {"name": saved.name, "game": saved.game, "players": saved.players, "finished": saved.is_finished}
             )
+        else:
+            key = "saved.finished" if saved.is_finished else "saved.unfinished"
+            print(wording.line(key, name=saved.name, players=saved.players))
     for problem in problems:
         notify(wording.explain(problem))
 

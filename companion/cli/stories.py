@@ -6,13 +6,16 @@ from typing import Annotated
 import typer
 
 from companion.cli import common
+from companion.cli.attachments import attachments
 from companion.cli.common import chosen, explained
+from companion.devices.displays import print_json
+from companion.devices.engines import notify
+from companion.devices.room import Wishes, open_room
+from companion.dialogue.loop import run
 from companion.errors import Problem
 from companion.files import printable, write_whole
-from companion.room.engines import notify
-from companion.room.opening import Wishes, open_room
-from companion.saving.storybook import SavedStory, finished_stories
-from companion.talk.displays import print_json
+from companion.games import GAMES
+from companion.saving.storybook import SavedStory, finished_stories, with_pictures
 
 app = typer.Typer(help="List, read aloud and export finished stories.", rich_markup_mode=None)
 Number = Annotated[int | None, typer.Argument(min=1, help="Its number in the list. Default: the latest.")]
@@ -30,15 +33,20 @@ def _bare(context: typer.Context, lang: common.Lang = None, json: common.Json = 
 def list_stories(lang: common.Lang = None, json: common.Json = False) -> None:
     """List the stories, the oldest first."""
     wording, problems = chosen(lang=lang)[1], list[Problem]()
-    stories = finished_stories(problems)
+    stories = finished_stories(GAMES, problems)
     for number, story in enumerate(stories, 1):
+        saved = story.saved
         if json:
-            pieces = [{"player": part.teller, "card": part.picture.name, "text": part.text} for part in story.parts]
-            print_json({"number": number, "game": story.game, "date": story.date.isoformat(), "pieces": pieces})
+            pieces = [
+                {"player": saved.players[told.seat], "card": told.card, "text": told.text} for told in story.pieces
+            ]
+            print_json({"number": number, "game": saved.game, "date": saved.started.isoformat(), "pieces": pieces})
         else:
-            opening = printable(" ".join(part.text for part in story.parts))[:OPENING_LETTERS]
+            opening = printable(" ".join(told.text for told in story.pieces)[: 2 * OPENING_LETTERS])[:OPENING_LETTERS]
             print(
-                wording.line("storybook.listed", number=number, date=story.date, tellers=story.tellers, opening=opening)
+                wording.line(
+                    "storybook.listed", number=number, date=saved.started, tellers=story.tellers, opening=opening
+                )
             )
     if not stories:
         notify(wording.line("errors.no_stories"))
@@ -51,11 +59,13 @@ def list_stories(lang: common.Lang = None, json: common.Json = False) -> None:
 def read(number: Number = None, mute: common.Mute = False, rate: common.Rate = None, json: common.Json = False) -> None:
     """Read a story aloud."""
     story = _story(number)
-    with open_room(chosen(lang=story.lang, rate=rate)[0], Wishes(mute=mute, json=json, listens=False)) as talk:
+    with open_room(
+        chosen(lang=story.lang, rate=rate)[0], Wishes(mute=mute, json=json, listens=False, attachments=attachments())
+    ) as talk:
         talk.say("storybook.by", tellers=story.tellers)
         for part in story.parts:
             talk.speak(part.text or part.picture.with_article, picture=part.picture.emoji)
-            talk.rest(0)
+            run(talk, talk.rest(0))
 
 
 @app.command()
@@ -68,14 +78,14 @@ def export(
 
     story = _story(number)
     wording = chosen(lang=story.lang)[1]
-    output = output or Path(f"story-{number or len(finished_stories([]))}.html")
-    write_whole(output, story_page(story, wording).encode())
+    output = output or Path(f"story-{number or len(finished_stories(GAMES, []))}.html")
+    write_whole(output, story_page(story, GAMES[story.game].names(wording)[0], wording).encode())
     print(wording.line("files.written", path=output))
 
 
 def _story(number: int | None) -> SavedStory:
-    if not (stories := finished_stories([])):
+    if not (stories := finished_stories(GAMES, [])):
         raise Problem("no_stories")
     if number and number > len(stories):
         raise Problem("no_such_story", number=number, count=len(stories))
-    return stories[(number or 0) - 1]
+    return with_pictures(stories[(number or 0) - 1], GAMES)

@@ -10,7 +10,7 @@ CARDS_A_SHEET = 12
 
 
 def deck_sheets(deck: Deck, wording: Wording, braille: bool) -> str:
-    joker = Picture(wording.phrases("joker")["joker"][0], RED, emoji=JOKER_EMOJI)
+    joker = Picture(wording.ways("joker")[0], RED, emoji=JOKER_EMOJI)
     pictures = [*deck.pictures, *[joker] * deck.jokers]
     sheets = [pictures[start : start + CARDS_A_SHEET] for start in range(0, len(pictures), CARDS_A_SHEET)]
     return render(

@@ -5,5 +5,5 @@ from companion.saving.storybook import SavedStory
 from companion.wording import Wording
 
 
-def story_page(story: SavedStory, wording: Wording) -> str:
-    return render("story.html", wording, story=story, game=wording.section("game_names")[story.game][0])
+def story_page(story: SavedStory, game: str, wording: Wording) -> str:
+    return render("story.html", wording, story=story, game=game)

@@ -13,9 +13,11 @@ from filelock import FileLock, Timeout
 from companion.errors import Problem
 from companion.files import write_whole
 from companion.saving.setup import Setup
-from rules.contract import Action
+from companion.wording import LANGUAGES, catalogue
 
-FORMAT, VERSION = "cantastorie-game", 1
+FORMAT, VERSION = "cantastorie-game", 2
+# Version 1 had a field of the setup for each of these, and ANNAOTTO's options in "house".
+_OPTIONS_OF_VERSION_1 = ("lives", "visible_row", "cooperative", "open_hands", "untimed", "dealer_names")
 
 
 class Move(msgspec.Struct, frozen=True, tag="move", tag_field="step", omit_defaults=True):
@@ -42,15 +44,6 @@ class Header(msgspec.Struct, frozen=True):
     setup: Setup
 
 
-def written(action: Action) -> dict[str, Any]:
-    return {"type": type(action).__name__, **msgspec.to_builtins(action)}
-
-
-def action_from(fields: dict[str, Any]) -> Action:
-    kinds = {kind.__name__: kind for kind in Action.__subclasses__()}
-    return msgspec.convert(fields, kinds[fields["type"]])
-
-
 def create_journal(path: Path, setup: Setup) -> None:
     header = Header(FORMAT, VERSION, datetime.now().astimezone().replace(microsecond=0), setup)
     write_whole(path, msgspec.json.encode(header) + b"\n", private=True)
@@ -62,11 +55,13 @@ def read_journal(path: Path) -> tuple[Header, list[Step], int]:
         lines = path.read_bytes().splitlines(keepends=True)
     except OSError as error:
         raise Problem("file_unreadable", path=path, cause=error.strerror) from error
-    header, steps, sound = _header(path, b"".join(lines[:1])), [], len(lines[0])
+    header = _header(path, b"".join(lines[:1]))
+    steps, sound = list[Step](), len(lines[0])
     last = max(number for number, line in enumerate(lines, 1) if line.strip())
     for number, line in enumerate(lines[1:last], 2):
         try:
-            steps += [msgspec.json.decode(line, type=Step)] if line.strip() else []
+            if line.strip():
+                steps.append(msgspec.json.decode(line, type=Step))
         except ValueError as error:
             if number < last or isinstance(error, msgspec.ValidationError):
                 raise Problem("journal_damaged", path=path, line=number) from error
@@ -80,9 +75,25 @@ def _header(path: Path, line: bytes) -> Header:
         fields = msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=dict[str, Any])
         if fields.get("format") == FORMAT and isinstance(fields.get("version"), int) and fields["version"] > VERSION:
             raise Problem("newer_version", path=path)
-        return msgspec.convert(fields, Header)
-    except ValueError as error:
+        if fields.get("version") == 1:
+            fields["setup"] = _setup_of_version_1(fields["setup"])
+        header = msgspec.convert(fields, Header)
+        _check(header.setup)
+        # A date that cannot be compared with others would spoil every list.
+        return msgspec.structs.replace(header, started=header.started.astimezone(header.started.tzinfo))
+    except (ValueError, TypeError, LookupError, OverflowError, OSError) as error:
         raise Problem("journal_damaged", path=path, line=1) from error
+
+
+def _setup_of_version_1(setup: Any) -> dict[str, Any]:
+    options = {name: setup[name] for name in _OPTIONS_OF_VERSION_1 if name in setup}
+    return {**setup, "options": {**options, **dict(setup).get("house", {})}}
+
+
+def _check(setup: Setup) -> None:
+    """For what would go wrong only later, when it is spoken."""
+    if setup.lang not in LANGUAGES or not set(setup.deck.colours) <= set(catalogue(setup.lang)["colours"]):
+        raise ValueError(setup.lang)
 
 
 class Journal:

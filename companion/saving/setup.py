@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from companion.decks.deck import Deck
-from rules.annaotto.moves import HouseRules
 from rules.cards import UNKNOWN, Card, Deal, Stock, carried_over, shuffled
 from rules.match import Method
 from speech.judge import Level
@@ -32,13 +31,7 @@ class Setup:
     referee: Referee = "ask"
     games: int = 1
     match_by: Method = "wins"
-    lives: int = 1
-    visible_row: bool = False
-    cooperative: bool = False
-    open_hands: bool = False
-    untimed: bool = False
-    dealer_names: bool = False
-    house: HouseRules = field(default_factory=HouseRules)
+    options: dict[str, bool | int] = field(default_factory=dict)  # by name; each game's description says what they are
 
     @property
     def real(self) -> bool:

@@ -5,8 +5,24 @@ from datetime import datetime
 
 from companion.decks.deck import Picture
 from companion.errors import Problem
-from companion.saving.shelf import saved_games
+from companion.saving.index import Summary, Told, summaries
+from companion.saving.rulebook import Rulebooks
+from companion.saving.shelf import read_game
 from rules.story import stories_in
+
+
+@dataclass(frozen=True)
+class ListedStory:
+    saved: Summary
+    place: int  # among that game's finished stories
+
+    @property
+    def pieces(self) -> tuple[Told, ...]:
+        return self.saved.stories[self.place]
+
+    @property
+    def tellers(self) -> list[str]:
+        return list(dict.fromkeys(self.saved.players[piece.seat] for piece in self.pieces))
 
 
 @dataclass(frozen=True)
@@ -21,26 +37,26 @@ class SavedStory:
     game: str
     lang: str
     date: datetime
+    tellers: list[str]
     parts: tuple[Part, ...]
 
-    @property
-    def tellers(self) -> list[str]:
-        return list(dict.fromkeys(part.teller for part in self.parts))
 
-
-def finished_stories(problems: list[Problem]) -> list[SavedStory]:
+def finished_stories(games: Rulebooks, problems: list[Problem]) -> list[ListedStory]:
     """In the order in which their games began."""
-    stories = []
-    for saved in sorted(saved_games(problems), key=lambda saved: (saved.started.timestamp(), saved.path.stem)):
-        setup = saved.history.setup
-        for story, finished in stories_in(saved.history.events()):
-            parts = tuple(
-                Part(
-                    setup.players[piece.seat].name,
-                    replace(setup.deck.picture(piece.card), colour=piece.card.colour),
-                    piece.text,
-                )
-                for piece in story
-            )
-            stories += [SavedStory(setup.game, setup.lang, saved.started, parts)] * finished
-    return stories
+    in_order = sorted(summaries(games, problems), key=lambda saved: (saved.started, saved.name))
+    return [ListedStory(saved, place) for saved in in_order for place in range(len(saved.stories))]
+
+
+def with_pictures(listed: ListedStory, games: Rulebooks) -> SavedStory:
+    header, history = read_game(listed.saved.path, games)
+    setup = header.setup
+    story = [story for story, is_finished in stories_in(history.events()) if is_finished][listed.place]
+    parts = tuple(
+        Part(
+            setup.players[piece.seat].name,
+            replace(setup.deck.picture(piece.card), colour=piece.card.colour),
+            piece.text,
+        )
+        for piece in story
+    )
+    return SavedStory(setup.game, setup.lang, header.started, listed.tellers, parts)

@@ -5,27 +5,29 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.loop import run
+from companion.dialogue.replies import Leaving
 from companion.errors import Problem
+from companion.games import GAMES
 from companion.saving.journal import read_journal
 from companion.saving.setup import Referee, Setup
-from companion.saving.shelf import new_saved_game, saved_games
+from companion.saving.shelf import find_saved_game, new_saved_game, read_game
 from companion.settings import save_settings, settings_file
-from companion.table.interview import complete, with_cardboard_counted
+from companion.table.interview import complete
 from companion.table.table import sit_down
-from companion.talk.attention import Leaving
-from companion.talk.conversation import Conversation
 from speech.judge import Level
 
 
 def play_evening(talk: Conversation, draft: Setup, everybodys_level: Level = "normal") -> None:
-    is_guided = not draft.game or not draft.players
+    is_guided, talk.asks = not draft.game or not draft.players, draft.referee == "ask"
     if not draft.game and not draft.players:
         talk.say("interview.hello")
-        _offer_screen_reader(talk)
-        if draft.referee == "ask" and (path := _unfinished_game(talk)):
+        run(talk, _offer_screen_reader(talk))
+        if draft.referee == "ask" and (path := run(talk, _unfinished_game(talk))):
             return carry_on(talk, path, None)
     while True:
-        setup = with_cardboard_counted(talk, complete(talk, draft))
+        setup = run(talk, complete(talk, draft))
         if not draft.players:
             setup = replace(setup, players=tuple(replace(player, level=everybodys_level) for player in setup.players))
         path = new_saved_game(replace(setup, deck=setup.deck.with_images_kept()))
@@ -51,29 +53,29 @@ def _farewell(talk: Conversation) -> Iterator[None]:
     try:
         yield
     except Leaving:
-        talk.emit("say", text=talk.wording.line("table.saved"))
+        talk.write("table.saved")
         raise
 
 
-def _unfinished_game(talk: Conversation) -> Path | None:
-    latest = next(saved_games([]), None)
-    if not latest or latest.history.now.state.winners is not None or len(latest.history.positions) < 2:
+async def _unfinished_game(talk: Conversation) -> Path | None:
+    try:
+        path = find_saved_game(None)
+        history = read_game(path, GAMES)[1]
+    except Problem:
         return None
-    setup = latest.history.setup
-    title, names = talk.wording.section("game_names")[setup.game][0], [player.name for player in setup.players]
-    return (
-        latest.path
-        if setup.lang == talk.wording.code and talk.confirm("interview.resume", title=title, names=names)
-        else None
-    )
+    setup = history.setup
+    if history.now.state.winners is not None or len(history.positions) < 2 or setup.lang != talk.wording.code:
+        return None
+    title, names = GAMES[setup.game].names(talk.wording)[0], [player.name for player in setup.players]
+    return path if await talk.confirm("interview.resume", title=title, names=names) else None
 
 
-def _offer_screen_reader(talk: Conversation) -> None:
+async def _offer_screen_reader(talk: Conversation) -> None:
     """Once, aloud, at the first launch in a terminal."""
     channels = talk.channels
     if settings_file().exists() or not channels.keyboard or talk.settings.screen_reader:
         return
-    wanted = talk.confirm("interview.screen_reader")
+    wanted = await talk.confirm("interview.screen_reader")
     try:
         save_settings(screen_reader=wanted)
     except Problem as problem:

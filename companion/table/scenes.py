@@ -1,55 +1,27 @@
 """The game as each page may see it, built from that seat's view alone."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from companion.hosts.host import Host, Look
+from companion.dialogue.scenes import Look, PieceScene, Scene, SeatScene
+from companion.games.kit.description import Game
+from companion.games.kit.host import Host
+from companion.games.kit.options import OPEN_HANDS
 from rules.contract import Seat
 
 
-@dataclass(frozen=True)
-class SeatScene:
-    name: str
-    bot: bool
-    holds: int
-    score: int | None
-    out: bool
-    hand: list[Look]
-    showing: list[Look]
+def scenes(game: Game, host: Host[Any]) -> dict[Seat | None, Scene]:
+    return {seat: _scene(game, host, seat) for seat in (None, *host.stage.people)}
 
 
-@dataclass(frozen=True)
-class Scene:
-    game: str
-    title: str
-    turn: Seat | None
-    seats: list[SeatScene]
-    centre: list[Look]
-    stocks: tuple[int, ...] = ()
-    stock_top: Look | None = None
-    colour: str = ""
-    winners: tuple[Seat, ...] | None = None
-    story: Sequence[dict[str, str]] = ()
-    open_hands: bool = False
-
-
-def scenes(host: Host[Any]) -> dict[Seat | None, Scene]:
-    return {seat: _scene(host, seat) for seat in (None, *host.people)}
-
-
-def _scene(host: Host[Any], seat: Seat | None) -> Scene:
-    view, setup = host.state.view(seat), host.setup
+def _scene(game: Game, host: Host[Any], seat: Seat | None) -> Scene:
+    stage, setup, look = host.stage, host.setup, host.stage.labels.look
+    view, has_score = host.state.view(seat), game.has_points or host.shows_scores()
 
     def hand_of(own: Seat) -> list[Look]:
-        seen = host.state.view(own) if setup.open_hands and own in host.people else view
-        return [] if setup.real else [host.look(card) for card in seen.seats[own].hand]
+        seen = host.state.view(own) if OPEN_HANDS.of(setup) and own in stage.people else view
+        return [] if setup.real else [look(card) for card in seen.seats[own].hand]
 
-    story = [
-        {"teller": host.name_of(piece.seat), "text": piece.text, "emoji": host.look(piece.card).emoji}
-        for piece in host.open_story()
-    ]
-    has_score = host.has_points or setup.lives > 1
+    story = host.story.open_story() if host.story else ()
     seats = [
         SeatScene(
             player.name,
@@ -58,21 +30,20 @@ def _scene(host: Host[Any], seat: Seat | None) -> Scene:
             about.score if has_score else None,
             about.out,
             hand_of(own),
-            [host.look(card) for card in about.showing],
+            [look(card) for card in about.showing],
         )
         for own, (player, about) in enumerate(zip(setup.players, view.seats, strict=True))
     ]
-    centre, stock_top = [host.look(card) for card in view.centre], view.stock_top and host.look(view.stock_top)
     return Scene(
-        host.name,
-        host.line("title"),
+        game.name,
+        stage.line("title"),
         view.turn,
         seats,
-        centre,
+        [look(card) for card in view.centre],
         view.stocks,
-        stock_top,
+        look(view.stock_top) if view.stock_top else None,
         view.colour,
         host.state.winners,
-        story,
-        setup.open_hands,
+        [PieceScene(stage.name_of(piece.seat), piece.text, look(piece.card).emoji) for piece in story],
+        OPEN_HANDS.of(setup),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from companion.errors import Problem
 from companion.files import printable
-from companion.hosts import host_for
+from companion.games import GAMES
 from companion.saving.setup import Player, Setup
 from companion.wording import Wording
 from speech.language.language import plain
@@ -37,11 +37,11 @@ def seated(names: Sequence[str], bots: int, wording: Wording) -> tuple[Player, .
 
 
 def check_setup(setup: Setup, wording: Wording) -> None:
-    host, players = host_for(setup), len(setup.players)
-    title = wording.line(f"{setup.game.replace('-', '_')}.title")
-    if players not in host.table_sizes:
-        raise Problem("table_size", title=title, fewest=host.table_sizes[0], most=host.table_sizes[-1], count=players)
+    game, players = GAMES[setup.game], len(setup.players)
+    title, needed = wording.section(game.section)["title"], game.cards_a_player * players
+    if players not in game.seats:
+        raise Problem("table_size", title=title, fewest=game.seats[0], most=game.seats[-1], count=players)
     if setup.real and any(player.bot for player in setup.players):
         raise Problem("bots_hold_no_cardboard")
-    if len(setup.all_cards) < (needed := host.cards_needed(players)):
+    if len(setup.all_cards) < needed:
         raise Problem("deck_too_small", title=title, players=players, needed=needed, count=len(setup.all_cards))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from companion.talk.lexicon import Lexicon
+from companion.dialogue.lexicon import Lexicon
 from companion.therapy.attempt import RECALLED, Heard, Mark, Review, Scores, Segment, Unit
 from speech.judge import Finding, Level, Piece, Status, judge
 from speech.language.language import Language, language, occurrences

@@ -4,22 +4,33 @@ import threading
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 import segno
 
-from companion.table.scenes import Scene
-from companion.talk.channels import ALL_SEATED
-from companion.talk.conversation import Conversation
-from companion.talk.displays import Shown
-from companion.talk.inbox import Tap
-from companion.talk.prompt import Prompt
+from companion.dialogue import events
+from companion.dialogue.channels import ALL_SEATED
+from companion.dialogue.conversation import After, Conversation, Handler, Request
+from companion.dialogue.inputs import Stamp, Tap, Typed
+from companion.dialogue.meanings import Command, Word
+from companion.dialogue.prompts import Choose, Dictate, Manner, Pause, Prompt
+from companion.dialogue.replies import Source
+from companion.dialogue.scenes import Scene
+from companion.dialogue.understanding import Question
 from companion.web.access import Access
 
 CAPTIONS_KEPT = 6
-TABLE_ONLY = ("quit", "faster", "slower", "hush", "help", "repeat", "codes")  # a seat's page has its own voice and help
+
+
+class PageCommand(StrEnum):
+    CODES = auto()
+
+
+# A seat's page has its own voice and help.
+TABLE_ONLY = {*Command, PageCommand.CODES} - {Command.PAUSE}
 
 
 @dataclass(eq=False)
@@ -45,48 +56,52 @@ class Hub:
         self._lock = threading.RLock()  # the table's thread and the server's both come here
         self._viewers: set[Viewer] = set()
         self._scenes: Mapping[int | None, Scene] = {}
-        self._prompt, self._commands = Prompt(), list[str]()
+        self._prompt: Prompt[Any] = Pause()
+        self._number = 0
+        self._commands: list[StrEnum] = []
         self._captions: deque[dict[str, Any]] = deque(maxlen=CAPTIONS_KEPT)
-        self._whispers: dict[int, str] = {}
-        self._verdict: Shown | None = None
+        self._private_lines: dict[int, str] = {}
+        self._verdict: dict[str, object] | None = None
         self._listening = False
         self._said = 0
-        talk.commands["codes"] = lambda _: self.invite(aloud=True)
+        talk.commands[PageCommand.CODES] = Handler(self._say_codes)
 
-    def show(self, event: Shown) -> None:
+    def show(self, event: events.Event) -> None:
         with self._lock:
-            match event["event"]:
-                case "say":
-                    self._caption(event)
-                case "heard" if not event["secret"]:
-                    self._caption({"text": event["text"], "player": event["player"], "heard": True})
-                case "verdict":
-                    self._verdict = {name: event[name] for name in ("player", "verdict", "pieces")}
-                case "overruled" | "undone" | "game_started":
+            match event:
+                case events.Say():
+                    self._caption(event.as_json())
+                case events.Heard(player, text, secret=False):
+                    self._caption({"text": text, "player": player, "heard": True})
+                case events.Verdict(player, verdict):
+                    self._verdict = {"player": player, "verdict": verdict, "pieces": event.pieces}
+                case events.Overruled() | events.Undone() | events.GameStarted() | events.NextGame():
                     self._verdict = None
-                case "conceal":
+                case events.Conceal():
                     self._captions = deque((line for line in self._captions if not line.get("secret")), CAPTIONS_KEPT)
-                case "listening":
-                    self._listening = event["microphone"]
+                case events.Listening(_, microphone):
+                    self._listening = microphone
                 case _:
                     return
             self._publish()
 
-    def offer(self, prompt: Prompt) -> None:
+    def offer(self, question: Question, is_open: bool) -> None:
         with self._lock:
-            self._prompt, self._commands, self._listening = prompt, list(self._talk.commands), False
+            self._prompt, self._number = (question.prompt, question.number) if is_open else (Pause(), 0)
+            self._commands, self._listening = list(question.commands), False
             self._publish()
             self._notice_full_table()
 
     def show_game(self, scenes: Mapping[int | None, Scene]) -> None:
         with self._lock:
-            self._scenes, self._prompt, self._listening, self._whispers = scenes, Prompt(), False, {}
+            self._scenes, self._private_lines = scenes, {}
+            self._prompt, self._number, self._listening = Pause(), 0, False
             self.access.seat(self._seats())
             self._publish()
 
-    def whisper(self, seat: int, text: str) -> None:
+    def tell_privately(self, seat: int, text: str) -> None:
         with self._lock:
-            self._whispers[seat] = text
+            self._private_lines[seat] = text
             for viewer in self._viewers:
                 if self._seat_of(viewer) == seat:
                     viewer.send(_json({"whisper": text}))
@@ -99,7 +114,7 @@ class Hub:
         with self._lock:
             codes = {name: self.access.codes[name] for name in self._seats() if name in self.access.codes}
         for name, code in codes.items():
-            self._talk.emit("seat", player=name, code=code, url=self._join_address(code))
+            self._talk.emit(events.Seat(name, code, self._join_address(code)))
         for name, code in codes.items() if aloud else ():
             self._talk.speak(self._talk.wording.line("web.code", name=name, digits=" ".join(code)), local=True)
 
@@ -115,8 +130,8 @@ class Hub:
             self._viewers.add(viewer)
             seat = self._seat_of(viewer)
             viewer.send(self._state(viewer))
-            if seat in self._whispers:
-                viewer.send(_json({"whisper": self._whispers[seat]}))
+            if seat in self._private_lines:
+                viewer.send(_json({"whisper": self._private_lines[seat]}))
 
     def remove(self, viewer: Viewer) -> None:
         with self._lock:
@@ -127,22 +142,28 @@ class Hub:
             return not self.access.is_table(token) and self.access.name_of(token) is None
 
     def take(self, viewer: Viewer, message: Message) -> None:
+        inbox = self._talk.channels.inbox
         with self._lock:
             is_table, seat = self.access.is_table(viewer.token), self._seat_of(viewer)
             if is_table and message.reopen in self._seats():
                 self.access.reopen(message.reopen)
                 self._publish()
-            elif message.command in self._commands_for(is_table, seat):
-                self._talk.channels.inbox.put(Tap(None, seat, message.command))
+            elif message.command is not None and message.command in self._commands_for(is_table, seat):
+                inbox.put(Tap(message.command, Stamp(Source.PAGE, inbox.now(), None, seat)))
             elif message.prompt is not None and (is_table or seat is not None):
-                acting = self._seat_of_table() if is_table else seat
-                self._talk.channels.inbox.put(Tap(message.prompt, acting, message.meaning, message.text))
+                stamp = Stamp(Source.PAGE, inbox.now(), message.prompt, self._seat_of_table() if is_table else seat)
+                inbox.put(Typed(message.text, stamp) if message.meaning is None else Tap(message.meaning, stamp))
+
+    async def _say_codes(self, _: Request) -> After:
+        self.invite(aloud=True)
+        return After.ASK_AGAIN
 
     def _notice_full_table(self) -> None:
-        if self._prompt.accepts(ALL_SEATED) and all(map(self.access.has_joined, self._seats())):
-            self._talk.channels.inbox.put(Tap(self._prompt.number, None, ALL_SEATED))
+        inbox = self._talk.channels.inbox
+        if ALL_SEATED in self._prompt.buttons_for(None) and all(map(self.access.has_joined, self._seats())):
+            inbox.put(Tap(ALL_SEATED, Stamp(Source.PAGE, inbox.now(), self._number)))
 
-    def _caption(self, line: Shown) -> None:
+    def _caption(self, line: dict[str, object]) -> None:
         self._said += 1
         self._captions.append({**line, "number": self._said})
 
@@ -157,10 +178,13 @@ class Hub:
         """With open hands, the table's page also has the buttons of whoever's turn it is."""
         return self._prompt.seat if self._scenes and self._scenes[None].open_hands else None
 
-    def _commands_for(self, is_table: bool, seat: int | None) -> list[str]:
-        may_talk = self._talk.channels.ear is not None and (is_table or self._prompt.seat in (None, seat))
-        commands = self._commands + ["finished"] * may_talk
-        return commands if is_table else [] if seat is None else [name for name in commands if name not in TABLE_ONLY]
+    def _commands_for(self, is_table: bool, seat: int | None) -> list[StrEnum]:
+        if not is_table and seat is None:
+            return []
+        commands = [command for command in self._commands if is_table or command not in TABLE_ONLY]
+        if self._talk.channels.ear is not None and (is_table or self._prompt.seat in (None, seat)):
+            commands.append(Word.FINISHED)
+        return commands
 
     def _join_address(self, code: str) -> str:
         return f"{self.address}#code={code}"
@@ -179,7 +203,7 @@ class Hub:
                 "scene": self._scenes.get(seat),
                 "prompt": self._prompt_for(is_table, seat),
                 "listening": self._listening,
-                "push_to_talk": talk.pace.push_to_talk,
+                "push_to_talk": talk.settings.screen_reader,
                 "has_voice": talk.has_voice,
                 "captions": [line for line in self._captions if is_table or not line.get("local")],
                 "verdict": self._verdict,
@@ -196,23 +220,15 @@ class Hub:
         if not is_table and seat is None:
             return None
         prompt, acting = self._prompt, self._seat_of_table() if is_table else seat
-        key_of = {choice.meaning: key for key, choice in prompt.keyed_choices(acting).items()}
+        key_of = {id_: key for key, id_ in prompt.keys_for(acting).items()}
         choices = [
-            {
-                "label": c.label,
-                "meaning": c.meaning,
-                "picture": c.picture,
-                "card": c.card,
-                "key": key_of.get(c.meaning, ""),
-            }
-            for c in prompt.choices_for(acting)
+            {"label": b.label, "meaning": id_, "picture": b.picture, "card": b.card, "key": key_of.get(id_, "")}
+            for id_, b in prompt.buttons_for(acting).items()
         ]
-        takes_text = (prompt.closing_silence is not None or prompt.typing) and not prompt.optional
-        return {
-            "number": prompt.number,
-            "choices": choices,
-            "takes_text": takes_text and (is_table or prompt.seat in (None, seat)),
-        }
+        is_open_question = isinstance(prompt, Dictate) or (isinstance(prompt, Choose) and prompt.typed)
+        has_the_floor = is_table or prompt.seat in (None, seat)
+        takes_text = is_open_question and prompt.manner is Manner.REQUIRED and has_the_floor
+        return {"number": self._number, "choices": choices, "takes_text": takes_text}
 
     def _invitation(self, name: str) -> dict[str, str | None]:
         code = self.access.codes.get(name)

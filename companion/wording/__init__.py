@@ -7,9 +7,11 @@ import re
 import string
 import tomllib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
+from itertools import chain
 from typing import Any
 
 from companion.errors import Problem
@@ -19,13 +21,28 @@ from speech.language.language import language
 
 LANGUAGES = ("it", "en")
 
+Catalogue = dict[str, dict[str, Any]]  # by section
+
+_sources: list[Callable[[str], Iterable[Catalogue]]] = []
+
+
+def read_catalogue(file: Traversable) -> Catalogue:
+    return tomllib.loads(file.read_text(encoding="utf-8"))
+
+
+def add_source(source: Callable[[str], Iterable[Catalogue]]) -> None:
+    """A game brings its own lines, for each language's code."""
+    _sources.append(source)
+    catalogue.cache_clear()
+
 
 @cache
-def catalogue(code: str) -> dict[str, dict[str, Any]]:
-    """By section. A section may be spread over several files."""
-    merged: dict[str, dict[str, Any]] = {}
-    for file in sorted(files(__package__).joinpath(code).iterdir(), key=lambda file: file.name):
-        for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
+def catalogue(code: str) -> Catalogue:
+    """A section may be spread over several files."""
+    common = sorted(files(__package__).joinpath(code).iterdir(), key=lambda file: file.name)
+    merged: Catalogue = {}
+    for part in chain(map(read_catalogue, common), *(source(code) for source in _sources)):
+        for section, entries in part.items():
             merged.setdefault(section, {}).update(entries)
     return merged
 
@@ -51,9 +68,9 @@ class Wording(string.Formatter):
     def section(self, name: str) -> dict[str, Any]:
         return self._catalogue[name]
 
-    def phrases(self, *meanings: str) -> dict[str, list[str]]:
-        """The ways of saying each of these things, the usual one first."""
-        return {meaning: self._catalogue["phrases"][meaning] for meaning in meanings}
+    def ways(self, meaning: str) -> list[str]:
+        """Of saying this, the usual one first."""
+        return list(self._catalogue["phrases"][meaning])
 
     def explain(self, error: Problem | ModelError | SpeechError) -> str:
         causes = {

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from companion.room.engine_table import ENGINES
+from companion.devices.engine_table import ENGINES
 from models.catalogue import model_for
 from models.store import Store
 from speech.audio import read_blocks

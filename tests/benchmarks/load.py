@@ -15,16 +15,14 @@ import psutil
 
 from companion.decks.checking import warnings_for
 from companion.decks.reading import read_deck
-from companion.room.trial import bundled_recordings
-from companion.talk.scripts import AudioScript
+from companion.devices.scripts import AudioScript
+from companion.devices.trial import bundled_recordings
 from companion.wording import Wording
-from models.catalogue import model_for
-from models.store import Store
 from speech.audio import read_blocks, recordings_in
-from speech.engines.whisper import WhisperRecogniser
 from speech.judge import Piece, judge
 from speech.language.language import language
 from speech.utterance import Expectation, hear_recording
+from tests.benchmarks.accuracy import recogniser
 from tests.benchmarks.recitations import CASES, misrecognise, read_cases, vocabulary
 from tests.support.clips import joined, saved
 from tests.support.table import Sitting
@@ -33,11 +31,9 @@ ITALIAN = language("it")
 GAMES = 100  # played aloud, the demo's game takes about 72 s
 
 
-def evening(whisper):
+def evening(parakeet):
     sitting, marks = Sitting(), []
-    script = AudioScript(
-        recordings_in(bundled_recordings("it")) * GAMES, lambda: whisper, ITALIAN, sitting.channels.inbox
-    )
+    script = AudioScript(recordings_in(bundled_recordings("it")) * GAMES, lambda: parakeet, sitting.channels.inbox)
     script.before_each = lambda _: marks.append((time.perf_counter(), psutil.Process().memory_info().rss / 1e6))
     sitting.channels.script = script
     sitting.play("ricorda", referee="auto", games=GAMES)
@@ -76,18 +72,18 @@ def deck(folder, cards):
     return lambda: warnings_for(read_deck(path), Wording("it"))
 
 
-def recording(folder, whisper, repeats):
+def recording(folder, parakeet, repeats):
     path = saved(folder / f"{repeats}.wav", joined(*["retell-whole"] * repeats))
-    return lambda: hear_recording(whisper, ITALIAN, Expectation(), read_blocks(path))
+    return lambda: hear_recording(parakeet, ITALIAN, Expectation(), read_blocks(path))
 
 
 def main(folder):
-    whisper = WhisperRecogniser(Store().fetch(model_for("whisper", "it")), ITALIAN)
-    evening(whisper)
+    parakeet = recogniser("parakeet", "it")
+    evening(parakeet)
     for name, size, work in [
         ("story pieces", 10, story),
         ("deck cards", 54, lambda cards: deck(folder, cards)),
-        ("recordings of 13 s, joined", 1, lambda repeats: recording(folder, whisper, repeats)),
+        ("recordings of 13 s, joined", 1, lambda repeats: recording(folder, parakeet, repeats)),
     ]:
         print(f"{name}: {size}: {cost(work(size))}; {10 * size}: {cost(work(10 * size))}")
 

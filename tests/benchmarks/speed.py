@@ -22,7 +22,7 @@ import psutil
 from faster_whisper import WhisperModel
 from threadpoolctl import threadpool_limits
 
-from companion.room.engine_table import ENGINES
+from companion.devices.engine_table import ENGINES
 from models.catalogue import model_for
 from models.errors import ModelError
 from models.store import Store

@@ -3,14 +3,16 @@
 from types import SimpleNamespace
 
 import pytest
+from prompt_toolkit.input import create_pipe_input
 
-from companion.hosts import HOSTS
-from companion.talk.inbox import Key, Typed
-from companion.talk.keyboard import Keyboard
-from tests.support.table import FakeInbox, Sitting, keys, stacked
+from companion.devices.keyboard import Keyboard
+from companion.dialogue.inbox import Inbox
+from companion.dialogue.prompts import Race
+from companion.games import GAMES
+from tests.support.table import Key, Sitting, keys, stacked
 
 
-@pytest.mark.parametrize("game", HOSTS)
+@pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("key", "tscedhmgri?")
 def test_every_status_key_answers_in_every_game(game, key):
     def lines_said(pressed):
@@ -32,7 +34,7 @@ def test_with_a_screen_reader_nothing_is_heard_until_space_is_pressed():
 
 def with_headphones(lines):
     sitting, whispered = Sitting(lines), []
-    sitting.channels.headphones = SimpleNamespace(say=whispered.append, hush=lambda: None)
+    sitting.channels.headphones = SimpleNamespace(say=whispered.append)
     return sitting, whispered
 
 
@@ -94,9 +96,20 @@ def test_any_card_can_be_described_without_playing_it():
     assert ("orecchie a punta" in sitting.said, sitting.state.laid) == (True, None)
 
 
+def typed(presses, count):
+    inbox = Inbox()
+    with create_pipe_input() as terminal:
+        keyboard = Keyboard(inbox, terminal, redraws=False)
+        keyboard.offer(SimpleNamespace(prompt=Race(is_decided=bool)), can_listen=False)
+        with keyboard.reading():
+            terminal.send_text(presses)
+            return [getattr(item, "key", None) or item.text for item in (inbox.take(None) for _ in range(count))]
+
+
 def test_in_a_race_a_digit_counts_at_once_even_where_keys_otherwise_type():
-    keyboard = Keyboard(inbox := FakeInbox())
-    keyboard.prefers_typing = keyboard.racing = True
-    for key in ("2", "r", "e", "c-m"):
-        keyboard.press(key)
-    assert [inbox.take(200) for _ in range(3)] == [Key("2"), Key("escape"), Typed("re")]
+    assert typed("2re\r3", 4) == ["2", "escape", "re", "3"]
+
+
+def test_a_sentence_can_be_edited_and_the_last_one_cannot_be_called_back():
+    left, up, backspace = "\x1b[D", "\x1b[A", "\x7f"
+    assert typed(f"un gato{left}t\r\t{up}il ree{backspace}\r", 4)[1::2] == ["un gatto", "il re"]

@@ -2,13 +2,12 @@
 
 import pytest
 
-from companion.hosts.annaotto.dealt import DealtHost
-from companion.hosts.annaotto.move_phrases import MovePhrases, discards_meant
-from companion.talk.inbox import Key
+from companion.games import GAMES
+from companion.games.annaotto.move_phrases import MovePhrases, discards_meant
 from companion.wording import Wording
 from rules.annaotto.moves import HouseRules
 from tests.support.annaotto import ENDING, dealing, face, position
-from tests.support.table import Sitting
+from tests.support.table import Key, Sitting
 
 SPARE = "white moon, white moon, white moon"
 
@@ -16,7 +15,7 @@ SPARE = "white moon, white moon, white moon"
 @pytest.fixture
 def play(monkeypatch):
     def play(state, lines=None, speech=None, players="Anna,Luca", settings=None, **options):
-        monkeypatch.setattr(DealtHost, "start", dealing(state))
+        monkeypatch.setitem(GAMES, "annaotto", dealing(state))
         return Sitting(lines, speech, **settings or {}).play("annaotto", players, **options)
 
     return play
@@ -194,3 +193,9 @@ def test_the_boxed_game_answers_a_challenge_with_what_it_heard_and_when():
 )
 def test_the_boxed_game_explains_and_counts(lines, answer):
     assert answer in boxed(lines).said
+
+
+def test_a_key_pressed_twice_plays_one_card(play):
+    state = position("red star", f"red moon, {SPARE}", f"red heart, {SPARE}")
+    assert counts(play(state, speech=[(Key("1"), 0.2, Key("1"))])) == [3, 4]
+    assert counts(play(state, speech=[(Key("1"), 2, Key("1"))])) == [3, 3]

@@ -3,11 +3,11 @@
 import pytest
 
 from companion.decks.reading import default_deck
-from companion.hosts.card_phrases import CardPhrases
+from companion.games import GAMES
+from companion.games.kit.card_phrases import CardPhrases
 from companion.saving.storybook import finished_stories
-from companion.talk.inbox import Key
 from companion.wording import Wording
-from tests.support.table import Sitting, stacked
+from tests.support.table import Key, Sitting, stacked
 
 # Dealt singly: Anna gets the first, third… and Luca the others.
 HANDS = ["caramella", "pescatore", "gabbiano", "divano", "jolly", "drago", "gatto", "albero", "treno", "zaino"]
@@ -86,8 +86,11 @@ def test_a_finished_story_goes_into_the_storybook(play):
     sitting = play("continua", lines)
     assert "È l'ultima carta" in sitting.said
     assert sitting.all("game_over", "winners") == [[]]
-    (story,) = finished_stories([])
-    assert [(part.teller, part.text) for part in story.parts[:2]] == [("Anna", lines[0]), ("Luca", lines[1])]
+    (story,) = finished_stories(GAMES, [])
+    assert [(story.saved.players[told.seat], told.text) for told in story.pieces[:2]] == [
+        ("Anna", lines[0]),
+        ("Luca", lines[1]),
+    ]
 
 
 def test_poker_refuses_with_reasons_and_says_who_passes_and_takes(play):
@@ -270,3 +273,55 @@ def test_a_near_miss_that_would_win_the_trick_is_asked_about(pizza, answer, scor
 @pytest.mark.parametrize("race", ["~treno", "~gatto", ("occhiali", 0.1, "~balena")])
 def test_a_near_miss_that_changes_nothing_is_not(pizza, race):
     assert "Hai detto" not in pizza(speech=[race]).said
+
+
+def test_undo_with_cardboard_takes_back_only_the_card_just_named():
+    lines = ["leone", "corona", "Anna", "pizza", "annulla"]
+    sitting = Sitting(lines).play("pizza", "Anna,Luca,Sara", cards="real", referee="auto")
+    assert (won(sitting), sitting.state.named) == ([2, 0, 0], False)
+
+
+def test_undo_in_the_middle_of_a_move_takes_back_only_that(play):
+    assert len(told(play("poker", ["Una caramella rotolava", "Un pescatore la prese", "jolly", "annulla"]))) == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "line"),
+    [("continua", ["gioco il gatto"], "il gatto"), ("due-mazzi", ["sinistra"], "la caramella")],
+)
+def test_resuming_between_a_card_and_its_story_says_whose_turn_and_which_card(play, game, lines, line):
+    order = (
+        [*HANDS[6:7], *HANDS[:6], *HANDS[7:], "pizza", "leone", "gufo", "torta", "polpo"]
+        if game == "continua"
+        else HANDS
+    )
+    path = play(game, lines, order=order, players="Anna,Luca,Sara").path
+    assert f"Tocca ad Anna, con questa carta: {line}." in Sitting().resume(path).said
+
+
+def test_a_key_before_the_start_neither_counts_nor_starts_the_race(monkeypatch):
+    deck = stacked(monkeypatch, "occhiali", "balena", "gatto", "pizza", "torta", "leone")
+    sitting = Sitting(speech=[])
+    for key, seconds in (("1", 0.4), ("2", 0.7)):
+        sitting.channels.inbox.put(Key(key), sitting.channels.inbox.time + seconds)
+    sitting.play("pizza", "Anna,Mario,Sara,Luca", deck=deck)
+    colour, name = (
+        next(e["time"] for e in sitting.all("say") if e["text"] == text) for text in ("Colore blu…", "Pizza!")
+    )
+    assert (won(sitting), name - colour) == ([0] * 4, pytest.approx(0.9))
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "scores"),
+    [
+        (["pizza", "sì", "balena", "passo"], {"untimed": True}, [0, 3, 0, 0]),
+        (["pizza", "sì", "passo", "passo"], {"untimed": True}, [0] * 4),
+        (["pizza", "senza nome, balena", "Sara", "Anna"], {"cards": "real"}, [0, 0, 3, 0]),
+    ],
+)
+def test_z4_a_throw_without_its_name_cannot_win_and_goes_to_whoever_does(pizza, lines, options, scores):
+    sitting = pizza(lines, **options)
+    races = [
+        action for position in sitting.history.positions for action in position.actions if hasattr(action, "throws")
+    ]
+    assert ([throw.seat for throw in races[0].throws if not throw.named], won(sitting)) == ([0], scores)

@@ -9,17 +9,17 @@ import msgspec
 import pytest
 
 from companion.decks.reading import default_deck
-from companion.hosts import HOSTS
+from companion.games import GAMES
 from companion.saving.history import History
 from companion.saving.journal import Step
-from companion.saving.setup import Player, Setup
+from companion.saving.setup import Player
 from companion.wording import catalogue
 from rules.annaotto.faces import DECK, TwoSided
 from rules.annaotto.moves import HouseRules
 from rules.cards import JOKER, Card, Lay, Name
-from tests.support.table import Sitting
+from tests.support.table import Sitting, setup_of
 
-TABLES = [(game, players) for game, host in HOSTS.items() for players in host.table_sizes]
+TABLES = [(game, players) for game, description in GAMES.items() for players in description.seats]
 
 
 def all_cards(game, state):
@@ -68,8 +68,10 @@ def test_random_play_ends_keeps_its_cards_and_secrets_and_replays_exactly(game, 
     for seed in range(3):
         chance, steps = Random(seed), []
         house = HouseRules(chance.choice([6, 8]), *(chance.random() < 0.5 for _ in range(4)), most_turns=120)
-        setup = Setup(game, tuple(Player(str(seat)) for seat in range(players)), seed, default_deck("it"), house=house)
-        history = History(setup, HOSTS[game].start)
+        setup = setup_of(
+            game, tuple(Player(str(seat)) for seat in range(players)), seed, default_deck("it"), house=house
+        )
+        history = History(setup, GAMES[game])
         history.write = lambda step, steps=steps: steps.append(msgspec.json.encode(step))
         cards = all_cards(game, history.now.state)
         assert cards.total() == (108 if game == "annaotto" else 54)
@@ -82,7 +84,7 @@ def test_random_play_ends_keeps_its_cards_and_secrets_and_replays_exactly(game, 
             if chance.random() < 0.05:
                 history.undo_from(len(history.positions) - 1)
                 assert history.now.state == state
-        again = History(setup, HOSTS[game].start)
+        again = History(setup, GAMES[game])
         for step in steps:
             again.take(msgspec.json.decode(step, type=Step))
         assert again.positions == history.positions
@@ -101,7 +103,7 @@ def test_a_table_of_bots_plays_to_the_end_and_names_no_card_before_it_is_shown(g
 
 @pytest.mark.parametrize("lang", ["it", "en"])
 @pytest.mark.parametrize("cards", ["virtual", "real"])
-@pytest.mark.parametrize("game", HOSTS)
+@pytest.mark.parametrize("game", GAMES)
 def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards, lang):
     words = catalogue(lang)
     anything = [ways[0] for name in ("phrases", "colours", "specials", "designs") for ways in words[name].values()]
@@ -110,10 +112,10 @@ def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards,
     for seed in range(3):
         chance, left = Random(seed), iter(range(250))
 
-        def typist(talk, chance=chance, left=left):
+        def typist(prompt, chance=chance, left=left):
             if next(left, None) is None:
                 return None
-            offered = [choice.label for choice in talk.prompt.choices]
+            offered = [answer.button.label for answer in prompt.answers if answer.button]
             if offered and chance.random() < 0.6:
                 return chance.choice(offered)
             return " ".join(chance.choices(anything, k=chance.choice([1, 1, 2, 5])))
@@ -128,5 +130,6 @@ def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards,
         sitting = Sitting(typist, lang=lang).play(
             game, "Anna,Luca,Otto", int(cards == "virtual"), seed, cards=cards, **options
         )
-        assert len(sitting.history.positions) > 1 or sitting.all("undone") or game == "annaotto"
+        assert next(left, None) is None or sitting.state.winners is not None, "it stopped listening"
+        assert len(sitting.history.positions) > 1 or sitting.all("undone") or sitting.all("call")
         assert not re.search("None|" * (lang == "it") + r"<\w+ object|\{\w+:", sitting.said)

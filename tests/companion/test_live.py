@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from companion.decks.reading import read_deck
-from companion.room.trial import bundled_recordings
+from companion.devices.trial import bundled_recordings
 from companion.saving.setup import Player, Setup
 from rules.pizza import Pizza
 from speech.audio import read_audio, recordings_in
@@ -14,13 +14,12 @@ from tests.support.clips import joined, overlapped, sound
 from tests.support.program import named, records, running, said
 from tests.support.room import virtual_room
 
-# Live sound never falls on the same samples twice, so now and then a word is misheard, as at a real table.
-pytestmark = [pytest.mark.slow, pytest.mark.flaky(reruns=1)]
-QUICK = ("--engine", "whisper", "--rate", 300)
+pytestmark = pytest.mark.slow
+QUICK = ("--engine", "parakeet", "--rate", 300)
 
 
 @pytest.fixture
-def room(whisper_folder):
+def room(parakeet_folder):
     with virtual_room() as opened:
         yield opened
 
@@ -99,11 +98,12 @@ def test_an_unplugged_microphone_is_said_and_the_game_is_kept(room):
 
 
 def test_doctor_checks_the_devices_and_tries_the_model(room):
-    with running("doctor", "--engine", "whisper", env=room.env) as doctor:
+    with running("doctor", "--engine", "parakeet", env=room.env) as doctor:
         checks = {check["check"]: check["ok"] for check in doctor.rest()}
     assert checks == {
         "microphone": False,
         "voice": True,
         "loudspeaker": True,
-        "whisper-small": True,
+        "parakeet-tdt-0.6b-v3": True,
+        "log": True,
     }  # nothing but zeros

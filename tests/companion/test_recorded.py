@@ -4,25 +4,25 @@ import json
 
 import pytest
 
-from companion.room.trial import bundled_recordings
+from companion.devices.trial import bundled_recordings
 from tests.support.clips import TEXTS, clip, folder_of
 from tests.support.program import named, records, run, said
 from tests.support.table import Sitting
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("whisper_folder")]
-WHISPER = ("--engine", "whisper")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("parakeet_folder")]
+PARAKEET = ("--engine", "parakeet")
 
 
 @pytest.mark.parametrize("lang", ["it", "en"])
 def test_the_demo_plays_ricorda_to_its_winner_and_saves_nothing(lang, home):
-    events = records("demo", "--mute", "--lang", lang, *WHISPER)
+    events = records("demo", "--mute", "--lang", lang, *PARAKEET)
     assert [(v["verdict"], v["faulty"]) for v in named(events, "verdict")] == [("pass", [])] * 3 + [("fail", [1])]
     assert (named(events, "game_over", "winners"), home.exists()) == ([["Sara"]], False)
 
 
 def played(tmp_path, game, names, *options):
     folder = folder_of(tmp_path / "turni", names)
-    events = records("play", game, "--players", "Anna", "--seed", 1, "--mute", "--audio", folder, *WHISPER, *options)
+    events = records("play", game, "--players", "Anna", "--seed", 1, "--mute", "--audio", folder, *PARAKEET, *options)
     assert named(events, "game_over"), said(events)
     return events
 
@@ -43,10 +43,10 @@ def test_continua(tmp_path):
 def test_poker(tmp_path):
     names = []
 
-    def player(talk):
-        if talk.prompt.seat is None:
+    def player(prompt):
+        if prompt.seat is None:
             return None
-        names.append(f"story-{talk.prompt.choices[0].meaning.removeprefix('card:')}")
+        names.append(f"story-{prompt.answers[0].value.name}")
         return TEXTS[names[-1]]
 
     typed = Sitting(player).play("poker", "Anna", bots=1)
@@ -80,14 +80,14 @@ def test_pizza(tmp_path, blue_deck):
 
 def test_transcribe_reports_a_bad_file_and_goes_on(tmp_path):
     (bad := tmp_path / "nota.wav").write_text("ciao")
-    done = run("transcribe", bad, clip("story-gatto"), "--json", *WHISPER, status=1)
+    done = run("transcribe", bad, clip("story-gatto"), "--json", *PARAKEET, status=1)
     assert "nota.wav non è un file audio" in done.stderr
     found = json.loads(done.stdout)
     assert (found["file"], found["text"].rstrip(".")) == (str(clip("story-gatto")), TEXTS["story-gatto"].rstrip("."))
 
 
 def test_spot():
-    found = records("spot", "--words", "Pizza,treno", clip("pizza"), clip("pizza-in-a-sentence"), *WHISPER)
+    found = records("spot", "--words", "Pizza,treno", clip("pizza"), clip("pizza-in-a-sentence"), *PARAKEET)
     assert [[word["word"] for word in record["words"]] for record in found] == [["Pizza"], []]
 
 
@@ -95,5 +95,5 @@ def test_judge_hears_a_case(tmp_path):
     story = [{"card": "divano", "text": "C'era un divano che voleva vedere il mondo"}]
     case = {"id": "a", "story": story, "new_card": "astronave", "audio": str(bundled_recordings("it") / "02.ogg")}
     (cases := tmp_path / "cases.jsonl").write_text(json.dumps(case))
-    (found,) = records("judge", cases, *WHISPER)
+    (found,) = records("judge", cases, *PARAKEET)
     assert (found["verdict"], "astronave" in found["continuation"]) == ("pass", True)

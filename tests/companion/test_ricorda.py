@@ -1,15 +1,14 @@
-from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from companion.decks.reading import default_deck
-from companion.saving.records import cooperative_record
+from companion.dialogue.inputs import VoiceTrouble
 from companion.saving.setup import Player, Setup
 from companion.saving.shelf import new_saved_game
-from companion.talk.inbox import Key
 from speech.errors import SpeechError
 from speech.listener import Trouble
-from tests.support.table import Clipped, Sitting, stacked
+from tests.support.table import Clipped, Key, Sitting, stacked
 
 ONE = "Un investigatore cercava indizi nella nebbia"
 TWO = "e dietro un quadro trovò una cassaforte"
@@ -144,7 +143,7 @@ def test_a_cooperative_table_chases_its_record(play):
     first = play([ONE, f"{ONE} {TWO}", "non mi ricordo"], cooperative=True)
     assert "2 pezzi: è il vostro nuovo record" in first.said
     assert "Il vostro record è 2" in play([ONE, "non mi ricordo"], players="Sara,Luca,Anna", cooperative=True).said
-    assert cooperative_record(replace(first.history.setup, players=(Player("Zoe"), Player("Ugo"))), but=None) == 0
+    assert "primo record" in play([ONE, "non mi ricordo"], players="Zoe,Ugo", cooperative=True).said
 
 
 @pytest.mark.parametrize(("level", "verdict"), [("gentle", "pass"), ("strict", "unsure")])
@@ -230,7 +229,7 @@ def test_a_spoken_quit_is_checked(play):
 def test_a_recogniser_that_dies_costs_nobody_their_turn(play):
     failure = Trouble(SpeechError("recogniser_failed", cause="boom"), fatal=False)
     sitting = play(speech=[ONE, (failure,), f"{ONE} {TWO}"])
-    assert "Ripetete da capo" in sitting.said
+    assert "Ripetete l'ultima frase" in sitting.said
     assert story(sitting) == [ONE, TWO]
 
 
@@ -252,3 +251,39 @@ def test_questions_are_never_a_recitation(play):
 @pytest.mark.parametrize("last", ["annulla", "obiezione", "esci"])
 def test_an_overrule_that_is_not_completed_changes_nothing(play, last):
     assert play([ONE, "non mi ricordo", "obiezione", last]).state.lives == (1, 0, 1)
+
+
+@pytest.mark.parametrize("referee", ["ask", "auto"])
+@pytest.mark.parametrize("moment", [-1, 0.5])
+@pytest.mark.parametrize(
+    "fault", [Trouble(SpeechError("microphone_silent"), False), VoiceTrouble(SpeechError("voice_hung"))]
+)
+def test_a_notice_in_mid_turn_loses_nothing(play, fault, moment, referee):
+    sitting = play(speech=[ONE, f"{ONE} {TWO}", (ONE, moment, fault, 2 - moment, f"{TWO} {THREE}")], referee=referee)
+    assert (sitting.all("verdict", "verdict"), story(sitting)) == (["pass"] * 3, [ONE, TWO, THREE])
+    assert sitting.said.count(sitting.talk.wording.explain(fault.error)) == 1
+
+
+def test_a_loudspeaker_that_fails_is_told_once_and_play_goes_on(monkeypatch):
+    sitting = Sitting(speech=[ONE, f"{ONE} {TWO}"])
+    inbox = sitting.channels.inbox
+
+    def fail(_):
+        inbox.put(VoiceTrouble(SpeechError("no_loudspeaker")))
+
+    sitting.channels.speaker = SimpleNamespace(
+        say=fail, sound=fail, hush=list, when_quiet=lambda then: then(inbox.time)
+    )
+    sitting.play("ricorda", deck=stacked(monkeypatch, "investigatore", "quadro", "pizza"))
+    assert (story(sitting), sitting.said.count("Non trovo un altoparlante")) == ([ONE, TWO], 1)
+
+
+@pytest.mark.parametrize("referee", ["ask", "auto"])
+def test_an_objection_said_by_two_people_is_one(play, referee):
+    sitting = play([ONE, f"{ONE} {TWO}", f"{ONE} {THREE}", "obiezione", "obiezione"], referee=referee)
+    assert (sitting.all("overruled", "verdict"), sitting.state.lives) == (["pass"], (1, 1, 1))
+
+
+def test_the_last_games_verdict_cannot_throw_the_new_game_away(play):
+    sitting = play([ONE, f"{ONE} {TWO}", "non mi ricordo", "ancora", "cambia il verdetto"], players="Anna,Luca")
+    assert (sitting.history.now.game_number, sitting.all("overruled")) == (1, [])

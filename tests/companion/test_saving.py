@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 import signal
 import time
@@ -10,9 +11,10 @@ from random import Random
 import pytest
 
 from companion.errors import Problem
-from companion.hosts import HOSTS
+from companion.games import GAMES
+from companion.saving.index import summaries
 from companion.saving.journal import held_journal
-from companion.saving.shelf import saved_games, saved_paths
+from companion.saving.shelf import find_saved_game, read_game
 from rules.contract import Action
 from tests.support.program import named, records, run, running, said
 from tests.support.table import Sitting
@@ -30,9 +32,42 @@ def story(path):
     return [piece.text for piece in Sitting().resume(path).state.story]
 
 
-def test_action_names_are_unique_since_the_journal_goes_by_them():
-    names = [kind.__name__ for kind in Action.__subclasses__()]
-    assert len(names) == len(set(names))
+def test_another_action_of_the_same_name_spoils_no_saved_game():
+    path = Sitting().play("annaotto", "", bots=2).path
+    namesakes = [type(name, (Action,), {}) for name in ("Draw", "Discard")]
+    assert namesakes and read_game(path, GAMES)[1].now.state.winners
+
+
+def test_a_list_replays_only_the_games_that_have_changed(saved, monkeypatch):
+    for number in range(5):
+        shutil.copy(saved, saved.with_stem(f"copy-{number}"))
+    assert len(summaries(GAMES, [])) == 6
+    Sitting(["non mi ricordo"]).resume(saved)
+    saved.with_stem("copy-0").unlink()
+    monkeypatch.setattr("companion.saving.index.read_game", lambda *_: pytest.fail("it replayed a game"))
+    assert sorted(summary.is_finished for summary in summaries(GAMES, [])) == [False] * 4 + [True]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text.replace(b'"yellow"', b'"giallo"'),
+        lambda text: text + b'{"step":"move","actions":[{"type":[]}]}\n',
+        lambda text: re.sub(rb'"started":"[^"]+"', b'"started":"0001-01-01T00:00:00"', text),
+        lambda text: text.replace(b'"lang":"it"', b'"lang":"fr"'),
+        lambda _: b"\x00\x05\x16\x07Mac OS X\xff",
+        None,
+    ],
+    ids=["colour", "action", "date", "language", "macOS", "dangling link"],
+)
+def test_one_bad_file_is_named_and_hides_no_other(saved, spoil):
+    bad, problems = saved.with_stem("._bad"), []
+    if spoil:
+        bad.write_bytes(spoil(saved.read_bytes()))
+    else:
+        bad.symlink_to("nowhere")
+    assert [summary.path for summary in summaries(GAMES, problems)] == [saved] == [find_saved_game(None)]
+    assert [problem.details["path"] for problem in problems] == [bad]
 
 
 def test_a_last_line_torn_anywhere_loses_only_itself(saved):
@@ -54,7 +89,7 @@ def test_a_journal_that_has_been_through_a_windows_editor_opens(saved):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version":1', b'"version":2', "versione più recente"),
+        (b'"version":2', b'"version":3', "versione più recente"),
         (b'{"step":"move","actions":[{"type":"Tell","seat":0', b"rotto", "riga 2"),
         (b'"seat":1', b'"seat":5', "riga 3"),
     ],
@@ -86,7 +121,7 @@ def test_on_a_full_disk_the_move_waits_until_it_can_be_saved(saved, monkeypatch)
     assert "annullato" in sitting.said
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_resume_after_a_signal(stop):
     with running("play", "ricorda", "--players", "Anna,Luca", "--seed", 1, "--text", "--mute") as game:
         game.type(ONE)
@@ -122,18 +157,25 @@ def test_killed_at_a_hundred_random_points_a_game_ends_as_if_it_had_not_been(gam
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
         os.close(reading), os.close(writing)
-        so_far = next(saved for saved in saved_games([]) if saved.path == path).history.positions
+        so_far = read_game(path, GAMES)[1].positions
         assert so_far == expected[: len(so_far)]
     assert Sitting().resume(path).history.positions == expected
 
 
-def test_games_saved_in_format_1_open_whole(home):
-    shutil.copytree(STORED / "1", home)
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_games_saved_in_each_format_open_whole(home, version):
+    shutil.copytree(STORED / version, home)
     expected = json.loads((home / "expected.json").read_text(encoding="utf-8"))
-    found = {
-        saved.path.stem: [len(saved.history.positions), list(saved.history.now.state.winners)]
-        for saved in saved_games([])
-    }
-    assert (found, len(saved_paths())) == (expected["games"], len(HOSTS) + 1)
+    histories = {path.stem: read_game(path, GAMES)[1] for path in (home / "games").glob("*.jsonl")}
+    found = {name: [len(history.positions), list(history.now.state.winners)] for name, history in histories.items()}
+    assert (found, {history.setup.game for history in histories.values()}) == (expected["games"], set(GAMES))
     assert records("stories") == expected["stories"]
+
+
+def test_format_1_keeps_its_settings_and_its_games_options_and_can_be_played_on(home):
+    shutil.copytree(STORED / "1", home)
     assert records("settings")[0]["rate"] == 200
+    header = (home / "games/1-ricorda.jsonl").read_bytes().splitlines()[0]
+    (path := home / "games/old.jsonl").write_bytes(header.replace(b'"lives":1', b'"lives":3') + b"\n")
+    assert set(Sitting().resume(path).history.positions[0].state.lives) == {3}
+    assert len(path.read_bytes().splitlines()) > 1

@@ -1,14 +1,17 @@
 import csv
 import os
+import queue
 import shutil
 import signal
 import sqlite3
 import stat
 import time
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pylangacq
 import pytest
@@ -16,9 +19,12 @@ import requests
 from playwright.sync_api import expect
 
 from companion.decks.reading import default_deck
+from companion.devices.room import Wishes
+from companion.dialogue import loop
+from companion.dialogue.inputs import Stamp, Stop, Typed
+from companion.dialogue.replies import Leaving, Source
 from companion.errors import Problem
-from companion.talk.attention import Leaving
-from companion.talk.inbox import Key
+from companion.settings import Settings, load_settings
 from companion.therapy.attempt import Review, Unit
 from companion.therapy.database import database_file
 from companion.therapy.exercises import sitting as exercises
@@ -29,12 +35,13 @@ from companion.therapy.measures import measures, summary
 from companion.therapy.records import Patient, Visit, open_records
 from companion.therapy.scoring import name_mark
 from companion.therapy.story_files import find_story, read_story, shipped_stories
+from companion.therapy.visit import run_exercise
 from speech.language.language import language
 from tests.support import program
 from tests.support.browser import TV, open_page, violations
 from tests.support.clips import clip, encoded, folder_of, sound
 from tests.support.program import run, running
-from tests.support.table import Sitting
+from tests.support.table import Key, Sitting
 
 ITALIAN = language("it")
 STORY = find_story("1a", ITALIAN)
@@ -52,8 +59,11 @@ def records():
 def exercise(records):
     def exercise(run_it, lines=None, speech=None, cue_after=None):
         patient, table = records.patient("girasole"), Sitting(lines, speech, patience=3)
+        exercise.table = table
         with suppress(Leaving):
-            run_it(exercises.Sitting(table.talk, records, Visit(patient, date.today()), cue_after))
+            loop.run(
+                table.talk, run_it(exercises.Sitting(table.talk, records, Visit(patient, date.today()), cue_after))
+            )
         return records.attempts(patient)
 
     return exercise
@@ -144,8 +154,8 @@ def test_the_therapists_words_do_not_count(retell):
 def test_span_grows_while_recall_holds(exercise):
     pieces = []
 
-    def patient(talk):
-        lines = talk.channels.displays[0].all("say", "text")
+    def patient(_):
+        lines = exercise.table.all("say", "text")
         if "La tua carta" in lines[-1]:
             pieces.append(f"e chiamò {lines[-1].partition(': ')[2]}")
             return pieces[-1]
@@ -205,6 +215,45 @@ def test_the_delay_survives_closing_the_program_and_a_correction_rescores_retent
     assert (retention(), records.attempt(2).machine_scores.free[4]) == (60, "omitted")
 
 
+def test_an_exercise_runs_from_any_thread_with_no_command_line(records):
+    opened, shown = queue.SimpleQueue(), queue.SimpleQueue()
+
+    @contextmanager
+    def front_end(talk):
+        opened.put(talk.channels.inbox)
+        yield
+
+    wishes = Wishes(text=True, mute=True, display=SimpleNamespace(show=shown.put), attachments=[front_end])
+    with ThreadPoolExecutor(1) as thread:
+        naming = thread.submit(
+            run_exercise, "Girasole", lambda s: run_naming(s, default_deck("it"), 1, 2), Settings(), wishes
+        )
+        inbox = opened.get(timeout=30)
+        inbox.put(Typed("il formaggio", Stamp(Source.PAGE, inbox.now(), None)))
+        inbox.put(Stop())
+        naming.result(30)
+    assert [attempt.scores.free for attempt in records.attempts(records.patient("Girasole"))] == [("verbatim",)]
+
+
+def test_a_change_of_rate_is_the_patients_and_not_the_households(records):
+    before = records.patient("Girasole").rate
+    run("exercise", "retell", "Girasole", "--text", "--mute", lines=["più lento"])
+    assert (records.patient("Girasole").rate, load_settings().rate) == (before - 25, Settings().rate)
+
+
+def test_closing_the_terminal_keeps_the_attempt(records):
+    with running("exercise", "retell", "Girasole", "--story", "1a", "--text", "--mute") as exercise:
+        exercise.type(f"{UNITS[0]}...")
+        exercise.until("heard")
+        exercise.process.send_signal(signal.SIGHUP)
+        assert exercise.process.wait() == 0
+    assert records.attempts(records.patient("Girasole"))[0].recalled == 1
+
+
+def test_leaving_in_mid_sentence_keeps_what_was_heard(retell):
+    assert retell(speech=[(UNITS[0], 2, Stop())]).recalled == 1
+
+
 def test_deletion_leaves_no_text_and_patients_are_never_in_games(records, retell, home):
     records.add_patient(Patient(0, "Tulipano"))
     records.review(retell(["Marta vide un ornitorinco"]), Review(note="sillabazione"))
@@ -254,15 +303,17 @@ def test_records_in_format_1_open_whole(home):
 
 
 @pytest.mark.slow
-def test_three_visits_from_recorded_speech_with_a_correction_to_report_csv_and_chat(whisper_folder, chromium, tmp_path):
-    name, whisper = "=Nicò", ("--engine", "whisper")
+def test_three_visits_from_recorded_speech_with_a_correction_to_report_csv_and_chat(
+    parakeet_folder, chromium, tmp_path
+):
+    name, engine = "=Nicò", ("--engine", "parakeet")
     run("patients", "add", name, "--keep-audio")
     (phone := tmp_path / "dal telefono").mkdir()
     encoded(phone / "b.m4a", sound("retell-poor"), "aac")
     (phone / "a.m4a").write_text("rotto")
-    scored = run("exercise", "score", name, phone, "--story", "1a", "--date", "2020-03-02", *whisper, status=1)
+    scored = run("exercise", "score", name, phone, "--story", "1a", "--date", "2020-03-02", *engine, status=1)
     assert "a.m4a non è un file audio" in scored.stderr and "[2/2]" in scored.stderr
-    run("exercise", "score", name, clip("retell-fair"), "--story", "1a", "--date", "2020-03-09", *whisper)
+    run("exercise", "score", name, clip("retell-fair"), "--story", "1a", "--date", "2020-03-09", *engine)
     run(
         "exercise",
         "retell",
@@ -274,9 +325,9 @@ def test_three_visits_from_recorded_speech_with_a_correction_to_report_csv_and_c
         "--mute",
         "--audio",
         folder_of(tmp_path / "now", ["retell-whole"]),
-        *whisper,
+        *engine,
     )
-    run("exercise", "delayed", name, "--mute", "--audio", folder_of(tmp_path / "later", ["retell-poor"]), *whisper)
+    run("exercise", "delayed", name, "--mute", "--audio", folder_of(tmp_path / "later", ["retell-poor"]), *engine)
 
     with running("patients", "review") as review:
         url = review.until("web")["url"]

@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from companion.saving.shelf import saved_games
+from companion.games import GAMES
+from companion.saving.shelf import find_saved_game, read_game
 from tests.support.browser import TV, open_page, violations
 from tests.support.program import run, running
 
@@ -77,7 +78,7 @@ def move(page, act):
 
 def secrets_sent(page, seat):
     """Cards named to this page while they were still in another seat's hand, or never left the stock."""
-    history = next(saved_games([])).history
+    history = read_game(find_saved_game(None), GAMES)[1]
     dealt = history.positions[0].state
     hidden = {card.name for own, hand in enumerate(dealt.hands) if own != seat for card in hand} | {
         c.name for c in dealt.stock.cards
@@ -277,3 +278,22 @@ def test_only_the_right_seat_can_answer_and_only_the_current_prompt():
         table = socket_to(game, game.table_url.partition("#table=")[2])
         table.send(json.dumps({"reopen": "Anna"}))
         assert state_where(anna, lambda state: state.get("role") == "guest")["scene"]["seats"][0]["hand"] == []
+
+
+def test_a_races_button_is_there_only_once_it_has_started():
+    with web_game("pizza", "--players", "Anna,Luca,Sara", "--seed", 16, "--referee", "auto", seats=3) as game:
+        anna = socket_to(game, join(game, game.seats[0]["code"]).json()["token"])
+        for _ in range(2):
+            early = state_where(anna, lambda state: "Colore" in str(state.get("captions", [])[-1:]))
+            assert early["prompt"]["choices"] == []
+            started = state_where(anna, lambda state: state.get("prompt", {}).get("choices"))
+            assert started["captions"][-1]["text"].endswith("!")
+
+
+def test_a_new_game_shows_no_verdict_of_the_last():
+    with web_game("ricorda", "--players", "Anna,Luca", "--seed", 1, "--timers", 0.01) as game:
+        table = socket_to(game, game.table_url.partition("#table=")[2])
+        for line in ("Un divano russava", "non mi ricordo", "ancora"):
+            game.until("listening")
+            game.type(line)
+        assert state_where(table, lambda state: "Partita numero 2" in str(state))["verdict"] is None

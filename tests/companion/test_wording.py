@@ -1,13 +1,64 @@
+import ast
 import re
 from pathlib import Path
 from string import Formatter
+from typing import get_args
 
 import pytest
 
+from companion.dialogue.meanings import Command, Word
+from companion.games import GAMES
+from companion.games.annaotto.move_phrases import CALLS
+from companion.games.annaotto.umpire import AnnaottoWord
+from companion.games.due_mazzi.host import Side
+from companion.games.kit.card_phrases import CardWord
+from companion.games.kit.storytelling import StoryCommand
+from companion.games.pizza.shouts import PizzaWord
+from companion.games.ricorda.recital import Hitch, RicordaWord
+from companion.table.status import StatusCommand
+from companion.table.table import TableWord
+from companion.therapy import attempt
+from companion.therapy.exercises.sitting import ExerciseWord
+from companion.web.hub import PageCommand
 from companion.wording import LANGUAGES, Wording, catalogue
+from rules.annaotto.faces import SPECIALS
+from rules.annaotto.moves import Cause
+from speech import judge
 
 ROOT = Path(__file__).parents[2]
 LISTS_OF_WORDS = {"words", "grammar", "annaotto_words", "braille"}
+# Read whole, as data.
+TABLES = {"grammar", "colours", "deck_columns", "designs", "specials", "key_names", "keys"}
+MEANINGS = [Word, Command, StatusCommand, TableWord, PageCommand, StoryCommand, CardWord, ExerciseWord]
+MEANINGS += [RicordaWord, PizzaWord, AnnaottoWord, Side]
+WISHES = {"add_bot", "real_cards"} | {option.wish for game in GAMES.values() for option in game.options if option.wish}
+
+# Every section whose keys the code computes, with all that it can compute.
+COMPUTED = {
+    "phrases": {meaning for kind in MEANINGS for meaning in kind} | WISHES,
+    "wishes": WISHES,
+    "recital": set(Hitch),
+    "faults": set(get_args(judge.Status)) - {"verbatim", "reworded"},
+    "statuses": set(get_args(judge.Status)),
+    "verdicts": set(get_args(judge.Verdict)),
+    "called": set(CALLS),
+    "drew": set(get_args(Cause)) - {"deal"},
+    "special_effects": set(SPECIALS),
+    "marks": set(get_args(attempt.Mark)),
+    "cue_kinds": set(get_args(attempt.CueKind)),
+    "cues": set(get_args(attempt.CueKind)),
+    "exercises": set(get_args(attempt.Exercise)),
+    "phases": set(get_args(attempt.Phase)) - {""},
+}
+# These are computed from names that the code spells out elsewhere: reasons, column names and speakers.
+NAMED_ELSEWHERE = {"errors", "refusals", "columns", "review"}
+SOURCES = {
+    path: path.read_text(encoding="utf-8")
+    for package in ("companion", "speech", "models", "rules")
+    for path in (ROOT / package).rglob("*.*")
+    if path.suffix in (".py", ".html", ".js")
+}
+WHOLE_SOURCE = "\n".join(SOURCES.values())
 
 
 def fields(entry):
@@ -27,19 +78,68 @@ def test_the_catalogues_have_the_same_lines_with_the_same_fields():
     assert italian == english
 
 
-def test_every_line_that_the_code_names_exists():
-    source = "\n".join(
-        path.read_text(encoding="utf-8")
-        for name in ("companion", "speech", "models", "rules")
-        for path in (ROOT / name).rglob("*.*")
-        if path.suffix in (".py", ".html")
+def texts_given(path, is_wanted, place=0):
+    """The texts that a file passes at this place to the functions wanted, on either side of any `if`."""
+    for call in ast.walk(ast.parse(SOURCES[path])):
+        if isinstance(call, ast.Call) and is_wanted(ast.unparse(call.func)) and len(call.args) > place:
+            argument = call.args[place]
+            sides = [argument.body, argument.orelse] if isinstance(argument, ast.IfExp) else [argument]
+            yield from (side.value for side in sides if isinstance(side, ast.Constant))
+
+
+def keys_asked_for():
+    sections = "|".join(catalogue("it"))
+    for section, key in re.findall(rf"""["']({sections})\.(\w+)["']""", WHOLE_SOURCE):
+        if key not in ("html", "css", "json", "csv"):
+            yield section, key
+    yield from ((section, str(key)) for section, keys in COMPUTED.items() for key in keys)
+    yield from ((game.section, key) for game in GAMES.values() for key in ("names", "title", "rules", "how"))
+    yield from (
+        ("page", key) for key in re.findall(r"\bwords\.(?!json|statuses|verdicts|key_names|colours)(\w+)", page_code())
     )
-    lines = catalogue("it")
-    wanted = set(re.findall(r"""(?:say|line|confirm)\(\s*["'](\w+)\.(\w+)["']""", source))
-    wanted |= {("errors", reason) for reason in re.findall(r'(?:Problem|SpeechError|ModelError)\(\s*"(\w+)"', source)}
-    wanted |= {("refusals", reason) for reason in re.findall(r'(?:Illegal\(|require\(.*, )"(\w+)"', source)}
-    assert len(wanted) > 200
+    for path in (path for path in SOURCES if path.suffix == ".py"):
+        yield from (("errors", key) for key in texts_given(path, {"Problem", "SpeechError", "ModelError"}.__contains__))
+        yield from (("errors", key) for key in texts_given(path, "explained".__eq__, place=1))
+        yield from (("refusals", key) for key in texts_given(path, "Illegal".__eq__))
+        yield from (("refusals", key) for key in texts_given(path, "require".__eq__, place=1))
+        if path.parent.parent.name == "games" and path.parent.name != "kit":
+            own = texts_given(path, re.compile(r"(.*stage\.(line|say)|line)$").fullmatch)
+            yield from ((path.parent.name, key) for key in own)
+
+
+def page_code():
+    return "\n".join(text for path, text in SOURCES.items() if path.suffix == ".js")
+
+
+def test_no_key_is_missing():
+    wanted, lines = set(keys_asked_for()), catalogue("it")
+    assert len(wanted) > 450
     assert {(section, key) for section, key in wanted if key not in lines[section]} == set()
+
+
+def test_every_computed_key_is_known_to_these_tests():
+    computed = re.findall(r"""f"(\w+)\.\{|"(\w+)\." ~""", WHOLE_SOURCE)
+    assert {"".join(found) for found in computed} & set(catalogue("it")) <= set(COMPUTED) | NAMED_ELSEWHERE
+
+
+def test_no_key_is_unused():
+    wanted = set(keys_asked_for())
+
+    def is_named(section, key):
+        """By itself, as in a variable or a table's lookup: in its game's own folder, or anywhere for the rest."""
+        own = [text for path, text in SOURCES.items() if path.parent.name == section and "games" in path.parts]
+        is_field = section == "columns" and re.search(rf"^    {key}: ", WHOLE_SOURCE, re.MULTILINE)
+        return is_field or re.search(rf"""["']{key}["']""", "\n".join(own) or WHOLE_SOURCE)
+
+    unused = [
+        (section, key)
+        for section, lines in catalogue("it").items()
+        for key in lines
+        if (section, key) not in wanted and section not in TABLES and not is_named(section, key)
+    ]
+    assert unused == []
+    assert set(catalogue("it")["keys"]) <= COMPUTED["phrases"] | set(CALLS)
+    assert set(catalogue("it")["phrases"]) == COMPUTED["phrases"]
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -49,7 +149,7 @@ def test_no_two_commands_share_a_key_or_a_phrase(code):
     wording = Wording(code)
     for own in ("read_back correct overrule", "challenge explain chain my_sides"):
         commands = f"{always} {own}".split()
-        sounds = [wording.language.sound_of(phrase) for ways in wording.phrases(*commands).values() for phrase in ways]
+        sounds = [wording.language.sound_of(phrase) for command in commands for phrase in wording.ways(command)]
         assert len({wording.section("keys")[command] for command in commands}) == len(commands)
         assert len(set(sounds)) == len(sounds)
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.room import engines
-from companion.room.trial import Trial
+from companion.devices import engines
+from companion.devices.trial import Trial
 from companion.wording import Wording
 from models.catalogue import Model, RemoteFile, model_for
 from models.errors import ModelError

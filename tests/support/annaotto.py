@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from companion.cli import main
-from companion.hosts.annaotto.dealt import DealtHost
+from companion.games import GAMES
+from companion.games.annaotto.options import house_rules
 from rules.annaotto.faces import COLOURS, DESIGNS, SPECIALS, Face, TwoSided
 from rules.annaotto.game import Annaotto
 from rules.annaotto.moves import HouseRules, Step
@@ -33,11 +34,12 @@ def position(top, *hands, stock=12, **house):
 
 
 def dealing(state):
-    return staticmethod(lambda setup, *_: (replace(state, house=setup.house), []))
+    """The game's description, but starting from this position."""
+    return replace(GAMES["annaotto"], start=lambda setup, *_: (replace(state, house=house_rules(setup)), []))
 
 
 ENDING = position("red star", "red moon, blue moon", "green moon, yellow heart")
 
 if __name__ == "__main__":
-    DealtHost.start = dealing(ENDING)
+    GAMES["annaotto"] = dealing(ENDING)
     main()

@@ -2,21 +2,23 @@
 
 import heapq
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from itertools import count
 
 from companion.decks.deck import Deck
 from companion.decks.reading import default_deck
-from companion.saving.journal import read_journal
+from companion.devices.scripts import TextScript
+from companion.dialogue import inputs
+from companion.dialogue.channels import Channels
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.inbox import Inbox
+from companion.dialogue.replies import Leaving, Source
+from companion.games import GAMES
 from companion.saving.setup import Setup
-from companion.saving.shelf import new_saved_game, replayed
+from companion.saving.shelf import new_saved_game, read_game
 from companion.settings import Settings
 from companion.table.seating import seated
 from companion.table.table import sit_down
-from companion.talk.attention import Leaving
-from companion.talk.channels import Channels
-from companion.talk.conversation import Conversation
-from companion.talk.inbox import Inbox, InputEnded, Key, Stop, Typed
 from companion.wording import Wording
 from rules.cards import UNKNOWN
 from speech.engines import Phrase
@@ -28,8 +30,16 @@ from tests.support.program import named, said
 WORD_S = 0.4
 
 
+@dataclass(frozen=True)
+class Key:
+    """It is stamped when its time comes, as the keyboard would."""
+
+    key: str
+
+
 class FakeInbox(Inbox):
     def __init__(self):
+        super().__init__()
         self.time, self._due, self._order = 100.0, [], count()
 
     def put(self, item, at=None):
@@ -42,26 +52,18 @@ class FakeInbox(Inbox):
         if self._due and (until is None or self._due[0][0] <= until):
             at, _, item = heapq.heappop(self._due)
             self.time = max(self.time, at)
-            return item
+            return inputs.Key(item.key, self.stamp(Source.KEYBOARD)) if isinstance(item, Key) else item
         if until is None or until > 20_000:
-            return Stop()
+            return inputs.Stop()
         self.time = max(self.time, until)
         return None
 
 
-class Lines:
-    """A script from a list, or from a function of the conversation."""
-
-    def __init__(self, talk, lines):
-        self._talk, self._last, self._again = talk, None, False
-        self._lines = iter(lambda: lines(talk), None) if callable(lines) else iter(lines)
-
-    def request(self, tag, expectation):
-        self._last, self._again = self._last if self._again else next(self._lines, None), False
-        self._talk.channels.inbox.put(InputEnded() if self._last is None else Typed(self._last))
-
-    def put_back(self):
-        self._again = True
+def script_of(inbox, lines):
+    """The real script, fed from a list or by a function of the prompt."""
+    left = iter(lambda: lines(script._question.prompt), None) if callable(lines) else iter(lines)
+    script = TextScript(inbox, lambda: script.add(next(left, None)))
+    return script
 
 
 @dataclass(frozen=True)
@@ -70,13 +72,16 @@ class Clipped:
 
 
 class FakeEar:
-    """Each turn begins at a `listening`: phrases, keys, and the seconds of silence between them."""
+    """Each turn begins at a `listening`: phrases, keys, and the seconds of silence between them.
+
+    "a+b" is two voices at once, and "~a" a near miss.
+    """
 
     def __init__(self, inbox, turns):
         self._inbox, self._turns, self._phrases, self._session = inbox, iter(turns), [], None
 
     def show(self, event):
-        if event["event"] != "listening" or any(phrase.end > self._inbox.time for phrase, _ in self._phrases):
+        if event.as_json()["event"] != "listening" or any(phrase.end > self._inbox.time for phrase, _ in self._phrases):
             return
         turn, time = next(self._turns, ()), self._inbox.time + 1
         for part in turn if isinstance(turn, tuple) else (turn,):
@@ -120,26 +125,31 @@ class FakeEar:
             self._inbox.put(pause, phrase.end + 0.3)
 
 
+def setup_of(*first, house=None, **others):
+    """With the game's options given like the setup's own fields."""
+    own = {field.name: others.pop(field.name) for field in fields(Setup) if field.name in others}
+    return Setup(*first, **own, options=others | (asdict(house) if house else {}))
+
+
 class Sitting:
     def __init__(self, lines=None, speech=None, lang="it", **settings):
         self.events, self.path = [], None
         self.channels = Channels(FakeInbox(), [self])
         self.talk = Conversation(self.channels, Wording(lang), Settings(lang=lang, **settings))
         if speech is None:
-            self.channels.script, self.channels.hurried = Lines(self.talk, lines or []), True
+            self.channels.script = script_of(self.channels.inbox, lines or [])
         else:
             self.channels.ear = FakeEar(self.channels.inbox, speech)
             self.channels.displays.append(self.channels.ear)
 
     def show(self, event):
-        self.events.append({**event, "time": self.channels.inbox.time})
+        self.events.append({**event.as_json(), "time": self.channels.inbox.time})
 
     def play(self, game, players="Anna,Luca", bots=0, seed=1, deck=None, **options):
         wording = self.talk.wording
         seats = seated(players.split(",") if players else [], bots, wording)
-        return self.resume(
-            new_saved_game(Setup(game, seats, seed, deck or default_deck(wording.code), wording.code, **options))
-        )
+        setup = setup_of(game, seats, seed, deck or default_deck(wording.code), lang=wording.code, **options)
+        return self.resume(new_saved_game(setup))
 
     def resume(self, path):
         self.path = path
@@ -149,7 +159,7 @@ class Sitting:
 
     @property
     def history(self):
-        return replayed(self.path, *read_journal(self.path)[:2])
+        return read_game(self.path, GAMES)[1]
 
     @property
     def state(self):

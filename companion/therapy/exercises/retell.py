@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from math import ceil
 
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Choose, Manner
 from companion.errors import Problem
 from companion.therapy.attempt import Attempt, Phase
 from companion.therapy.exercises.sitting import Sitting
@@ -24,32 +26,32 @@ def least_heard_story(records: Records, patient: Patient, level: int, language: 
     return min(stories, key=lambda story: last_heard.get(story.title, 0))
 
 
-def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay: timedelta | None) -> None:
+async def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay: timedelta | None) -> None:
     talk, series = sitting.talk, None
     phases: tuple[Phase, ...] = ("immediate", "second") if second_reading else ("immediate",)
     for phase in phases:
-        talk.say(f"exercise.listen_{phase}")
+        talk.say("exercise.listen_second" if phase == "second" else "exercise.listen_immediate")
         for sentence in _sentences(story):
             talk.speak(sentence, secret=True)
-        talk.conceal(reading_s=len(story.units) * 3)
+        await talk.conceal(reading_s=len(story.units) * 3)
         heard = sitting.begin("retell", story.title, story.units, phase)
-        series = sitting.attempt(heard, talk.wording.line("exercise.retell"), series, delay).series
+        series = (await sitting.attempt(heard, talk.wording.line("exercise.retell"), series, delay)).series
     talk.say("exercise.thanks")
     if delay is not None:
         minutes = round(delay.total_seconds() / 60)
-        talk.emit(
-            "say", text=talk.wording.line("exercise.delay_set", count=minutes, name=sitting.visit.patient.pseudonym)
-        )
+        talk.write("exercise.delay_set", count=minutes, name=sitting.visit.patient.pseudonym)
 
 
-def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
+async def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
     talk = sitting.talk
     while (left := (due - datetime.now().astimezone()).total_seconds()) > 1:
         question = talk.wording.line("exercise.not_yet", count=ceil(left / 60))
-        if talk.choose(question, "go_on", timeout=left, optional=True, ambient=True).meaning == "go_on":
+        if await talk.offer(
+            Choose(question=question, answers=talk.answers(Word.GO_ON), timeout=left, manner=Manner.AMBIENT)
+        ):
             break
     heard = sitting.begin("retell", learnt.heard.title, learnt.heard.units, "delayed")
-    sitting.attempt(heard, talk.wording.line("exercise.retell_delayed"), learnt.series)
+    await sitting.attempt(heard, talk.wording.line("exercise.retell_delayed"), learnt.series)
     talk.say("exercise.thanks")
 
 

@@ -4,16 +4,18 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from dataclasses import replace as changed
 from datetime import datetime, timedelta
+from enum import StrEnum, auto
 
 import numpy as np
 from msgspec.structs import replace
 
-from companion.talk.attention import Leaving
-from companion.talk.conversation import Conversation
-from companion.talk.phrasebook import Phrasebook
-from companion.talk.prompt import SILENCE, Prompt, Reply
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.meanings import Word
+from companion.dialogue.phrasebook import Phrasebook
+from companion.dialogue.prompts import Answer, Dictate, Privacy
+from companion.dialogue.replies import Chose, Leaving, Said, Silence, Source
+from companion.therapy import events
 from companion.therapy.attempt import Attempt, Exercise, Heard, Phase, Segment, Speaker, Unit
 from companion.therapy.exercises.cues import next_cue
 from companion.therapy.records import Records, Visit
@@ -24,11 +26,19 @@ from speech.turn_ending import PROBABLY_FINISHED_S, UNFINISHED_S, hangs
 NO_ANSWER_S = 15.0  # multiplied by the patient's patience
 
 
+class ExerciseWord(StrEnum):
+    CUE = auto()
+    THERAPIST = auto()
+
+
 def wav_of(clips: Sequence[Samples]) -> bytes | None:
     if not clips:
         return None
     write_wav(file := io.BytesIO(), np.concatenate(clips))
     return file.getvalue()
+
+
+_CLOSERS: tuple[StrEnum, ...] = (Word.FINISHED, ExerciseWord.CUE)
 
 
 @dataclass
@@ -46,21 +56,23 @@ class _Draft:
 class Sitting:
     def __init__(self, talk: Conversation, records: Records, visit: Visit, cue_after: float | None = None) -> None:
         self.talk, self.records, self.visit, self._cue_after = talk, records, visit, cue_after
-        self._closers = Phrasebook(talk.wording.language, talk.wording.phrases("finished", "cue"))
+        self._closers = Phrasebook(talk.wording.language, {word: talk.wording.ways(word) for word in _CLOSERS})
 
     def begin(self, exercise: Exercise, title: str, units: Sequence[Unit], phase: Phase = "") -> Heard:
         started, level = datetime.now().astimezone().replace(microsecond=0), self.visit.patient.level
         return Heard(exercise, title, started, self.talk.wording.code, level, tuple(units), (), phase=phase)
 
-    def attempt(
+    async def attempt(
         self, heard: Heard, question: str, series: int | None = None, delay: timedelta | None = None
     ) -> Attempt:
         self.talk.speak(question)
         draft = _Draft(heard)
         try:
-            while self._goes_on(draft, self.talk.ask(self._prompt(draft))):
+            while self._goes_on(draft, await self.talk.dictate(self._prompt(draft))):
                 pass
-        except Leaving:
+        except Leaving as leaving:
+            if leaving.said:
+                self._note(draft, leaving.said)
             if draft.said:
                 self._record(draft, series, delay)
             raise
@@ -70,31 +82,30 @@ class Sitting:
         due = None if delay is None else datetime.now().astimezone() + delay
         attempt = self.records.add_attempt(self.visit, draft.heard, series, wav_of(draft.clips), due)
         scores, heard = attempt.scores, draft.heard
-        self.talk.emit(
-            "attempt", id=attempt.id, exercise=heard.exercise, phase=heard.phase, free=scores.free, cued=scores.cued
-        )
+        self.talk.emit(events.Attempt(attempt.id, heard.exercise, heard.phase, scores.free, scores.cued))
         return attempt
 
-    def _prompt(self, draft: _Draft) -> Prompt:
-        talk, meanings = self.talk, ("cue", "therapist", "finished")
-        timeout = self._cue_after or talk.time_limit(NO_ANSWER_S * talk.pace.patience)
-        prompt = Prompt(
-            answers=talk.wording.phrases("cue", "finished"),
+    def _prompt(self, draft: _Draft) -> Dictate[StrEnum]:
+        talk = self.talk
+        cue, therapist = talk.answers(*ExerciseWord)
+        is_timed = talk.channels.ear is not None and draft.speaker == "patient"
+        timeout = self._cue_after or talk.time_limit(NO_ANSWER_S * talk.settings.patience)
+        return Dictate(
+            # The floor goes to the therapist by key or button alone.
+            answers=[cue, Answer(therapist.value, therapist.id, (), therapist.button), *talk.answers(Word.FINISHED)],
             help=talk.wording.line("exercise.how"),
             closing_silence=self._silence(draft),
-            choices=talk.choices(*meanings),
-            secret=True,
+            timeout=timeout if is_timed else None,
+            privacy=Privacy.SECRET,
             nudges=False,
             keep_audio=self.visit.patient.keep_audio,
         )
-        is_timed = talk.channels.ear is not None and draft.speaker == "patient"
-        return changed(prompt, timeout=timeout) if is_timed else prompt
 
     def _silence(self, draft: _Draft) -> Callable[[str], float]:
         def silence(text: str) -> float:
             if draft.speaker == "therapist" or self._is_complete(draft.heard, f"{draft.said} {text}"):
                 return PROBABLY_FINISHED_S
-            return self._cue_after / self.talk.pace.patience if self._cue_after else UNFINISHED_S
+            return self._cue_after / self.talk.settings.patience if self._cue_after else UNFINISHED_S
 
         return silence
 
@@ -105,60 +116,65 @@ class Sitting:
         last = findings_for(language, heard.units, text, heard.level)[-1]
         return last.status in ("verbatim", "reworded") and not hangs(language, text)
 
-    def _goes_on(self, draft: _Draft, reply: Reply) -> bool:
-        speaker, asks_cue = self._note(draft, reply)
-        if reply.meaning == "therapist" or draft.speaker == "therapist":
+    def _goes_on(self, draft: _Draft, reply: Said | Chose[StrEnum] | Silence) -> bool:
+        word = reply.value if isinstance(reply, Chose) else None
+        said = reply.said if isinstance(reply, Chose) else reply
+        if isinstance(said, Silence):
+            said = Said("", Source.MICROPHONE if self.talk.channels.ear else Source.KEYBOARD, opened=said.opened)
+        speaker, asks_cue = self._note(draft, said)
+        asks_cue |= word is ExerciseWord.CUE
+        if word is ExerciseWord.THERAPIST or draft.speaker == "therapist":
             # The therapist has the floor until the key is pressed again, or they fall silent.
             draft.speaker = "therapist" if draft.speaker == "patient" else "patient"
-            self.talk.emit("say", text=self.talk.wording.line(f"exercise.{draft.speaker}_speaks"))
+            self.talk.write("exercise.therapist_speaks" if draft.speaker == "therapist" else "exercise.patient_speaks")
             return True
         if speaker == "therapist":
             return True
-        if reply.finished or reply.meaning == "finished":
+        if said.finished or word is Word.FINISHED:
             return False
-        is_stuck = (reply.live or reply.meaning == SILENCE) and not self._is_complete(draft.heard, draft.said)
+        is_stuck = said.is_live and not self._is_complete(draft.heard, draft.said)
         if asks_cue or (is_stuck and self._cue_after):
             return self._cue(draft, asks_cue) or asks_cue
-        return not reply.live and reply.text.endswith(("...", "…"))
+        return not said.is_live and said.text.endswith(("...", "…"))
 
     def _cue(self, draft: _Draft, requested: bool) -> bool:
         at = None if draft.origin is None else round(self.talk.channels.inbox.now() - draft.origin, 1)
         cue = next_cue(draft.heard, self.talk.wording, requested, at if self.talk.channels.ear else None)
         if cue:
             draft.heard = replace(draft.heard, cues=(*draft.heard.cues, cue))
-            self.talk.emit("cue", unit=cue.unit, kind=cue.kind)
+            self.talk.emit(events.Cue(cue.unit, cue.kind))
             self.talk.speak(cue.text, secret=True)
         elif requested:
             self.talk.say("exercise.no_more_cues")
         return cue is not None
 
-    def _note(self, draft: _Draft, reply: Reply) -> tuple[Speaker, bool]:
+    def _note(self, draft: _Draft, said: Said) -> tuple[Speaker, bool]:
         """Adds what was said to the draft. Returns whose words they were, and whether they asked for a cue."""
-        utterance, speaker = reply.utterance, draft.speaker
+        speaker, asks_cue = draft.speaker, False
         if draft.origin is None:
-            draft.origin = reply.opened
-        if utterance and utterance.phrases:
+            draft.origin = said.opened
+        if said.utterance and said.utterance.phrases:
             # Each recording has a clock of its own, and is taken to follow the one before.
-            shift = -draft.origin if reply.live else max((s.end or 0 for s in draft.heard.segments), default=0)
-            parts = [
-                Segment(p.text, start=round(p.start + shift, 2), end=round(p.end + shift, 2)) for p in utterance.phrases
-            ]
-            parts[:0] = [Segment(reply.earlier)] * bool(reply.earlier)
-            draft.clips += [utterance.audio] if utterance.audio is not None else []
+            shift = -draft.origin if said.is_live else max((s.end or 0 for s in draft.heard.segments), default=0)
+            parts = [Segment(said.earlier)]
+            for phrase in said.utterance.phrases:
+                parts.append(
+                    Segment(phrase.text, start=round(phrase.start + shift, 2), end=round(phrase.end + shift, 2))
+                )
+            if said.utterance.audio is not None:
+                draft.clips.append(said.utterance.audio)
+        elif mark := self._therapists_mark(said.text):
+            parts, speaker = [Segment(said.text[mark.end() :].strip())], "therapist"
         else:
-            mark = re.match(
-                rf"\s*(?:{'|'.join(self.talk.wording.section('exercise')['therapist_marks'])})\s*:",
-                reply.text,
-                re.IGNORECASE,
-            )
-            parts, speaker = (
-                [Segment(reply.text[mark.end() if mark else 0 :].strip())],
-                "therapist" if mark else speaker,
-            )
-        asks_cue = reply.meaning == "cue"
-        for closer in ("finished", "cue"):
+            parts = [Segment(said.text)]
+        for closer in _CLOSERS:
             if (text := self._closers.split_ending(parts[-1].text, closer)) is not None:
-                parts[-1], asks_cue = replace(parts[-1], text=text), asks_cue or closer == "cue"
+                parts[-1] = replace(parts[-1], text=text)
+                asks_cue |= closer is ExerciseWord.CUE
         parts = [replace(part, speaker=speaker, after_cues=len(draft.heard.cues)) for part in parts if part.text]
         draft.heard = replace(draft.heard, segments=(*draft.heard.segments, *parts))
         return speaker, asks_cue
+
+    def _therapists_mark(self, text: str) -> re.Match[str] | None:
+        marks = "|".join(self.talk.wording.section("exercise")["therapist_marks"])
+        return re.match(rf"\s*(?:{marks})\s*:", text, re.IGNORECASE)

@@ -3,8 +3,9 @@
 from random import Random
 
 from companion.decks.deck import Deck, Picture
-from companion.talk.prompt import Prompt
+from companion.dialogue.prompts import Dictate, Privacy
 from companion.therapy.attempt import Unit
+from companion.therapy.events import Span
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.measures import holds
 from rules.cards import shuffled
@@ -12,7 +13,7 @@ from speech.judge import names
 from speech.turn_ending import closing_silence
 
 
-def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> None:
+async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> None:
     talk, line = sitting.talk, sitting.talk.wording.line
     sentences = talk.wording.section("bots")
     middles = shuffled(sentences["middle"], str(seed))
@@ -21,7 +22,7 @@ def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> None:
     talk.say("exercise.span_welcome")
     for number, picture in enumerate(shuffled(deck.pictures, str(seed))[:longest]):
         if number % 2:
-            text = _patients_piece(sitting, picture)
+            text = await _patients_piece(sitting, picture)
         else:
             sentence = middles[number // 2 % len(middles)] if number else Random(seed).choice(sentences["opening"])
             text = talk.wording.format(sentence, card=picture.with_article)
@@ -31,33 +32,35 @@ def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> None:
                 picture=picture.emoji,
             )
         units.append(Unit(text, picture.name, picture.category))
-        talk.conceal()
-        attempt = sitting.attempt(sitting.begin("span", line("exercises.span"), units), line("exercise.recite"), series)
+        await talk.conceal()
+        attempt = await sitting.attempt(
+            sitting.begin("span", line("exercises.span"), units), line("exercise.recite"), series
+        )
         series = attempt.series
         if not holds(attempt.scores.free):
             break
         span = len(units)
         talk.tone("right")
-    talk.emit("span", span=span)
-    talk.say("exercise.span_over", count=span) if span else talk.say("exercise.thanks")
+    talk.emit(Span(span))
+    talk.say("exercise.span_over" if span else "exercise.thanks", count=span)
 
 
-def _patients_piece(sitting: Sitting, picture: Picture) -> str:
+async def _patients_piece(sitting: Sitting, picture: Picture) -> str:
     """It is read back, since a misheard piece would spoil every later check."""
     talk, language = sitting.talk, sitting.talk.wording.language
-    prompt = Prompt(
+    prompt = Dictate[None](
         closing_silence=lambda text: closing_silence(language, text, names(language, text, picture.name)),
         hints=(picture.name,),
-        secret=True,
+        privacy=Privacy.SECRET,
         nudges=False,
     )
     while True:
         talk.speak(
             talk.wording.line("exercise.your_piece", card=picture.with_article), secret=True, picture=picture.emoji
         )
-        reply = talk.ask(prompt)
-        if not reply.live:
+        reply = await talk.hear(prompt)
+        if not reply.is_live:
             return reply.text
         talk.speak(talk.wording.line("exercise.understood", text=reply.text), secret=True)
-        if talk.confirm("exercise.is_that_right"):
+        if await talk.confirm("exercise.is_that_right"):
             return reply.text

@@ -1,0 +1,1 @@
+"""This machine as sources of inputs and sinks of effects: ear, voice, keyboard, screen and scripts."""

@@ -1,0 +1,178 @@
+"""Opens the devices that one run needs, does without those that are missing, and closes them all again.
+
+It works from any thread. Signals are the command line's business.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion import log
+from companion.devices.displays import JsonLines, Terminal, is_watched
+from companion.devices.engine_table import ENGINES
+from companion.devices.engines import Engines
+from companion.devices.scripts import AudioScript, TextScript, reading
+from companion.devices.standard_input import follow_lines, input_lines
+from companion.devices.upgrade import Upgrade
+from companion.dialogue.channels import Channels, Display
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.inbox import Inbox
+from companion.dialogue.inputs import VoiceTrouble
+from companion.dialogue.replies import Leaving
+from companion.errors import EXPLAINED, Problem
+from companion.settings import Settings
+from companion.wording import Wording
+from speech.audio import recordings_in
+from speech.engines import Recogniser
+from speech.errors import SpeechError
+from speech.language.meaning import word_table
+from speech.listener import Listener
+from speech.microphone import Microphone
+from speech.voice import Synthesiser
+from speech.voice.loudspeaker import Loudspeaker
+from speech.voice.piper_voice import PiperVoice
+from speech.voice.speaker import Speaker
+from speech.voice.system_voice import SystemVoice
+
+GREETING_FIRST_S = 1.0  # loading a model would slow the first word down, and there is time while it is spoken
+WRONG_SETTINGS = ("no_such_device", "several_devices")
+
+Attachment = Callable[[Conversation], AbstractContextManager[object]]
+
+
+@dataclass(frozen=True)
+class Wishes:
+    text: bool = False
+    audio: Path | None = None
+    mute: bool = False
+    json: bool = False
+    listens: bool = True  # false at a table of bots
+    shows_everything: bool = False  # for a recorded game, where nobody has a story to remember
+    display: Display | None = None  # in place of the terminal, whose keyboard is then left alone too
+    attachments: Sequence[Attachment] = ()  # what a front end adds for as long as the room is open, such as pages
+
+
+@contextmanager
+def open_room(settings: Settings, wishes: Wishes) -> Iterator[Conversation]:
+    """Leaving ends the block quietly."""
+    if wishes.text and wishes.audio:
+        raise Problem("text_or_audio")
+    channels = Channels(Inbox())
+    talk, notices = Conversation(channels, Wording(settings.lang), settings), list[str]()
+    with ExitStack() as closing, suppress(Leaving):
+        redraws = _open_screen(talk, wishes)
+        if not wishes.mute:
+            _open_voices(talk, closing, notices)
+        script: AudioScript | TextScript | None = None
+        if wishes.audio:
+            script = _recordings(talk, wishes.audio)
+        elif wishes.listens and not wishes.text:
+            _open_ear(talk, closing, notices)
+        for attach in wishes.attachments:
+            closing.enter_context(attach(talk))
+        if not wishes.audio and not wishes.display:
+            script = _open_standard_input(talk, wishes, redraws, closing)
+        channels.script = script
+        is_unwatched = script is not None and (wishes.json or not is_watched())
+        if not channels.pages and (is_unwatched or (wishes.mute and not wishes.listens)):
+            channels.inbox.may_skip = lambda: script is None or not script.is_awaited
+        for notice in notices:
+            talk.speak(notice)
+        yield talk
+
+
+def open_voice(settings: Settings) -> Synthesiser:
+    return PiperVoice(Path(settings.voice)) if settings.voice else SystemVoice(settings.lang)
+
+
+def _open_screen(talk: Conversation, wishes: Wishes) -> bool:
+    """True if it is a terminal whose lines may be taken back."""
+    if wishes.display or wishes.json:
+        talk.channels.displays.append(wishes.display or JsonLines())
+        return False
+    redraws = is_watched() and not talk.settings.screen_reader
+    terminal = Terminal(talk.wording, redraws, wishes.shows_everything)
+    talk.channels.displays.append(terminal)
+    if redraws and _has_terminal() and not wishes.audio:
+        talk.channels.screen = terminal
+    return redraws
+
+
+def _open_voices(talk: Conversation, closing: ExitStack, notices: list[str]) -> None:
+    settings, channels = talk.settings, talk.channels
+
+    def speaker(device: str, has_voice: bool) -> Speaker:
+        output = Loudspeaker(device or None)
+        voice = open_voice(settings) if has_voice else None
+        opened = Speaker(voice, output, settings.rate, lambda error: channels.inbox.put(VoiceTrouble(error)))
+        closing.callback(opened.close)
+        return opened
+
+    try:
+        # Either the screen reader speaks or the program does, never both.
+        channels.speaker = speaker(settings.loudspeaker, has_voice=not settings.screen_reader)
+        channels.headphones = speaker(settings.headphones, has_voice=True) if settings.headphones else None
+    except SpeechError as error:
+        if error.reason not in ("no_loudspeaker", "no_portaudio", "no_sound_server"):
+            raise
+        log.fault(error)
+        notices.append(talk.wording.explain(SpeechError("no_loudspeaker")))
+
+
+def _recordings(talk: Conversation, folder: Path) -> AudioScript:
+    files, engines = recordings_in(folder), Engines(talk.wording)
+    model = engines.provide(talk.settings.engine)
+    return AudioScript(files, lambda: engines.load(model), talk.channels.inbox)
+
+
+def _open_ear(talk: Conversation, closing: ExitStack, notices: list[str]) -> None:
+    settings, wording, engines = talk.settings, talk.wording, Engines(talk.wording)
+    try:
+        Microphone(settings.microphone or None).close()  # no download for a machine that cannot listen
+        model = engines.provide(settings.engine)
+        microphone = Microphone(settings.microphone or None)
+    except EXPLAINED as error:
+        if error.reason in WRONG_SETTINGS:
+            raise
+        log.fault(error)
+        notices += [wording.explain(error), wording.line("talk.typing_instead")]
+        return
+
+    def load() -> Recogniser:
+        if talk.channels.speaker:
+            talk.channels.speaker.has_begun.wait(GREETING_FIRST_S)
+        recogniser = engines.load(model)
+        word_table(wording.language).warm_up()
+        return recogniser
+
+    talk.channels.ear = listener = Listener(microphone, load, wording.language, talk.channels.inbox.put)
+    closing.callback(listener.close)
+    if ENGINES[model.engine].has_fixed_vocabulary:
+        talk.channels.unknown_words = listener.unknown_words
+    if settings.engine == "auto":
+        talk.channels.better_ear = upgrade = Upgrade(engines, model, listener, talk)
+        closing.callback(upgrade.close)
+        upgrade.start_if_wanted()
+
+
+def _open_standard_input(talk: Conversation, wishes: Wishes, redraws: bool, closing: ExitStack) -> TextScript | None:
+    channels = talk.channels
+    if _has_terminal() and not wishes.text:
+        # Imported here, since only a person at a terminal should wait for the line editor to load.
+        from prompt_toolkit.input import create_input
+
+        from companion.devices.keyboard import Keyboard
+
+        channels.keyboard = keyboard = Keyboard(channels.inbox, create_input(), redraws)
+        closing.enter_context(keyboard.reading())
+    elif wishes.text or (wishes.listens and not channels.has_people):
+        return reading(input_lines(), channels.inbox)
+    elif wishes.listens:
+        follow_lines(channels.inbox)
+    return None
+
+
+def _has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()

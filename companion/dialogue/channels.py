@@ -1,0 +1,96 @@
+"""The ways in and out that one run of the program has. `devices` and `web` fill them in."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from companion.dialogue.events import Event
+from companion.dialogue.inbox import Inbox
+from companion.dialogue.scenes import Scene
+from companion.dialogue.understanding import Question
+from speech.utterance import Expectation
+from speech.voice.speaker import Speaker
+
+ALL_SEATED = "all_seated"  # an answer that the pages give by themselves, once everybody has joined
+
+
+class Display(Protocol):
+    def show(self, event: Event) -> None: ...
+
+
+class Screen(Protocol):
+    """A terminal that one player at a time can look at."""
+
+    def show_privately(self, text: str) -> None: ...
+
+    def clear(self) -> None: ...
+
+    def stop_redrawing(self) -> None: ...
+
+
+class Ear(Protocol):
+    def listen(self, tag: int, expectation: Expectation, since: float) -> None: ...
+
+    def stop(self) -> None: ...
+
+
+class Script(Protocol):
+    """Input prepared beforehand, which behaves as a player would."""
+
+    def invite(self, question: Question | None) -> None:
+        """None takes the invitation back."""
+
+
+class Keys(Protocol):
+    def offer(self, question: Question, can_listen: bool) -> None: ...
+
+    def write_plainly(self) -> None: ...
+
+
+class Pages(Protocol):
+    """The web pages of the table and of its seats."""
+
+    def offer(self, question: Question, is_open: bool) -> None: ...
+
+    def show_game(self, scenes: Mapping[int | None, Scene]) -> None:
+        """What each seat may see; under None, what everyone may."""
+
+    def tell_privately(self, seat: int, text: str) -> None: ...
+
+    def has_seat(self, seat: int) -> bool: ...
+
+    def invite(self, aloud: bool) -> None:
+        """Gives out the codes of the seats that nobody has joined."""
+
+
+class BetterEar(Protocol):
+    """A more accurate recogniser, which can be fetched during a game."""
+
+    async def offer(self) -> None: ...
+
+    def take_over(self) -> None:
+        """Between games: if it has arrived, listening goes on with it."""
+
+
+@dataclass
+class Channels:
+    inbox: Inbox
+    displays: list[Display] = field(default_factory=list)
+    speaker: Speaker | None = None
+    headphones: Speaker | None = None  # a second device, worn by one player at a time
+    ear: Ear | None = None
+    better_ear: BetterEar | None = None
+    unknown_words: Callable[[list[str]], list[str]] = lambda _: []
+    script: Script | None = None
+    keyboard: Keys | None = None
+    screen: Screen | None = None
+    pages: Pages | None = None
+
+    def emit(self, event: Event) -> None:
+        for display in self.displays:
+            display.show(event)
+
+    @property
+    def has_people(self) -> bool:
+        """Somebody is there who can be asked to put a thing right."""
+        return bool(self.ear or self.keyboard or self.pages)

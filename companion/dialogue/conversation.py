@@ -1,0 +1,182 @@
+"""What a host says and asks with. A host is a coroutine: it awaits a prompt, and `loop` comes back with the reply."""
+
+from collections.abc import Awaitable, Callable, Generator, Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from itertools import count
+from typing import Any, TypeVar
+
+from companion import log
+from companion.dialogue import events
+from companion.dialogue.attention import Attention
+from companion.dialogue.channels import Channels
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Answer, Button, Choose, Claim, Dictate, Pause, Prompt, Race
+from companion.dialogue.replies import Chose, Commanded, Raced, Reply, Said, Silence
+from companion.dialogue.understanding import Question
+from companion.settings import Settings, save_settings
+from companion.wording import Wording
+from speech.errors import SpeechError
+from speech.voice.tones import Tone
+
+READING_S = 3.0
+UNTIMED_READING = 10  # times as long, where timers are off
+
+Value = TypeVar("Value")
+Phrase = TypeVar("Phrase", bound=StrEnum)
+
+
+class After(Enum):
+    """What the loop does once a command has been carried out."""
+
+    ASK_AGAIN = auto()
+    MOVE_ON = auto()  # the game has changed, so whatever was being asked no longer applies
+
+
+@dataclass(frozen=True)
+class Request:
+    """A command, with what it interrupted."""
+
+    commanded: Commanded
+    question: Question
+    in_mid_turn: bool = False  # some of a turn has been said
+    is_unsettled: bool = False  # something has been answered, or begun, that the journal does not hold yet
+
+
+@dataclass(frozen=True)
+class Handler:
+    act: Callable[[Request], Awaitable[After]]
+    more_ways: Sequence[str] = ()  # of saying it, with a player's or a card's name
+    is_aside: bool = False  # a seat's page may give it without interrupting anybody, and it then asks nothing
+
+
+@dataclass(frozen=True)
+class _Asking:
+    prompt: Prompt[Any]
+
+    def __await__(self) -> Generator[Prompt[Any], Reply, Reply]:
+        return (yield self.prompt)
+
+
+class Conversation:
+    def __init__(self, channels: Channels, wording: Wording, settings: Settings) -> None:
+        self.channels, self.wording, self.settings = channels, wording, settings
+        self.emit = channels.emit
+        self.attention = Attention(channels, self.notice)
+        self.commands: dict[StrEnum, Handler] = {}  # besides those of any conversation
+        self.asks = True  # false under the automatic referee, which asks nothing at all
+        self.keep_rate: Callable[[int], None] = lambda rate: save_settings(rate=rate)
+        self.question_numbers = count(1)
+        self.recent: list[str] = []  # what "ripeti" repeats
+        self.is_unsettled = False
+        self.has_secret_on_screen = False
+        self._troubles_told: set[str] = set()
+
+    @property
+    def has_voice(self) -> bool:
+        return self.channels.speaker is not None and not self.settings.screen_reader
+
+    def say(self, key: str, /, **values: object) -> None:
+        self.speak(self.wording.line(key, **values))
+
+    def speak(self, text: str, secret: bool = False, picture: str = "", local: bool = False) -> None:
+        self.emit(events.Say(text, secret, picture, local))
+        if not secret and not local:
+            self.recent.append(text)
+        self.has_secret_on_screen |= secret
+        if self.channels.speaker:
+            self.attention.note_own_speech()
+            self.channels.speaker.say(text)
+
+    def write(self, key: str, /, **values: object) -> None:
+        """On the screens alone."""
+        self.emit(events.Say(self.wording.line(key, **values)))
+
+    def notice(self, error: SpeechError, aloud: bool = False) -> None:
+        """A device's fault is told once. A lost phrase is told each time, since it must be said again."""
+        log.fault(error)
+        if error.reason in self._troubles_told and error.reason != "recogniser_failed":
+            return
+        self._troubles_told.add(error.reason)
+        if aloud:
+            self.speak(self.wording.explain(error))
+        else:
+            self.emit(events.Say(self.wording.explain(error)))
+
+    def tone(self, name: Tone) -> None:
+        """Tones leave the microphone open: no detector takes them for a voice, and a player may be carrying on."""
+        self.emit(events.Tone(name))
+        if self.channels.speaker:
+            self.channels.speaker.sound(name)
+
+    def use_screen_reader(self) -> None:
+        channels = self.channels
+        self.settings = self.settings.overridden(screen_reader=True)
+        if channels.speaker:
+            channels.speaker.drop_voice()
+        if channels.keyboard:
+            channels.keyboard.write_plainly()
+        if channels.screen:
+            channels.screen.stop_redrawing()
+            channels.screen = None
+
+    def time_limit(self, seconds: float) -> float | None:
+        return seconds * self.settings.timers or None
+
+    def answers(self, *meanings: Phrase, seat: int | None = None) -> list[Answer[Phrase]]:
+        """Each with its usual phrases, and a button."""
+        keys = self.wording.section("keys")
+        buttons = [Button(self.wording.ways(meaning)[0], seat, keys.get(meaning, "")) for meaning in meanings]
+        pairs = zip(meanings, buttons, strict=True)
+        return [Answer(meaning, meaning.value, self.wording.ways(meaning), button) for meaning, button in pairs]
+
+    def spoken_answers(self, *meanings: Phrase) -> list[Answer[Phrase]]:
+        """With no button."""
+        return [Answer(meaning, meaning.value, self.wording.ways(meaning)) for meaning in meanings]
+
+    async def choose(self, prompt: Choose[Value]) -> Value:
+        """For a required question with no time limit."""
+        chosen = await self.offer(prompt)
+        assert chosen
+        return chosen.value
+
+    async def offer(self, prompt: Choose[Value]) -> Chose[Value] | None:
+        reply = await _Asking(prompt)
+        return reply if isinstance(reply, Chose) else None
+
+    async def confirm(self, key: str, /, **values: object) -> bool:
+        prompt = Choose(question=self.wording.line(key, **values), answers=self.answers(Word.YES, Word.NO))
+        return await self.choose(prompt) is Word.YES
+
+    async def dictate(self, prompt: Dictate[Value]) -> Said | Chose[Value] | Silence:
+        reply = await _Asking(prompt)
+        assert not isinstance(reply, Raced)
+        return reply
+
+    async def hear_or_choose(self, prompt: Dictate[Value]) -> Said | Chose[Value]:
+        """For required speech with no time limit."""
+        reply = await self.dictate(prompt)
+        assert not isinstance(reply, Silence)
+        return reply
+
+    async def hear(self, prompt: Dictate[Value]) -> Said:
+        """For required speech, with no answers and no time limit."""
+        reply = await _Asking(prompt)
+        assert isinstance(reply, Said)
+        return reply
+
+    async def race(self, prompt: Race[Value]) -> list[Claim[Value]]:
+        reply = await _Asking(prompt)
+        assert isinstance(reply, Raced)
+        return list(reply.claims)
+
+    async def rest(self, seconds: float) -> None:
+        """Waits for the voice and then a little longer, taking commands meanwhile."""
+        await _Asking(Pause(timeout=seconds))
+
+    async def conceal(self, reading_s: float = READING_S) -> None:
+        """Takes secrets off the screens, once there has been time to hear or read them."""
+        if self.has_secret_on_screen:
+            await self.rest(0 if self.has_voice else reading_s * (self.settings.timers or UNTIMED_READING))
+        self.has_secret_on_screen = False
+        self.emit(events.Conceal())

@@ -1,0 +1,131 @@
+"""The floor's part that takes whole inputs: a key, a tap, a typed line or a recording."""
+
+from dataclasses import replace
+from typing import Any
+
+from companion.dialogue.floor import timing
+from companion.dialogue.floor.effects import Aside, Hush, Invite
+from companion.dialogue.floor.state import Pressed, Timer
+from companion.dialogue.floor.step import Step
+from companion.dialogue.inputs import Key, Recorded, Stamp, Tap, Typed
+from companion.dialogue.meanings import Command, Word
+from companion.dialogue.prompts import Answer, Claim, Dictate, Manner, Race
+from companion.dialogue.replies import Commanded, TooLong, Unclear
+from companion.dialogue.understanding import Meaning, Sense
+
+LONGEST_TEXT = 20_000
+
+
+def on_input(step: Step, item: Typed | Key | Tap | Recorded) -> None:
+    if item.stamp.question not in (None, step.question.number):
+        return
+    match item:
+        case Key(key, stamp):
+            _on_key(step, key, stamp)
+        case Tap():
+            _on_tap(step, item)
+        case Typed(text, stamp) if _has_the_floor(step, stamp):
+            _on_text(step, text, stamp)
+        case Recorded(utterance, stamp):
+            claims = step.question.claims_in(utterance, start=step.race_start - stamp.time)
+            is_blank = not utterance.text and (not utterance.voiced or isinstance(step.prompt, Dictate))
+            _on_sense(step, None if is_blank else step.question.sense_of_speech(utterance), claims, stamp)
+
+
+def _has_the_floor(step: Step, stamp: Stamp) -> bool:
+    return stamp.seat is None or step.prompt.seat in (None, stamp.seat)
+
+
+def _on_key(step: Step, key: str, stamp: Stamp) -> None:
+    meaning, last = step.question.meaning_of_key(key), step.floor.last_key
+    if last and last[0] == key and stamp.time - last[1] < timing.BOUNCE_S:
+        return
+    if isinstance(meaning, Answer):
+        step.floor.last_key = key, stamp.time
+    _press(step, meaning, stamp)
+
+
+def _on_tap(step: Step, tap: Tap) -> None:
+    question, stamp = step.question, tap.stamp
+    meaning = question.command(tap.id) if stamp.question is None else question.button(tap.id, stamp.seat)
+    if meaning is None or (meaning is Word.FINISHED and not _has_the_floor(step, stamp)):
+        return
+    if not isinstance(meaning, Answer) and meaning in question.asides and stamp.seat is not None:
+        step.effects.append(Aside(Commanded(meaning, stamp.source, seat=stamp.seat)))
+    else:
+        _press(step, meaning, stamp)
+
+
+def _on_text(step: Step, text: str, stamp: Stamp) -> None:
+    if len(text) > LONGEST_TEXT:
+        step.end(TooLong())
+        return
+    sense = step.question.sense_of_text(text)
+    claims = step.question.claims_typed(sense.words, stamp.time - step.race_start)
+    _on_sense(step, sense if sense.words else None, claims, stamp)
+
+
+def _on_sense(step: Step, sense: Sense | None, claims: list[Claim[Any]], stamp: Stamp) -> None:
+    """Of a line or a recording; None if it was empty."""
+    prompt, listening = step.prompt, step.listening
+    if sense is None:
+        if not listening.heard and not listening.is_speaking:
+            step.end_unanswered()
+    elif isinstance(prompt, Race) and claims:
+        listening.heard = listening.heard or sense
+        _claim(step, claims, stamp)
+    elif sense.meaning:
+        if sense.speech:
+            listening.heard = sense
+        _press(step, sense.meaning, stamp, sense.words)
+    elif isinstance(prompt, Dictate):
+        # A whole line is the turn as its player means it, in place of whatever the microphone has caught meanwhile.
+        listening.heard = sense
+        _hush(step)
+        step.end_with(None, stamp.source, sense.words, stamp.seat)
+    elif prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL):
+        _hush(step)
+        step.end(Unclear(stamp.source))
+    elif prompt.manner is Manner.AMBIENT and not isinstance(prompt, Race):
+        step.end_by_time()
+
+
+def _press(step: Step, meaning: Meaning | None, stamp: Stamp, words: str = "") -> None:
+    listening, is_race = step.listening, isinstance(step.prompt, Race)
+    if is_race and isinstance(meaning, Answer):
+        _claim(step, [Claim(meaning.value, stamp.time - step.race_start)], stamp)
+        return
+    if meaning is Word.FINISHED and listening.awaits_push:
+        listening.awaits_push = False
+        _hush(step)
+        return
+    if is_race and meaning in (None, Word.FINISHED):
+        return
+    _hush(step)
+    if meaning is None or (meaning is Command.HUSH and not words):
+        return
+    # It waits for the phrase under way to be decoded, so that no word is lost.
+    if listening.is_speaking and isinstance(step.prompt, Dictate | Race) and meaning is not Command.QUIT:
+        listening.pressed = Pressed(meaning, stamp.source, stamp.seat, words)
+        return
+    step.end_with(meaning, stamp.source, words or (listening.heard or Sense()).speech, stamp.seat)
+
+
+def _claim(step: Step, claims: list[Claim[Any]], stamp: Stamp) -> None:
+    prompt, listening = step.prompt, step.listening
+    assert isinstance(prompt, Race)
+    if listening.opened is None or stamp.time < listening.opened:
+        return
+    listening.keyed += tuple(replace(claim, time=max(claim.time, 0)) for claim in claims)
+    if not prompt.is_decided(step.claims):
+        if prompt.everyone or prompt.manner is Manner.REQUIRED:
+            step.effects.append(Invite(step.question))
+    elif not listening.is_speaking:
+        step.cancel(Timer.TIMEOUT)
+        step.set_timer(Timer.END, step.now + timing.AFTER_KEY_S)
+
+
+def _hush(step: Step) -> None:
+    """Whoever answers has heard enough."""
+    if step.listening.opened is None:
+        step.effects.append(Hush())

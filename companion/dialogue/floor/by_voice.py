@@ -1,0 +1,98 @@
+"""The floor's part that follows the microphone: a voice holds the turn open, and its words say when it is over."""
+
+from dataclasses import replace
+
+from companion.dialogue.floor import timing
+from companion.dialogue.floor.effects import Listen
+from companion.dialogue.floor.state import Timer
+from companion.dialogue.floor.step import Step
+from companion.dialogue.prompts import Answer, Dictate, Manner, Race
+from companion.dialogue.replies import Source, Unclear
+from companion.dialogue.understanding import Sense
+from speech.listener import Paused
+
+
+def on_speaking(step: Step) -> None:
+    step.listening.is_speaking = True
+    step.cancel(Timer.NUDGE, Timer.END, Timer.TIMEOUT)
+    if Timer.LIMIT not in step.listening.timers:
+        step.set_timer(Timer.LIMIT, step.now + timing.LONGEST_TURN_S)
+
+
+def on_pause(step: Step, pause: Paused) -> None:
+    listening, prompt = step.listening, step.prompt
+    sense = step.question.sense_of_speech(pause.utterance)
+    listening.is_speaking = pause.speaking
+    step.floor.free_since = pause.since + timing.AFTER_UTTERANCE_S
+    if isinstance(prompt, Race):
+        listening.called = tuple(step.question.claims_in(pause.utterance, step.race_start))
+    if _matters(step, sense):
+        listening.heard = sense
+    if pressed := listening.pressed:
+        step.end_with(pressed.meaning, pressed.source, pressed.words or sense.speech, pressed.seat)
+        return
+    silence = _silence_needed(step)
+    if silence is None:
+        _go_on_waiting(step, pause)
+        return
+    step.set_timer(Timer.END, pause.since + silence + (timing.FOR_NEXT_PHRASE_S if pause.speaking else 0))
+    nudge_s = timing.NUDGE_S * step.circumstances.patience
+    if isinstance(prompt, Dictate) and prompt.nudges and silence > nudge_s + 1:
+        step.set_timer(Timer.NUDGE, pause.since + nudge_s)
+
+
+def end_turn(step: Step) -> None:
+    sense = step.listening.heard or Sense()
+    if pressed := step.listening.pressed:
+        step.end_with(pressed.meaning, pressed.source, pressed.words, pressed.seat)
+    elif isinstance(step.prompt, Race) and not _is_command(sense):
+        step.end_by_time()
+    elif sense.meaning or isinstance(step.prompt, Dictate):
+        step.end_with(sense.meaning, Source.MICROPHONE, sense.words)
+    elif step.prompt.manner is Manner.REQUIRED or sense.guess:
+        step.end(Unclear(Source.MICROPHONE, sense.guess))
+    else:
+        step.end_by_time()
+
+
+def _matters(step: Step, sense: Sense) -> bool:
+    """Other talk, while an answer is only optional, is let go."""
+    prompt = step.prompt
+    if sense.meaning:
+        return True
+    if isinstance(prompt, Race):
+        return False
+    if isinstance(prompt, Dictate) or prompt.manner is Manner.REQUIRED:
+        return bool(sense.words or sense.guess)
+    return prompt.manner is Manner.OPTIONAL and sense.guess is not None
+
+
+def _silence_needed(step: Step) -> float | None:
+    """None if nothing so far would end the question."""
+    prompt, sense = step.prompt, step.listening.heard
+    if isinstance(prompt, Race) and not (sense and _is_command(sense)):
+        return timing.AFTER_CALL_S if prompt.is_decided(step.claims) else None
+    if sense is None:
+        return None
+    if isinstance(prompt, Dictate):
+        return timing.closing_silence(prompt, sense, step.listening.kept.speech, step.circumstances.patience)
+    return 0.0
+
+
+def _go_on_waiting(step: Step, pause: Paused) -> None:
+    listening = step.listening
+    step.cancel(Timer.LIMIT)
+    if listening.deadline is not None:
+        grace = timing.FOR_NEXT_PHRASE_S if pause.speaking else timing.AFTER_CHATTER_S
+        step.set_timer(Timer.TIMEOUT, max(listening.deadline, step.now + grace))
+    is_stale = listening.opened is not None and step.now - listening.opened > timing.LONGEST_SESSION_S
+    if is_stale and not pause.speaking and not isinstance(step.prompt, Dictate):
+        since = pause.since + timing.AFTER_UTTERANCE_S
+        listening.kept = replace(listening.kept, claims=step.claims, raced_s=since - step.race_start)
+        listening.opened, listening.called, listening.keyed = since, (), ()
+        step.floor.session += 1
+        step.effects.append(Listen(step.floor.session, step.question.expectation, since))
+
+
+def _is_command(sense: Sense) -> bool:
+    return sense.meaning is not None and not isinstance(sense.meaning, Answer)

@@ -1,0 +1,79 @@
+"""What the floor wants done. `attention` does it."""
+
+from dataclasses import dataclass
+
+from companion.dialogue.floor.state import Kept
+from companion.dialogue.replies import Commanded, Interruption, Reply
+from companion.dialogue.understanding import Question
+from speech.errors import SpeechError
+from speech.utterance import Expectation
+from speech.voice.tones import Tone
+
+
+@dataclass(frozen=True)
+class Show:
+    question: Question
+    is_open: bool  # false for a race that has not started
+
+
+@dataclass(frozen=True)
+class Announce:
+    player: str | None
+    microphone: bool
+
+
+@dataclass(frozen=True)
+class Invite:
+    """It is the moment for an answer, which is when a script gives one."""
+
+    question: Question
+
+
+@dataclass(frozen=True)
+class Listen:
+    session: int
+    expectation: Expectation
+    since: float
+
+
+@dataclass(frozen=True)
+class StopListening:
+    pass
+
+
+@dataclass(frozen=True)
+class AwaitQuiet:
+    session: int
+
+
+@dataclass(frozen=True)
+class Sound:
+    tone: Tone
+
+
+@dataclass(frozen=True)
+class Hush:
+    pass
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A fault to be shown but not spoken, since speaking would close the ear."""
+
+    error: SpeechError
+
+
+@dataclass(frozen=True)
+class Aside:
+    commanded: Commanded
+
+
+@dataclass(frozen=True)
+class Done:
+    outcome: Reply | Interruption
+    kept: Kept
+    words: str = ""  # as they were heard or typed
+    spoken: bool = False
+
+
+Effect = Show | Announce | Invite | Listen | StopListening | AwaitQuiet | Sound | Hush | Notice | Aside | Done

@@ -1,0 +1,94 @@
+"""All that the floor remembers, and the inputs that come to it from the companion's own side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from companion.dialogue.prompts import Claim
+from companion.dialogue.replies import Source
+from companion.dialogue.understanding import Meaning, Question, Sense
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    has_ear: bool = False
+    has_speaker: bool = False
+    has_pages: bool = False
+    push_to_talk: bool = False  # a screen reader is a voice that cannot be muted
+    patience: float = 1.0
+    idle_s: float | None = None  # how long a required question waits, hands-free, before a reminder
+
+
+@dataclass(frozen=True)
+class Kept:
+    """What a question had gathered when it was interrupted. It is handed back when the question is put again."""
+
+    speech: str = ""
+    clipped: bool = False
+    claims: tuple[Claim[Any], ...] = ()
+    raced_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class Ask:
+    question: Question
+    circumstances: Circumstances
+    kept: Kept
+
+
+@dataclass(frozen=True)
+class Spoke:
+    """The companion has given the loudspeaker something to say."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    """The earliest timer is due."""
+
+
+class Timer(Enum):
+    ANNOUNCE = auto()
+    NUDGE = auto()
+    END = auto()
+    TIMEOUT = auto()
+    LIMIT = auto()
+
+
+@dataclass(frozen=True)
+class Pressed:
+    meaning: Meaning
+    source: Source
+    seat: int | None = None
+    words: str = ""  # if it was typed
+
+
+@dataclass
+class Listening:
+    """One question, from when it is put until it is answered or interrupted."""
+
+    question: Question
+    kept: Kept
+    awaits_push: bool
+    opened: float | None = None  # None until the loudspeaker is quiet
+    deadline: float | None = None  # for anybody to begin
+    timers: Mapping[Timer, float] = field(default_factory=dict)
+    is_speaking: bool = False  # a phrase has begun that is not yet decoded
+    heard: Sense | None = None
+    pressed: Pressed | None = None  # it waits for the phrase under way
+    called: tuple[Claim[Any], ...] = ()  # in a race, by voice
+    keyed: tuple[Claim[Any], ...] = ()  # and by any other means
+
+
+@dataclass
+class Floor:
+    circumstances: Circumstances = field(default_factory=Circumstances)
+    listening: Listening | None = None
+    session: int = 0  # the ear's and the loudspeaker's reports carry it, so that a late one is dropped
+    has_spoken: bool = False  # the loudspeaker has been used since the ear last opened
+    free_since: float | None = None  # sound from here on is neither the companion's nor part of an answer
+    last_key: tuple[str, float] | None = None  # that answered a question, and when
+
+    @property
+    def next_timer(self) -> float | None:
+        return min(self.listening.timers.values(), default=None) if self.listening else None

@@ -1,0 +1,86 @@
+"""One step of the floor being worked out: the state to come, the effects so far, and the ways a question can end."""
+
+from dataclasses import replace
+from typing import Any
+
+from companion.dialogue.floor.effects import Done, Effect
+from companion.dialogue.floor.state import Floor, Kept, Listening, Timer
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Answer, Claim, Manner, Race
+from companion.dialogue.replies import Blank, Chose, Commanded, Interruption, Raced, Reply, Said, Silence, Source
+from companion.dialogue.understanding import Meaning, Sense
+
+
+class Step:
+    def __init__(self, floor: Floor, listening: Listening, now: float) -> None:
+        """It works on copies, so the state that it was given stays as it was."""
+        self.listening = replace(listening)
+        self.floor = replace(floor, listening=self.listening)
+        self.question, self.prompt, self.now = listening.question, listening.question.prompt, now
+        self.circumstances = floor.circumstances
+        self.effects: list[Effect] = []
+
+    def set_timer(self, timer: Timer, time: float) -> None:
+        self.listening.timers = {**self.listening.timers, timer: time}
+
+    def cancel(self, *timers: Timer) -> None:
+        self.listening.timers = {timer: time for timer, time in self.listening.timers.items() if timer not in timers}
+
+    @property
+    def race_start(self) -> float:
+        """As if the race had never been interrupted."""
+        opened = self.listening.opened
+        return (self.now if opened is None else opened) - self.listening.kept.raced_s
+
+    @property
+    def claims(self) -> tuple[Claim[Any], ...]:
+        listening = self.listening
+        return tuple(
+            sorted((*listening.kept.claims, *listening.called, *listening.keyed), key=lambda claim: claim.time)
+        )
+
+    def said(self, source: Source) -> Said:
+        """All the free speech of this turn so far."""
+        kept, sense = self.listening.kept, self.listening.heard or Sense()
+        clipped = kept.clipped or (sense.utterance is not None and sense.utterance.clipped)
+        text = f"{kept.speech} {sense.speech}".strip()
+        return Said(text, source, sense.utterance, kept.speech, sense.finished, clipped, self.listening.opened or 0.0)
+
+    def end(self, outcome: Reply | Interruption, words: str = "", spoken: bool = False) -> None:
+        said = self.said(Source.MICROPHONE)
+        kept = Kept(said.text, said.clipped, self.claims, max(self.now - self.race_start, 0))
+        self.effects.append(Done(outcome, kept, words, spoken))
+        self.floor.listening = None
+
+    def end_with(self, meaning: Meaning | None, source: Source, words: str, seat: int | None = None) -> None:
+        """With no meaning, the turn's free speech is the reply."""
+        heard = self.listening.heard
+        was_spoken = heard is not None and heard.utterance is not None
+        said = self.said(source)
+        if was_spoken and source is not Source.RECORDING:
+            said = replace(said, source=Source.MICROPHONE)
+        spoken = was_spoken or source in (Source.MICROPHONE, Source.RECORDING)
+        if isinstance(meaning, Answer):
+            began = heard.began if heard and source is Source.MICROPHONE else None
+            self.end(Chose(meaning.value, said, seat, began or self.now), words, spoken)
+        elif meaning is None:
+            self.end(said, said.text.removeprefix(said.earlier).strip(), spoken)
+        elif meaning is not Word.FINISHED:
+            self.end(Commanded(meaning, source, words, seat))
+        elif said.text:
+            self.end(replace(said, finished=True), said.text.removeprefix(said.earlier).strip(), spoken)
+        else:
+            self.end_unanswered()
+
+    def end_unanswered(self) -> None:
+        if self.prompt.manner is Manner.REQUIRED:
+            self.end(Blank())
+        else:
+            self.end_by_time()
+
+    def end_by_time(self) -> None:
+        if isinstance(self.prompt, Race):
+            heard = self.listening.heard or Sense()
+            self.end(Raced(self.claims), heard.words, spoken=bool(self.listening.called))
+        else:
+            self.end(Silence(self.listening.opened or self.now))

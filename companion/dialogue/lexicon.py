@@ -1,0 +1,80 @@
+"""Finds known words and phrases inside a sentence, as a recogniser or a quick typist may have written them."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from speech.language.language import Language, Word
+from speech.language.meaning import word_table
+
+MISHEARD = 0.78
+LONGEST_TEXT = 2000  # nobody names a card this far into a sentence
+
+Meant = TypeVar("Meant", bound=Hashable)  # never false, so that None alone stands for no meaning
+
+
+@dataclass(frozen=True)
+class Token(Generic[Meant]):
+    meaning: Meant | None  # None for a word that is not in the lexicon
+    words: tuple[Word, ...]
+    exact: bool = True
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+
+def entries_of(tables: Iterable[Mapping[Meant, Sequence[str]]]) -> list[tuple[Meant, str]]:
+    """Every meaning with each of its phrases."""
+    return [(meaning, phrase) for table in tables for meaning, phrases in table.items() for phrase in phrases]
+
+
+def meanings_by(key: Callable[[str], str], entries: list[tuple[Meant, str]]) -> dict[str, Meant]:
+    """Where phrases share a key, the first one has it."""
+    return {key(phrase): meaning for meaning, phrase in reversed(entries)}
+
+
+class Lexicon(Generic[Meant]):
+    def __init__(self, language: Language, *tables: Mapping[Meant, Sequence[str]]) -> None:
+        self._language, self._entries = language, entries_of(tables)
+        self._by_sound = meanings_by(language.sound_of, self._entries)
+        # One more than the longest phrase, since a recogniser may split a word in two.
+        self._longest = max((len(language.words(phrase)) for _, phrase in self._entries), default=0) + 1
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, Meant]:
+        """Only when needed: loading the dictionary would delay the first spoken word."""
+        return meanings_by(lambda phrase: self._language.lemma(phrase.lower()), self._entries)
+
+    def tokens(self, text: str) -> list[Token[Meant]]:
+        words = [word for word in self._language.words(text[:LONGEST_TEXT]) if word.plain not in self._language.fillers]
+        found: list[Token[Meant]] = []
+        while words:
+            found.append(self._first(words))
+            words = words[len(found[-1].words) :]
+        return found
+
+    def meanings(self, text: str) -> list[Meant]:
+        return [token.meaning for token in self.tokens(text) if token.meaning]
+
+    def says_something(self, token: Token[Meant]) -> bool:
+        """Whether it is an unknown word that is more than grammar."""
+        return token.meaning is None and token.words[0].plain not in self._language.function_words
+
+    def _first(self, words: list[Word]) -> Token[Meant]:
+        language, first = self._language, words[0]
+        for length in range(min(self._longest, len(words)), 0, -1):
+            if meaning := self._by_sound.get(language.sound("".join(word.plain for word in words[:length]))):
+                return Token(meaning, tuple(words[:length]))
+        if first.plain in language.function_words or len(first.plain) < 4 or not self._by_sound:
+            return Token(None, (first,))
+        meaning = self._by_lemma.get(language.lemma(first.written))
+        if meaning is None and not word_table(language).is_common(first.written):
+            likeness = language.likeness([language.sound(first.plain)], list(self._by_sound))[0]
+            meaning = list(self._by_sound.values())[likeness.argmax()] if likeness.max() >= MISHEARD else None
+        return Token(meaning, (first,), exact=False)

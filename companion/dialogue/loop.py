@@ -1,0 +1,184 @@
+"""Drives a host: puts each prompt that it awaits to the floor, and deals with whatever comes instead of a reply.
+
+Commands come back here. One that changes the game says so, and the loop then drops the host's unfinished turn.
+"""
+
+from collections.abc import Awaitable, Coroutine
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from companion.dialogue import events
+from companion.dialogue.commands import commands_of, how_to_answer, pause
+from companion.dialogue.conversation import After, Conversation, Request
+from companion.dialogue.floor.effects import Done
+from companion.dialogue.floor.state import Ask, Circumstances, Kept
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Answer, Choose, Dictate, Manner, Privacy, Prompt
+from companion.dialogue.replies import (
+    Chose,
+    Commanded,
+    Idle,
+    Interruption,
+    Leaving,
+    Left,
+    Raced,
+    Reply,
+    Said,
+    Silence,
+    Source,
+    TooLong,
+    Troubled,
+    Unclear,
+)
+from companion.dialogue.understanding import Question
+
+IDLE_S = 30.0  # then a reminder, and after as long again the game pauses
+MOST_REPROMPTS = 2  # a chatty room should not be told "non ho capito" all evening
+
+Result = TypeVar("Result")
+
+
+def run(talk: Conversation, scene: Awaitable[Result]) -> Result:
+    """For a scene that no command can cut short. Raises Leaving if the players stop."""
+    result = run_turn(talk, scene)
+    assert not isinstance(result, After)
+    return result
+
+
+def run_turn(talk: Conversation, scene: Awaitable[Result], is_nested: bool = False) -> Result | After:
+    """Returns After.MOVE_ON if a command has changed the game meanwhile."""
+
+    async def awaited() -> Result:
+        return await scene
+
+    host: Coroutine[Prompt[Any], Any, Result] = awaited()
+    with closing(host):
+        try:
+            prompt = host.send(None)
+            while True:
+                try:
+                    reply = _Exchange(talk, prompt, is_nested).reply()
+                except Leaving as leaving:
+                    prompt = host.throw(leaving)  # so that the host can keep what it has
+                    continue
+                if isinstance(reply, After):
+                    return reply
+                prompt = host.send(reply)
+        except StopIteration as finished:
+            result: Result = finished.value
+            return result
+
+
+@dataclass
+class _Patience:
+    silences: int = 0
+    reprompts: int = 0
+
+
+class _Exchange:
+    """One prompt, put as often as it takes."""
+
+    def __init__(self, talk: Conversation, prompt: Prompt[Any], is_nested: bool) -> None:
+        self._talk, self._prompt, self._is_nested, self._spent = talk, prompt, is_nested, _Patience()
+        self._handlers = {} if isinstance(prompt, Choose) and prompt.exclusive else commands_of(talk)
+        ways = {command: [*talk.wording.ways(command), *own.more_ways] for command, own in self._handlers.items()}
+        asides = frozenset(command for command, handler in self._handlers.items() if handler.is_aside)
+        self._question = Question(next(talk.question_numbers), prompt, talk.wording, ways, asides)
+        self._kept = Kept(prompt.so_far if isinstance(prompt, Dictate) else "")
+
+    def reply(self) -> Reply | After:
+        talk = self._talk
+        if self._prompt.question:
+            talk.speak(self._prompt.question)
+        while True:
+            done = talk.attention.wait(Ask(self._question, self._circumstances(), self._kept), self._answer_aside)
+            self._kept, outcome = done.kept, done.outcome
+            if isinstance(outcome, Said | Chose | Raced | Silence):
+                self._note(done)
+                return outcome
+            dealt_with = run_turn(talk, self._deal_with(outcome), is_nested=True)
+            if dealt_with is not After.ASK_AGAIN:
+                return dealt_with
+
+    async def _deal_with(self, interruption: Interruption) -> Reply | After:
+        talk = self._talk
+        match interruption:
+            case Left(said):
+                raise Leaving(said)
+            case Commanded():
+                after = await self._obey(interruption)
+                if after is After.ASK_AGAIN and self._prompt.privacy is Privacy.SECRET and talk.has_secret_on_screen:
+                    await talk.conceal()
+                return after
+            case Unclear(source, guess):
+                if guess and await self._was_said(guess):
+                    return Chose(guess.value, Said("", source), time=talk.channels.inbox.now())
+                self._ask_for_clarity(source)
+            case Idle():
+                self._spent.silences += 1
+                if self._spent.silences % 2 == 0:
+                    return await pause(talk, self._prompt)
+                talk.say("talk.still_listening")
+            case TooLong():
+                talk.say("talk.too_long")
+            case Troubled(error, is_deaf):
+                talk.notice(error, aloud=True)
+                if is_deaf:
+                    self._go_on_typed()
+        return After.ASK_AGAIN
+
+    async def _obey(self, commanded: Commanded) -> After:
+        in_mid_turn = bool(self._kept.speech) and self._prompt.manner is Manner.REQUIRED
+        is_unsettled = self._talk.is_unsettled or self._is_nested
+        return await self._handlers[commanded.command].act(
+            Request(commanded, self._question, in_mid_turn, is_unsettled)
+        )
+
+    def _answer_aside(self, commanded: Commanded) -> None:
+        run_turn(self._talk, self._obey(commanded))
+
+    async def _was_said(self, guess: Answer[Any]) -> bool:
+        """A yes or a no is simply asked for again."""
+        wording = self._talk.wording
+        is_yes_or_no = guess.ways[0] in (wording.ways(Word.YES)[0], wording.ways(Word.NO)[0])
+        changes_nothing = self._prompt.manner is Manner.OPTIONAL and guess is not self._prompt.answers[0]
+        if is_yes_or_no or changes_nothing or not self._talk.asks:
+            return False
+        return await self._talk.confirm("talk.did_you_say", phrase=guess.ways[0])
+
+    def _ask_for_clarity(self, source: Source) -> None:
+        talk = self._talk
+        if source is Source.MICROPHONE:
+            self._spent.reprompts += 1
+            if self._spent.reprompts > MOST_REPROMPTS or self._prompt.manner is not Manner.REQUIRED:
+                return
+        talk.speak(f"{talk.wording.line('talk.not_understood')} {how_to_answer(talk, self._prompt)}".strip())
+
+    def _go_on_typed(self) -> None:
+        channels = self._talk.channels
+        channels.ear = None
+        self._talk.say("talk.typing_instead")
+        if not channels.has_people:
+            raise Leaving(Said(self._kept.speech, Source.KEYBOARD))
+
+    def _note(self, done: Done) -> None:
+        talk, prompt = self._talk, self._prompt
+        if isinstance(done.outcome, Silence) or done.outcome == Raced(()):
+            return
+        talk.recent = []
+        talk.is_unsettled |= not self._is_nested
+        if done.words and (done.spoken or prompt.privacy is not Privacy.PRIVATE):
+            player = prompt.turn.name if prompt.turn else None
+            talk.emit(events.Heard(player, done.words, done.spoken, prompt.privacy is Privacy.SECRET))
+
+    def _circumstances(self) -> Circumstances:
+        channels, settings = self._talk.channels, self._talk.settings
+        return Circumstances(
+            has_ear=channels.ear is not None,
+            has_speaker=channels.speaker is not None,
+            has_pages=channels.pages is not None,
+            push_to_talk=settings.screen_reader,
+            patience=settings.patience,
+            idle_s=self._talk.time_limit(IDLE_S * settings.patience),
+        )

@@ -1,0 +1,112 @@
+"""What the companion can wait for: a choice, free speech, a race, or just a moment. Data only."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Generic, TypeVar
+
+from companion.dialogue.scenes import Look
+
+Value = TypeVar("Value", covariant=True)
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    seat: int | None = None  # offered to this seat alone, and as secret as its hand
+    key: str = ""  # by default, its number among the buttons
+    picture: str = ""
+    card: Look | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Answer(Generic[Value]):
+    value: Value  # what the asker gets
+    id: str  # what a page sends; unique in its prompt
+    ways: Sequence[str] = ()  # of saying it; never read out
+    button: Button | None = None
+
+
+@dataclass(frozen=True)
+class Claim(Generic[Value]):
+    """One answer in a race."""
+
+    value: Value
+    time: float  # from the start of the race
+    sure: bool = True  # false when voices overlapped so much that the order is a guess
+    near_miss: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    name: str
+    seat: int
+
+
+class Manner(Enum):
+    REQUIRED = auto()  # asked again until it is answered
+    OPTIONAL = auto()  # other talk is no answer, and a script keeps a line that is none for the next prompt
+    UNANNOUNCED = auto()  # optional, with no tone and no `listening`: the companion just leaves room
+    AMBIENT = auto()  # optional, while the table talks among itself: a script's line is used up in any case
+
+
+class Privacy(Enum):
+    PUBLIC = auto()
+    SECRET = auto()  # what is said must not be captioned
+    PRIVATE = auto()  # what is typed is not even passed on
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt(Generic[Value]):
+    question: str = ""  # said first, and again on request
+    turn: Turn | None = None  # None for anybody
+    answers: Sequence[Answer[Value]] = ()
+    help: str = ""  # how to answer, if the public buttons do not say it
+    timeout: float | None = None  # how long to wait for anybody to begin
+    manner: Manner = Manner.REQUIRED
+    privacy: Privacy = Privacy.PUBLIC
+
+    @property
+    def seat(self) -> int | None:
+        return self.turn.seat if self.turn else None
+
+    def buttons_for(self, seat: int | None) -> dict[str, Button]:
+        """By their answers' ids. With no seat: the public ones."""
+        owners = {seat, None} if self.seat in (None, seat) else {seat}
+        return {answer.id: answer.button for answer in self.answers if answer.button and answer.button.seat in owners}
+
+    def keys_for(self, seat: int | None) -> dict[str, str]:
+        """The id of the answer that each key gives."""
+        numbered = [id_ for id_, button in self.buttons_for(seat).items() if not button.key]
+        lettered = {answer.button.key: answer.id for answer in self.answers if answer.button and answer.button.key}
+        return dict(zip("123456789", numbered, strict=False)) | lettered
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choose(Prompt[Value]):
+    typed: bool = False  # too many answers for buttons, so keys write a sentence at once
+    exclusive: bool = False  # commands do not count
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dictate(Prompt[Value]):
+    closing_silence: Callable[[str], float]  # how much silence ends it, given the text so far
+    so_far: str = ""  # what the same speaker has already said in this turn
+    hints: tuple[str, ...] = ()
+    typed: bool = False  # keys write a sentence at once
+    nudges: bool = True  # a soft tone in a long pause
+    keep_audio: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Race(Prompt[Value]):
+    """It starts at the very end of the companion's voice. Nothing counts before, and nothing brings that forward."""
+
+    is_decided: Callable[[Sequence[Claim[Value]]], bool]
+    manner: Manner = Manner.AMBIENT
+    everyone: bool = False  # each player answers once, so a script is asked for line after line
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pause(Prompt[None]):
+    manner: Manner = Manner.UNANNOUNCED

@@ -1,0 +1,50 @@
+"""What a page draws. Field names are part of the pages' JSON."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Look:
+    """A card or face, for those who see it and those who do not."""
+
+    name: str
+    colour: str = ""
+    emoji: str = ""
+    image: str = ""
+    description: str = ""
+    badge: str = ""
+    shape: str = ""
+
+
+@dataclass(frozen=True)
+class SeatScene:
+    name: str
+    bot: bool
+    holds: int
+    score: int | None
+    out: bool
+    hand: list[Look]
+    showing: list[Look]
+
+
+@dataclass(frozen=True)
+class PieceScene:
+    teller: str
+    text: str
+    emoji: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    game: str
+    title: str
+    turn: int | None
+    seats: list[SeatScene]
+    centre: list[Look]
+    stocks: tuple[int, ...] = ()
+    stock_top: Look | None = None
+    colour: str = ""
+    winners: tuple[int, ...] | None = None
+    story: Sequence[PieceScene] = ()
+    open_hands: bool = False

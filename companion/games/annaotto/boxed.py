@@ -1,0 +1,87 @@
+"""Listens beside ANNAOTTO played with cardboard: it notes the calls, settles disputes and keeps the placings."""
+
+from enum import StrEnum
+
+from companion.dialogue import events
+from companion.dialogue.conversation import After, Handler, Request
+from companion.dialogue.prompts import Choose, Dictate, Manner
+from companion.games.annaotto.move_phrases import CALLS
+from companion.games.annaotto.umpire import AnnaottoWord, Umpire
+from companion.games.kit.host import Host
+from companion.games.kit.stage import Stage
+from rules.annaotto.boxed import Boxed, GoOut
+from rules.annaotto.faces import ANNA, TUTTI
+from rules.contract import Event, Seat
+
+RECENT_S = 90.0  # an older ANNA belongs to another turn
+AFTER_A_CARD_S = 2.1  # of a chain, which people read off the pile one by one
+
+
+class BoxedHost(Host[Boxed]):
+    def __init__(self, stage: Stage[Boxed]) -> None:
+        super().__init__(stage)
+        self._umpire = Umpire(stage)
+        self._last_anna: float | None = None
+
+    async def take_turn(self) -> None:
+        stage = self.stage
+        if stage.needs_introducing and not self.state.places:
+            stage.say("boxed_how")
+        stage.mark_introduced()
+        answers = [self._umpire.call(call) for call in CALLS]
+        called = await self.talk.offer(Choose(answers=answers, help=stage.line("boxed_how"), manner=Manner.AMBIENT))
+        if called is None:
+            return
+        self.talk.emit(events.Call(called.value))
+        if called.value == ANNA:
+            self._last_anna = called.time
+            stage.say("heard_anna")
+        elif called.value == TUTTI:
+            stage.say("heard_tutti")
+        else:
+            await self._go_out(called.seat)
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {**self._umpire.commands(self._answer_challenge), AnnaottoWord.CHAIN: Handler(self._work_out_chain)}
+
+    def standings(self) -> str:
+        return self._umpire.standings()
+
+    def playable_line(self, seat: Seat) -> str:
+        return self.stage.line("boxed_how")
+
+    def line_for(self, event: Event) -> str:
+        return self._umpire.with_placings(event, super().line_for(event))
+
+    async def _go_out(self, seat: Seat | None) -> None:
+        if seat not in self.state.playing:
+            seat = await self.stage.ask_who_if_anybody(self.stage.line("who_went_out"), self.state.playing)
+        if seat is not None:
+            self.stage.play(GoOut(seat))
+
+    async def _answer_challenge(self, request: Request) -> After:
+        stage, seat = self.stage, self._umpire.phrases.first_player_in(request.commanded.text)
+        ago = None if self._last_anna is None else self.talk.channels.inbox.now() - self._last_anna
+        if ago is not None and ago <= RECENT_S:
+            stage.say("anna_was_heard", count=max(round(ago), 1))
+            return After.ASK_AGAIN
+        stage.say("anna_never_heard" if ago is None else "anna_long_ago", count=round((ago or 0) / 60))
+        if self.talk.asks:
+            name = stage.line("whoever") if seat is None else stage.name_of(seat)
+            stage.say("no_penalty" if await self.talk.confirm("annaotto.did_anyone_hear") else "penalty", name=name)
+        return After.ASK_AGAIN
+
+    async def _work_out_chain(self, _: Request) -> After:
+        stage = self.stage
+        said = await self.talk.hear(
+            Dictate(question=stage.line("which_chain"), closing_silence=lambda _: AFTER_A_CARD_S)
+        )
+        chain = self._umpire.phrases.chain_in(said.text)
+        if not chain or (chain.pluses and (chain.annas or chain.ottos)):
+            stage.say("no_such_chain")
+            return After.ASK_AGAIN
+        if chain.draws:
+            stage.say("chain_draws", count=chain.draws)
+        if chain.flips:
+            stage.say("chain_flips", count=chain.flips)
+        return After.ASK_AGAIN

@@ -1,0 +1,40 @@
+"""How ANNAOTTO's faces are named and drawn."""
+
+from companion.dialogue.scenes import Look
+from companion.saving.setup import Setup
+from companion.wording import Wording
+from rules.annaotto.faces import WILD, Face
+
+# Plain shapes, which take the colour of their card. An emoji star would always be yellow.
+SHAPES = {"star": "★", "moon": "☾", "heart": "♥\ufe0e", "triangle": "▲"}
+WILD_EMOJI = "🌈"
+
+
+class FaceLabels:
+    def __init__(self, setup: Setup, wording: Wording) -> None:
+        self._setup, self._wording = setup, wording
+        self._specials, self._designs = wording.section("specials"), wording.section("designs")
+
+    def in_colour(self, card: Face) -> str:
+        if card.special == WILD:
+            return str(self._specials[WILD][0])
+        masculine, feminine, *_ = self._wording.section("colours")[card.colour]
+        colour = feminine if card.design in self._wording.section("annaotto_words")["feminine"] else masculine
+        plain = self._wording.line("annaotto.face", design=self._designs[card.design][0], colour=colour)
+        return f"{self._specials[card.special][0]} {plain}" if card.special else plain
+
+    def look(self, card: Face) -> Look:
+        about = self._wording.line(f"special_effects.{card.special}" if card.special else "annaotto.plain_card")
+        badge = self._specials[card.special][0] if card.special else ""
+        emoji = WILD_EMOJI if card.special == WILD else ""
+        return Look(self.in_colour(card), card.colour, emoji, "", about, badge, SHAPES.get(card.design, ""))
+
+    def card_named(self, text: str) -> Face | None:
+        return None
+
+    def questions(self) -> list[str]:
+        return []
+
+    def vocabulary(self) -> list[str]:
+        people = [player.name for player in self._setup.players if not player.bot]
+        return [ways[0] for ways in (*self._specials.values(), *self._designs.values())] + people

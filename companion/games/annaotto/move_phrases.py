@@ -1,0 +1,167 @@
+"""Reads an ANNAOTTO move as people say it, and tells a call from a card, a player or a number of the same name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any
+
+from companion.dialogue.lexicon import Lexicon, Token
+from companion.wording import Wording
+from rules.annaotto.faces import ANNA, COLOURS, DESIGNS, OTTO, SPECIALS, TUTTI, WILD, Chain, Face
+from rules.annaotto.game import Annaotto
+from rules.annaotto.moves import Discard
+from rules.contract import Seat
+
+CALLS = (ANNA, OTTO, TUTTI)
+
+
+@dataclass(frozen=True)
+class _Owner:
+    seat: Seat
+
+
+class _Reading(IntEnum):
+    """Of a face, from the likeliest."""
+
+    NAMED = 0
+    DESCRIBED = 1
+    STRETCHED = 2  # it needs a word that is more likely a call, or has a special that went unsaid
+
+
+Meant = str | _Owner  # a key of the wording's tables, or a player
+
+
+@dataclass(frozen=True)
+class Mention:
+    faces: tuple[Face, ...] = ()  # as far as they were described
+    leading: tuple[str, ...] = ()  # specials named before any colour or design: most likely the card
+    trailing: tuple[str, ...] = ()  # and after: most likely a call
+    owner: Seat | None = None
+    mine: bool | None = None
+
+    @property
+    def face(self) -> Face:
+        return self.faces[0] if self.faces else Face()
+
+    @property
+    def specials(self) -> tuple[str, ...]:
+        return self.leading + self.trailing
+
+    @property
+    def names_a_card(self) -> bool:
+        return bool(self.faces or self.specials)
+
+
+def describes(partial: Face, face: Face) -> bool:
+    return partial.colour in ("", face.colour) and partial.design in ("", face.design)
+
+
+class MovePhrases:
+    def __init__(self, players: Sequence[str], wording: Wording) -> None:
+        words, self._language = wording.section("annaotto_words"), wording.language
+        colours = {colour: wording.section("colours")[colour] for colour in COLOURS}
+        seats = {_Owner(seat): [name] for seat, name in enumerate(players)}
+        others = {meaning: words[meaning] for meaning in ("mine", "theirs", "cards", "filling")}
+        self._seat_named = {self._language.sound_of(name): seat for seat, name in enumerate(players)}
+        self._before_a_name, self._after_a_name = words["before_a_name"], words["after_a_name"]
+        self._numbers = words["numbers"]
+        tables: tuple[Mapping[Any, Sequence[str]], ...] = (
+            wording.section("specials"),
+            wording.section("designs"),
+            colours,
+            seats,
+            others,
+            {"play": wording.ways("play")},
+        )
+        self._lexicon = Lexicon[Meant](self._language, *tables)
+
+    def read(self, text: str) -> Mention:
+        """Chatter gives an empty Mention, even when it holds one of the game's words."""
+        tokens = self._tokens(text)
+        strangers = sum(self._lexicon.says_something(token) for token in tokens)
+        described = sum(token.meaning in (*COLOURS, *DESIGNS) for token in tokens)
+        said = Mention()
+        for meaning in (token.meaning for token in tokens if token.meaning and strangers <= described // 2):
+            if isinstance(meaning, _Owner):
+                said = replace(said, owner=meaning.seat)
+            elif meaning in (*COLOURS, *DESIGNS):
+                said = replace(said, faces=_with_part(said.faces, meaning))
+            elif meaning in SPECIALS and said.faces:
+                said = replace(said, trailing=(*said.trailing, meaning))
+            elif meaning in SPECIALS:
+                said = replace(said, leading=(*said.leading, meaning))
+            elif meaning in ("mine", "theirs"):
+                said = replace(said, mine=meaning == "mine")
+        return said
+
+    def specials_in(self, text: str) -> list[str]:
+        return [str(meaning) for meaning in self._lexicon.meanings(text) if meaning in SPECIALS]
+
+    def first_player_in(self, text: str) -> Seat | None:
+        words = [word for word in self._language.plain_words(text) if word not in self._language.politeness]
+        openings = (self._language.sound("".join(words[:length])) for length in (3, 2, 1) if length < len(words))
+        return next((self._seat_named[sound] for sound in openings if sound in self._seat_named), None)
+
+    def chain_in(self, text: str) -> Chain:
+        """ "otto, anna, otto" or "due otto e una anna". Here "anna otto" is two cards, not the ANNAOTTO."""
+        chain, times = Chain(), 1
+        for token in self._lexicon.tokens(text):
+            if token.meaning in SPECIALS:
+                for special in (ANNA, OTTO) if token.meaning == WILD else (str(token.meaning),):
+                    for _ in range(times):
+                        chain = chain.extended(special)
+            times = self._numbers.get(token.words[0].plain, 1)
+        return chain
+
+    def _tokens(self, text: str) -> list[Token[Meant]]:
+        tokens = self._lexicon.tokens(text)
+        for place, token in enumerate(tokens):
+            before, after = tokens[place - 1 : place], tokens[place + 1 : place + 2]
+            seat = self._seat_named.get(self._language.sound_of(text[token.start : token.end]))
+            is_owner = any(other.words[-1].plain in self._before_a_name for other in before)
+            is_owner |= any(other.words[0].plain in self._after_a_name for other in after)
+            if seat is not None and is_owner:
+                tokens[place] = replace(token, meaning=_Owner(seat))
+            elif token.meaning == OTTO and after and after[0].meaning == "cards":
+                tokens[place] = replace(token, meaning=None)
+        return tokens
+
+
+def _with_part(faces: tuple[Face, ...], part: str) -> tuple[Face, ...]:
+    """A second colour or design begins another face."""
+    kind = "colour" if part in COLOURS else "design"
+    if faces and not getattr(faces[-1], kind):
+        return (*faces[:-1], replace(faces[-1], **{kind: part}))
+    return (*faces, Face(**{kind: part}))
+
+
+def discards_meant(said: Mention, state: Annaotto, among: list[Discard]) -> list[Discard]:
+    """The best readings, one for each different card, each with the calls that are left once the card is named."""
+    readings: dict[tuple[tuple[_Reading, bool], Seat, Face], Discard] = {}
+    for move in among:
+        face, is_named = state.face_of(move), state.face_of(move).special in said.specials
+        owner = move.seat if said.mine and not (is_named and face.special == WILD) else said.owner
+        must_be_named = not said.faces or any(special not in CALLS for special in said.specials)
+        if face.special == WILD and is_named:
+            owner = None if said.mine is False or said.faces else owner  # the rest is then the player's decree
+        elif not describes(said.face, face) or (must_be_named and not is_named):
+            continue
+        if owner not in (None, move.owner):
+            continue
+        calls = [special for special in said.specials if special in CALLS]
+        if is_named and face.special in (ANNA, OTTO):
+            calls.remove(face.special)
+        readings.setdefault((_rank(said, state, move), move.owner, face), replace(move, calls=tuple(calls)))
+    best = min((rank for rank, _, _ in readings), default=None)
+    return [move for (rank, _, _), move in readings.items() if rank == best]
+
+
+def _rank(said: Mention, state: Annaotto, move: Discard) -> tuple[_Reading, bool]:
+    """Lower is likelier. A face described in full is that very face, and the player's own before another's."""
+    special, in_full = state.face_of(move).special, bool(said.face.colour and said.face.design)
+    is_anothers = move.owner != move.seat and (in_full or special == WILD)
+    if special in said.trailing and state.calls_due(move):
+        return _Reading.STRETCHED, is_anothers
+    if special in said.specials:
+        return _Reading.NAMED, is_anothers
+    return _Reading.STRETCHED if special and in_full else _Reading.DESCRIBED, is_anothers

@@ -1,0 +1,72 @@
+"""What both ANNAOTTO hosts answer: challenges, questions about special cards, and the placings."""
+
+from collections.abc import Awaitable, Callable
+from enum import StrEnum, auto
+from typing import Any
+
+from companion.dialogue.conversation import After, Handler, Request
+from companion.dialogue.prompts import Answer, Button, Choose
+from companion.games.annaotto.move_phrases import MovePhrases
+from companion.games.annaotto.options import PLACINGS
+from companion.games.kit.stage import Stage
+from rules.annaotto.faces import SPECIALS
+from rules.annaotto.moves import Finished
+from rules.contract import Event, GameOver, Seat
+
+
+class AnnaottoWord(StrEnum):
+    CHALLENGE = auto()
+    EXPLAIN = auto()
+    CHAIN = auto()
+    MY_SIDES = auto()
+    FIRST = auto()
+    SECOND = auto()
+    YOU_CHOOSE = auto()
+    DRAW = auto()
+    KEEP = auto()
+    PLAY_IT = auto()
+    SETTLE = auto()
+    NONE = auto()
+
+
+class Umpire:
+    def __init__(self, stage: Stage[Any]) -> None:
+        self._stage, self._wording = stage, stage.wording
+        self._words, self._specials = stage.wording.section("annaotto_words"), stage.wording.section("specials")
+        names = [player.name for player in stage.setup.players]
+        self.phrases = MovePhrases(names, stage.wording)
+        self.challenges = [form.format(name=name) for form in self._words["challenges"] for name in names]
+
+    def commands(self, answer_challenge: Callable[[Request], Awaitable[After]]) -> dict[StrEnum, Handler]:
+        questions = [form.format(card=ways[0]) for form in self._words["questions"] for ways in self._specials.values()]
+        return {
+            AnnaottoWord.CHALLENGE: Handler(answer_challenge, self.challenges),
+            AnnaottoWord.EXPLAIN: Handler(self._explain, questions),
+        }
+
+    def call(self, special: str, seat: Seat | None = None) -> Answer[str]:
+        ways = self._specials[special]
+        return Answer(special, special, ways, Button(ways[0], seat, self._wording.section("keys")[special]))
+
+    def standings(self) -> str:
+        stage = self._stage
+        places = zip(self._words["places"], stage.state.places, strict=False)
+        lines = [stage.line("place", place=place, names=stage.names_of(seats)) for place, seats in places]
+        return " ".join(lines) or stage.line("nobody_out")
+
+    def with_placings(self, event: Event, line: str) -> str:
+        """`line` is what is said of the event when there are none."""
+        if isinstance(event, Finished) and PLACINGS.of(self._stage.setup):
+            place = self._words["places"][event.place - 1]
+            return self._stage.line("finished", name=self._stage.name_of(event.seat), place=place)
+        if isinstance(event, GameOver) and PLACINGS.of(self._stage.setup):
+            return f"{line} {self.standings()}"
+        return line
+
+    async def _explain(self, request: Request) -> After:
+        talk, special = self._stage.talk, next(iter(self.phrases.specials_in(request.commanded.text)), None)
+        if special is None:
+            answers = [Answer(name, name, self._specials[name], Button(self._specials[name][0])) for name in SPECIALS]
+            special = await talk.choose(Choose(question=self._stage.line("which_special"), answers=answers))
+        talk.say(f"special_effects.{special}")
+        return After.ASK_AGAIN

@@ -1,0 +1,1 @@
+"""What games share. A host is put together from these parts."""

@@ -1,0 +1,46 @@
+"""A game as the rest of the program knows it. The command line, the set-up and the journal all derive from this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+from companion.games.kit.host import Host
+from companion.games.kit.labels import Labels
+from companion.games.kit.options import Option
+from companion.games.kit.stage import Stage
+from companion.saving.rulebook import Start
+from companion.saving.setup import Setup
+from companion.wording import Catalogue, Wording, read_catalogue
+from rules.contract import Action
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    name: str  # on the command line
+    emoji: str
+    seats: range
+    options: Sequence[Option[Any]] = ()
+    start: Start
+    actions: Sequence[type[Action]]
+    labels: Callable[[Setup, Wording], Labels[Any]]
+    host: Callable[[Stage[Any]], Host[Any]]
+    # For a language's code. Its own section has at least `names`, `title`, `rules` and `how`.
+    wording: Callable[[str], Catalogue]
+    cards_a_player: int = 0  # the fewest that a deck must have
+    has_own_deck: bool = False
+    has_hands: bool = False
+    has_points: bool = False
+
+    @property
+    def section(self) -> str:
+        return self.name.replace("-", "_")
+
+    def names(self, wording: Wording) -> list[str]:
+        """As players say it, the usual one first."""
+        return list(wording.section(self.section)["names"])
+
+
+def wording_of(package: str) -> Callable[[str], Catalogue]:
+    """From the files it.toml and en.toml in a game's folder."""
+    return lambda code: read_catalogue(files(package).joinpath(f"{code}.toml"))

@@ -1,0 +1,135 @@
+"""Choosing a card from one's hand and telling its part, as in Continua la storia and Poker."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Answer, Button, Dictate, Privacy
+from companion.dialogue.replies import Chose, Said
+from companion.games.kit.card_phrases import Saying
+from companion.games.kit.cards import Cards
+from companion.games.kit.stage import Stage
+from companion.games.kit.story_bot import bot_joker, bot_piece
+from companion.games.kit.storytelling import Storytelling
+from rules.cards import JOKER, Card, Laid, Lay
+from rules.contract import Action, Pass, Seat
+from rules.story import Tell
+
+Pick = Card | Word  # the word is a pass
+
+
+class HandRules(Protocol):
+    """What differs between such games."""
+
+    def playable(self, seat: Seat) -> list[Card]: ...
+
+    def label(self, card: Card) -> str: ...
+
+    def concludes(self) -> bool:
+        """Whether the piece now due is the story's last."""
+
+    def colour_for(self, seat: Seat) -> str | None:
+        """Of a card whose player names none; None if they must."""
+
+    def ways_to_pass(self) -> Sequence[str]: ...
+
+
+class HandPlay:
+    def __init__(self, stage: Stage[Any], cards: Cards, story: Storytelling, rules: HandRules) -> None:
+        self._stage, self._talk, self._setup = stage, stage.talk, stage.setup
+        self._cards, self._story, self._rules = cards, story, rules
+
+    def playable_line(self, seat: Seat) -> str:
+        if self._setup.real:
+            return self._stage.line("how")
+        return self._stage.wording.line("story.playable", cards=map(self._rules.label, self._rules.playable(seat)))
+
+    def laid_line(self, event: Laid) -> str:
+        key = "story.laid_joker" if event.card.joker else "story.laid"
+        return self._stage.wording.line(key, name=self._stage.name_of(event.seat), card=self._rules.label(event.card))
+
+    def introduce(self, seat: Seat, line: str) -> None:
+        self._stage.begin_turn(seat)
+        self._talk.speak(line)
+        if not self._setup.real:
+            self._stage.hands.offer(seat, self.playable_line(seat))
+
+    def answers(self, seat: Seat, joker_ways: Sequence[str] = ()) -> list[Answer[Pick]]:
+        held = [] if self._setup.real else self._rules.playable(seat)
+        buttons = {card: Button(self._rules.label(card), seat, card=self._cards.look(card)) for card in held}
+        answers: list[Answer[Pick]] = [
+            Answer(card, f"card:{card.name}", joker_ways if card == JOKER else (), buttons.get(card))
+            for card in dict.fromkeys([*held, JOKER])
+        ]
+        (passing,) = self._talk.answers(Word.PASS, seat=None if self._setup.real else seat)
+        may_pass = Pass(seat) in self._stage.state.legal_actions()
+        return [
+            *answers,
+            Answer(Word.PASS, passing.id, self._rules.ways_to_pass(), passing.button if may_pass else None),
+        ]
+
+    async def choose_and_tell(self, seat: Seat, first: Chose[Pick] | None = None) -> None:
+        """A story that names no card, or two, is kept while the card is asked for."""
+        reply, story = first or await self._ask(seat), ""
+        while (saying := self._saying(reply)) is not None:
+            story = saying.story or story
+            if card := await self._card_meant(seat, saying):
+                actions: list[Action] = [Lay(seat, card)]
+                if story:
+                    actions.append(Tell(seat, story))
+                self._stage.play(*actions)
+                return
+            reply = await self._ask(seat, self._stage.wording.line("story.which_card"))
+        self._stage.play(Pass(seat))
+
+    async def tell(self, seat: Seat, card: Card) -> None:
+        opens = not self._stage.state.story
+        self._stage.play(Tell(seat, await self._story.invite_piece(seat, card, opens, self._rules.concludes())))
+
+    async def play_for_bot(self, seat: Seat) -> None:
+        stage = self._stage
+        await stage.let_bot_think()
+        if stage.state.laid is None:
+            playable = self._rules.playable(seat)
+            if not playable:
+                stage.play(Pass(seat), follows=True)
+                return
+            card = stage.chance().choice([card for card in playable if not card.joker] or playable)
+            stage.begin_turn(seat)
+            stage.play(Lay(seat, bot_joker(stage) if card.joker else card), follows=True)
+        text = bot_piece(stage, self._cards, stage.state.laid, not stage.state.story, self._rules.concludes())
+        stage.play(Tell(seat, text), follows=True)
+
+    async def _ask(self, seat: Seat, question: str = "") -> Said | Chose[Pick]:
+        hand = [] if self._setup.real else self._stage.state.hands[seat]
+        prompt = Dictate(
+            question=question,
+            turn=self._stage.turn_of(seat),
+            answers=self.answers(seat),
+            help=self._stage.line("how"),
+            closing_silence=self._cards.silence_after,
+            privacy=Privacy.PRIVATE if self._stage.hands.secret else Privacy.PUBLIC,
+            hints=tuple(card.name or self._cards.called(card) for card in hand),
+        )
+        return await self._talk.hear_or_choose(prompt)
+
+    def _saying(self, reply: Said | Chose[Pick]) -> Saying | None:
+        """None for a pass."""
+        if isinstance(reply, Said):
+            return self._cards.read(reply.text)
+        if isinstance(reply.value, Word):
+            return None
+        return Saying(joker=True) if reply.value.joker else Saying((self._setup.deck.picture(reply.value),))
+
+    async def _card_meant(self, seat: Seat, saying: Saying) -> Card | None:
+        hand = self._stage.state.hands[seat]
+        if saying.joker and not self._setup.real and JOKER not in hand:
+            return Card("", self._setup.deck.colours[0], joker=True)  # for the rules to refuse
+        if saying.joker or (self._setup.real and (saying.pictures or saying.subject)):
+            return await self._cards.declared(saying, seat, saying.joker, self._rules.colour_for(seat))
+        named = [picture.card for picture in saying.pictures]
+        fitting = [card for card in named if card in self._rules.playable(seat)]
+        if len(fitting) == 1 or (fitting and not self._talk.asks):
+            return fitting[0]
+        # A story may well speak of cards that its teller does not hold; only a card named by itself is refused.
+        return named[0] if len(named) == 1 and (not saying.story or named[0] in hand) else None

@@ -1,0 +1,75 @@
+"""Tells a player about their own cards without the others learning them, when there is a way to."""
+
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Choose
+from companion.games.kit.options import OPEN_HANDS
+from companion.saving.setup import Setup
+from rules.contract import Seat
+
+
+class Hands:
+    def __init__(self, talk: Conversation, setup: Setup) -> None:
+        self._talk, self._channels, self._setup = talk, talk.channels, setup
+        self._on_screen = False
+        # Alone with bots there is nobody to hide from.
+        shared = sum(not player.bot for player in setup.players) > 1 and (
+            talk.channels.screen or talk.channels.headphones
+        )
+        self.secret = not OPEN_HANDS.of(setup) and not setup.real and bool(talk.channels.pages or shared)
+        talk.attention.on_key = self.hide
+
+    def explain(self) -> None:
+        if not self.secret:
+            self._talk.say("hands.open")
+        elif self._channels.pages:
+            self._talk.say("hands.page")
+        else:
+            self._talk.say("hands.headphones" if self._channels.headphones else "hands.screen")
+
+    def tell(self, seat: Seat, text: str) -> None:
+        channels = self._channels
+        if not self.secret:
+            self._talk.speak(text)
+            return
+        if channels.pages:
+            channels.pages.tell_privately(seat, text)  # kept for a page that joins later
+            if channels.pages.has_seat(seat):
+                return
+        if channels.headphones:
+            channels.headphones.say(text)
+        elif channels.screen:
+            channels.screen.show_privately(text)
+            self._on_screen = True
+        elif channels.pages:
+            self._talk.say("hands.join_first", name=self._setup.players[seat].name)
+
+    def offer(self, seat: Seat, text: str) -> None:
+        """Like `tell`, but unasked: a shared screen or headphones wait until that player presses a key."""
+        if not self.is_shared_by(seat):
+            self.tell(seat, text)
+
+    async def hand_over(self, seat: Seat, text: str) -> None:
+        """For cards that a player must see before play can go on."""
+        if self.is_shared_by(seat):
+            self.hide()
+            await self._wait(self._talk.wording.line("hands.come_and_look", name=self._setup.players[seat].name))
+        self.tell(seat, text)
+
+    async def take_back(self, seat: Seat) -> None:
+        if self.is_shared_by(seat):
+            await self._wait(self._talk.wording.line("hands.when_seen"))
+            self.hide()
+
+    def is_shared_by(self, seat: Seat) -> bool:
+        channels = self._channels
+        has_page = channels.pages is not None and channels.pages.has_seat(seat)
+        return self.secret and not has_page and bool(channels.screen or channels.headphones)
+
+    def hide(self) -> None:
+        if self._on_screen and self._channels.screen:
+            self._channels.screen.clear()
+        self._on_screen = False
+
+    async def _wait(self, question: str) -> None:
+        await self._talk.choose(Choose(question=question, answers=self._talk.answers(Word.READY)))

@@ -1,0 +1,121 @@
+"""What a host works with: the conversation, the game's history, the players and their hands."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Any, Generic
+
+from companion.dialogue import events
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Answer, Button, Choose, Turn
+from companion.games.kit.hands import Hands
+from companion.games.kit.labels import Labels
+from companion.saving.history import GameState, History, Position
+from rules.contract import Action, Event, Seat
+
+BOT_PAUSE_S = 0.6
+
+
+class Stage(Generic[GameState]):
+    def __init__(self, talk: Conversation, history: History[GameState], section: str, labels: Labels[Any]) -> None:
+        """`section` is the game's own in the wording."""
+        self.talk, self.wording, self.history, self.setup = talk, talk.wording, history, history.setup
+        self.labels, self.hands, self._section = labels, Hands(talk, history.setup), section
+        # The table fills these in.
+        self.announce: Callable[[Event], None] = lambda _: None
+        self.on_change: Callable[[], None] = lambda: None
+        self.longest_story_before: Callable[[], int] = lambda: 0  # by these players, with these options
+        self._introduced: Position[GameState] | None = None
+        self._announced: Position[GameState] | None = None
+
+    @property
+    def state(self) -> GameState:
+        return self.history.now.state
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat, player in enumerate(self.setup.players) if not player.bot]
+
+    def name_of(self, seat: Seat) -> str:
+        return self.setup.players[seat].name
+
+    def names_of(self, seats: Iterable[Seat]) -> list[str]:
+        return [self.name_of(seat) for seat in seats]
+
+    def turn_of(self, seat: Seat) -> Turn:
+        return Turn(self.name_of(seat), seat)
+
+    def is_bot(self, seat: Seat) -> bool:
+        return self.setup.players[seat].bot
+
+    def line(self, key: str, /, **values: object) -> str:
+        return self.wording.line(f"{self._section}.{key}", **values)
+
+    def say(self, key: str, /, **values: object) -> None:
+        self.talk.speak(self.line(key, **values))
+
+    def chance(self) -> random.Random:
+        """The same for the same position, so that a seed gives the same game."""
+        return random.Random(f"{self.setup.seed} {len(self.history.positions)}")
+
+    @property
+    def needs_introducing(self) -> bool:
+        """After a refusal the position is the same, and the turn is not introduced again."""
+        return self._introduced is not self.history.now
+
+    def mark_introduced(self) -> None:
+        self._introduced = self.history.now
+
+    @property
+    def was_announced(self) -> bool:
+        """False after a resume or an undo, when the table has not just heard how this position came about."""
+        return self._announced is self.history.now
+
+    def start_afresh(self) -> None:
+        self._introduced = self._announced = None
+
+    def begin_turn(self, seat: Seat) -> None:
+        self.mark_introduced()
+        self.talk.emit(events.Turn(self.name_of(seat)))
+        if not self.is_bot(seat):
+            self.talk.tone("turn")
+
+    async def let_bot_think(self) -> None:
+        await self.talk.rest(BOT_PAUSE_S)
+
+    def play(self, *actions: Action, follows: bool = False, heard: str = "") -> None:
+        self.record(*actions, follows=follows, heard=heard)
+        self.announce_move()
+
+    def record(self, *actions: Action, follows: bool = False, heard: str = "") -> None:
+        """A move that `follows` was no person's own decision, so undo takes it back together with the one before."""
+        self.history.play(actions, follows, heard)
+        self.talk.is_unsettled = False
+        self.hands.hide()
+        self.on_change()
+
+    def announce_move(self, skip: int = 0) -> None:
+        self._announced = self.history.now
+        for event in self.history.now.events[skip:]:
+            self.announce(event)
+
+    async def ask_who(self, question: str, seats: Iterable[Seat]) -> Seat:
+        return await self.talk.choose(Choose(question=question, answers=self._players(seats)))
+
+    async def ask_who_if_anybody(self, question: str, seats: Iterable[Seat]) -> Seat | None:
+        answers: list[Answer[Seat | Word]] = [*self._players(seats), *self.talk.answers(Word.NOBODY)]
+        who = await self.talk.choose(Choose(question=question, answers=answers))
+        return None if isinstance(who, Word) else who
+
+    async def ask_colour(self, offered: Iterable[str], seat: Seat) -> str:
+        """Any colour is understood, so that a wrong one can be refused with its reason."""
+        words, buttons = self.wording.section("colours"), list(offered)
+        answers = [
+            Answer(colour, colour, words[colour], Button(words[colour][0]) if colour in buttons else None)
+            for colour in dict.fromkeys([*buttons, *words])
+        ]
+        question = self.wording.line("cards.which_colour")
+        return await self.talk.choose(Choose(question=question, turn=self.turn_of(seat), answers=answers))
+
+    def _players(self, seats: Iterable[Seat]) -> list[Answer[Seat]]:
+        return [Answer(seat, f"seat:{seat}", [self.name_of(seat)], Button(self.name_of(seat))) for seat in seats]

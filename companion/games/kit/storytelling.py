@@ -1,0 +1,118 @@
+"""Hearing a piece of story, reading it back and correcting it."""
+
+from enum import StrEnum, auto
+from typing import Any
+
+from companion.dialogue.conversation import After, Handler, Request
+from companion.dialogue.prompts import Dictate, Privacy
+from companion.games.kit.cards import Cards
+from companion.games.kit.stage import Stage
+from rules.cards import Card
+from rules.contract import Event, Seat
+from rules.story import Amend, Amended, Story, Told, stories_in
+from speech.judge import names
+from speech.turn_ending import closing_silence
+
+NO_SECOND_CHANCE = 1.55  # without a verdict to carry on after, a turn waits this much longer before it ends
+
+
+class StoryCommand(StrEnum):
+    READ_BACK = auto()
+    CORRECT = auto()
+
+
+class Storytelling:
+    def __init__(self, stage: Stage[Any], cards: Cards, is_secret: bool = False) -> None:
+        self._stage, self._talk, self._wording, self._cards = stage, stage.talk, stage.wording, cards
+        self._is_secret = is_secret
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {StoryCommand.READ_BACK: Handler(self._read_back), StoryCommand.CORRECT: Handler(self._correct)}
+
+    def open_story(self) -> Story:
+        """As much of it as everybody may read."""
+        return () if self._is_secret and self._stage.state.winners is None else self._latest()
+
+    def silence_after(self, text: str, card: Card) -> float:
+        return closing_silence(self._wording.language, text, self._mentions(text, card))
+
+    async def hear_piece(self, question: str, seat: Seat, card: Card) -> str:
+        prompt = Dictate[None](
+            question=question,
+            turn=self._stage.turn_of(seat),
+            closing_silence=lambda text: self.silence_after(text, card) * NO_SECOND_CHANCE,
+            hints=(card.name,) if card.name else (),
+            help=self._wording.line("story.how"),
+            privacy=Privacy.SECRET if self._is_secret else Privacy.PUBLIC,
+        )
+        return (await self._talk.hear(prompt)).text
+
+    async def invite_piece(self, seat: Seat, card: Card, opens: bool, concludes: bool) -> str:
+        if not self._stage.was_announced:
+            self._stage.begin_turn(seat)
+            self._talk.say("story.card_is_down", name=self._stage.name_of(seat), card=self._cards.called(card))
+        if concludes:
+            question = self._wording.line("story.whole" if opens else "story.conclude")
+        else:
+            question = self._wording.line("story.open" if opens else "story.continue")
+        return await self.hear_piece(question, seat, card)
+
+    def recap(self, event: Event) -> str:
+        """Empty for an event that is not of the story."""
+        if isinstance(event, Amended) and not self._is_secret:
+            return self._wording.line("story.amended", text=event.text.rstrip("."))
+        if isinstance(event, Told):
+            key = "story.added" if self._is_secret else "story.told"
+            return self._wording.line(
+                key, name=self._stage.name_of(event.piece.seat), text=event.piece.text.rstrip(".")
+            )
+        return ""
+
+    def announce(self, event: Event) -> None:
+        match event:
+            case Told(piece) if self._stage.is_bot(piece.seat):
+                self._tell(piece.text)
+            case Told(piece) if piece.text and not self._mentions(piece.text, piece.card):
+                # It may be chatter or a mishearing, and would otherwise stay in the story unnoticed.
+                self._tell(self._wording.line("story.understood", text=piece.text.rstrip(".")))
+            case Amended():
+                self._tell(self._wording.line("story.amended", text=event.text.rstrip(".")))
+
+    def _tell(self, text: str) -> None:
+        self._talk.speak(text, secret=self._is_secret)
+
+    def _mentions(self, text: str, card: Card) -> bool:
+        return any(names(self._wording.language, text, name) for name in self._stage.setup.deck.picture(card).names)
+
+    def _latest(self) -> Story:
+        stories = stories_in(self._stage.history.events(this_game_only=True))
+        return stories[-1][0] if stories else ()
+
+    def _to_look_at(self, request: Request) -> Story:
+        """Empty, and said so, when there is none or it may not be looked at."""
+        story = self._latest()
+        if not story:
+            self._talk.say("story.nothing_yet")
+        elif self._is_secret and request.in_mid_turn:
+            self._talk.say("story.not_in_mid_turn")
+            return ()
+        return story
+
+    async def _read_back(self, request: Request) -> After:
+        for piece in self._to_look_at(request)[-1:]:
+            self._tell(
+                self._wording.line("story.newest", text=piece.text.rstrip(".") or self._cards.called(piece.card))
+            )
+        return After.ASK_AGAIN
+
+    async def _correct(self, request: Request) -> After:
+        """The newest piece that a person told: bots answer too soon for anyone to speak first."""
+        story = self._to_look_at(request)
+        for back, piece in enumerate(reversed(story)):
+            if not self._stage.is_bot(piece.seat):
+                question = self._wording.line("story.say_it_again", name=self._stage.name_of(piece.seat))
+                self._stage.play(Amend(await self.hear_piece(question, piece.seat, piece.card), back))
+                return After.MOVE_ON
+        if story:
+            self._talk.say("refusals.not_now")
+        return After.ASK_AGAIN

@@ -1,0 +1,99 @@
+"""What can be shouted in a trick, and whose throws the shouts are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Answer, Button, Claim
+from companion.games.kit.card_phrases import CardWord
+from companion.games.kit.cards import Cards
+from companion.games.kit.stage import Stage
+from rules.cards import JOKER, UNKNOWN, Card
+from rules.contract import Seat
+from rules.pizza import Pizza, Throw
+
+
+@dataclass(frozen=True)
+class Shout:
+    card: Card
+    seat: Seat | None = None  # known for a key, a tap or a bot
+
+
+class PizzaWord(StrEnum):
+    THROW = auto()
+    UNNAMED = auto()  # the table tells of cardboard that was thrown without its name
+
+
+Called = Shout | Word | PizzaWord
+
+
+def shouts_in(claims: Sequence[Claim[Called]]) -> list[Claim[Shout]]:
+    return [Claim(c.value, c.time, c.sure, c.near_miss) for c in claims if isinstance(c.value, Shout)]
+
+
+class Shouts:
+    def __init__(self, stage: Stage[Pizza], cards: Cards) -> None:
+        self._stage, self._talk, self._cards = stage, stage.talk, cards
+
+    def spoken(self) -> list[Answer[Called]]:
+        """The whole deck is listened for, so that no answer shows which cards are held."""
+        pictures = self._stage.setup.deck.pictures
+        names = [Answer(Shout(picture.card), f"card:{picture.name}", picture.names) for picture in pictures]
+        return [*names, Answer(Shout(JOKER), "card:", self._stage.wording.ways(CardWord.JOKER))]
+
+    def buttons(self) -> list[Answer[Called]]:
+        stage, label = self._stage, self._stage.line("throw")
+        return [
+            Answer(Shout(stage.state.hands[seat][0], seat), f"seat:{seat}", button=Button(label, seat, str(seat + 1)))
+            for seat in self.people_holding()
+        ]
+
+    def people_holding(self) -> list[Seat]:
+        return [seat for seat in self._stage.state.holders if not self._stage.is_bot(seat)]
+
+    def could_win(self, claim: Claim[Shout]) -> bool:
+        state = self._stage.state
+        return state.fits(claim.value.card) and claim.value.card != state.centre[-1]
+
+    async def confirmed(self, claims: list[Claim[Shout]]) -> list[Claim[Shout]]:
+        """A near miss is asked about if it would win the trick, and otherwise let go."""
+        kept = [claim for claim in claims if not claim.near_miss]
+        held = {self._stage.state.hands[seat][0] for seat in self.people_holding()}
+        for doubt in claims:
+            card = doubt.value.card
+            is_beaten = any(c.time < doubt.time or c.value.card == card for c in kept if self.could_win(c))
+            matters = doubt.near_miss and self.could_win(doubt) and held & {card, UNKNOWN} and not is_beaten
+            if matters and self._talk.asks and await self._talk.confirm("talk.did_you_say", phrase=self._name(card)):
+                kept.append(Claim(doubt.value, doubt.time))
+        return sorted(kept, key=lambda claim: claim.time)
+
+    async def throws(self, claims: list[Claim[Shout]]) -> list[Throw]:
+        stage, state, throws = self._stage, self._stage.state, dict[Seat, Throw]()
+        claims = [claim for claim in claims if claim.value.card != state.centre[-1]]
+        for shout in (claim.value for claim in claims):
+            if not state.fits(shout.card):
+                key = "wrong_colour" if shout.seat is None else "not_yours"
+                stage.say(key, card=self._cards.called(shout.card), colour=state.centre[-1].colour)
+            elif (seat := await self._thrower(shout, throws)) is not None:
+                throws.setdefault(seat, Throw(seat, card=shout.card if stage.setup.real else UNKNOWN))
+        if len(throws) > 1 and self._talk.asks and not all(claim.sure for claim in claims):
+            first = await stage.ask_who(stage.line("too_close"), throws)
+            return sorted(throws.values(), key=lambda throw: throw.seat != first)
+        return list(throws.values())
+
+    async def _thrower(self, shout: Shout, throws: dict[Seat, Throw]) -> Seat | None:
+        """A card's name identifies its holder, unless it is cardboard or one of several jokers."""
+        if shout.seat is not None:
+            return shout.seat
+        stage, people = self._stage, [seat for seat in self.people_holding() if seat not in throws]
+        holders = [seat for seat in people if stage.state.hands[seat][0] in (shout.card, UNKNOWN)]
+        if not holders:
+            return None
+        if len(holders) == 1 or (not self._talk.asks and not stage.setup.real):
+            return holders[0]
+        seat = await stage.ask_who_if_anybody(stage.line("who_said", card=self._name(shout.card)), people)
+        return seat if seat in holders else None
+
+    def _name(self, card: Card) -> str:
+        return card.name or self._stage.wording.ways(CardWord.JOKER)[0]

@@ -1,0 +1,31 @@
+"""A bot's turn at Ricorda."""
+
+from companion.dialogue.events import Verdict
+from companion.games.kit.cards import Cards, needs_naming
+from companion.games.kit.stage import Stage
+from companion.games.kit.story_bot import bot_joker, bot_piece
+from rules.cards import Name
+from rules.contract import Seat
+from rules.ricorda import Forget, Ricorda
+from rules.story import Tell
+
+SPAN = 5  # it remembers this many pieces, and then grows forgetful
+FORGETS_PER_PIECE = 0.12
+
+
+async def play_for_bot(stage: Stage[Ricorda], cards: Cards, seat: Seat) -> None:
+    await stage.let_bot_think()
+    stage.begin_turn(seat)
+    if needs_naming(stage.state.card):
+        stage.record(Name(bot_joker(stage)), follows=True)
+    talk, state, name = stage.talk, stage.state, stage.name_of(seat)
+    talk.speak(stage.line("bot_card", name=name, card=cards.called(state.card)), picture=cards.look(state.card).emoji)
+    if stage.chance().random() < (len(state.story) - SPAN + 1) * FORGETS_PER_PIECE:
+        stage.say("bot_forgets")
+        talk.emit(Verdict(name, "fail", list(range(len(state.story)))))
+        stage.play(Forget(seat), follows=True)
+        return
+    if state.story:
+        talk.speak(" ".join(piece.text for piece in state.story), secret=True)
+    talk.emit(Verdict(name, "pass", ()))
+    stage.play(Tell(seat, bot_piece(stage, cards, state.card, opens=not state.story)), follows=True)

@@ -1,0 +1,127 @@
+"""Hears one recitation to its end and judges it. What the machine may have missed is asked for again, never failed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from functools import lru_cache
+
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.prompts import Dictate, Manner, Privacy, Turn
+from companion.dialogue.replies import Chose, Said
+from speech.judge import Judgement, Level, Piece, judge
+from speech.turn_ending import UNFINISHED_S
+
+CARRY_ON_S = 2.8
+MOST_RETRIES = 2
+LONGEST_CHATTER = 10  # words
+SHORTEST_NEW_PIECE = 4  # words; with fewer, a story that lacks its end may just be unfinished
+BEGAN_AT_ONCE_S = 0.7  # a voice this soon after the tone may have taken a breath just as it sounded
+
+
+class RicordaWord(StrEnum):
+    GIVE_UP = auto()
+    OVERRULE = auto()
+    OBJECT = auto()
+    AGREED = auto()
+    VALID = auto()
+    INVALID = auto()
+
+
+class Hitch(StrEnum):
+    """Why a turn is not judged yet. Each is a line of the wording."""
+
+    START_AGAIN = auto()
+    NOTHING_TO_REMEMBER = auto()
+    NO_STORY = auto()
+    GO_ON = auto()
+
+
+@dataclass(frozen=True)
+class Recited:
+    text: str
+    judgement: Judgement
+    is_live: bool = False
+
+
+class Recital:
+    def __init__(
+        self,
+        talk: Conversation,
+        turn: Turn,
+        story: list[Piece],
+        new_card: str,
+        level: Level,
+        silence_after_piece: Callable[[str], float],
+    ) -> None:
+        self._talk, self._story, self._silence_after_piece = talk, story, silence_after_piece
+        self._language = talk.wording.language
+        self._prompt = Dictate(
+            turn=turn,
+            answers=(talk.answers if story else talk.spoken_answers)(RicordaWord.GIVE_UP),
+            help=talk.wording.line("ricorda.how"),
+            # The recogniser is shown the new card alone: shown the story, it might supply what the player forgot.
+            hints=(new_card,) if new_card else (),
+            privacy=Privacy.SECRET,
+            closing_silence=self.closing_silence,
+        )
+        self.judged = lru_cache(4)(lambda text: judge(self._language, story, text, new_card, level))
+
+    async def hear(self, begun: Said | None = None) -> Recited:
+        """`begun` is what the player has already said, if they did not wait to be asked."""
+        reply, retries = begun or await self._talk.hear_or_choose(self._prompt), 0
+        while True:
+            said, gives_up = (reply.said, True) if isinstance(reply, Chose) else (reply, False)
+            text = f"{said.text} {self._talk.wording.ways(RicordaWord.GIVE_UP)[0]}".strip() if gives_up else said.text
+            judgement = self.judged(text)
+            hitch = self._hitch(said, gives_up, judgement, retries)
+            if hitch is None:
+                return Recited(text, judgement, said.is_live)
+            self._talk.say(f"recital.{hitch}")
+            so_far, retries = said.text if hitch is Hitch.GO_ON else "", retries + 1
+            reply = await self._talk.hear_or_choose(replace(self._prompt, so_far=so_far))
+
+    async def afterwards(self, recited: Recited, may_object: bool) -> Recited | RicordaWord | None:
+        """Just after the verdict: the same turn made longer if the player carries on, or an objection."""
+        if not recited.is_live or recited.judgement.gave_up:
+            return None
+        answers = self._talk.answers(RicordaWord.OVERRULE) if may_object else []
+        prompt = replace(
+            self._prompt, answers=answers, so_far=recited.text, timeout=CARRY_ON_S, manner=Manner.UNANNOUNCED
+        )
+        reply = await self._talk.dictate(prompt)
+        if isinstance(reply, Chose):
+            return reply.value
+        if not isinstance(reply, Said) or not reply.is_live:
+            return None
+        words = self._language.plain_words(reply.text[len(recited.text) :])
+        goes_on = len(words) >= 3 or (len(words) == 2 and words[:1] in self._language.openers)
+        return Recited(reply.text, self.judged(reply.text), is_live=True) if goes_on else None
+
+    def closing_silence(self, text: str) -> float:
+        judgement = self.judged(text)
+        if judgement.gave_up:
+            return self._silence_after_piece(text)
+        return self._silence_after_piece(judgement.continuation) if judgement.reached_end else UNFINISHED_S
+
+    def _hitch(self, said: Said, gives_up: bool, judgement: Judgement, retries: int) -> Hitch | None:
+        if said.clipped and not judgement.gave_up and (judgement.verdict != "pass" or not self._story):
+            return Hitch.START_AGAIN
+        if gives_up and not self._story and self._talk.asks:
+            return Hitch.NOTHING_TO_REMEMBER
+        if not self._talk.asks or judgement.verdict == "pass" or judgement.gave_up:
+            return None
+        missing = [finding.status == "missing" for finding in judgement.findings]
+        is_chatter = all(missing) and len(self._language.words(said.text)) <= LONGEST_CHATTER
+        if is_chatter and (retries < MOST_RETRIES or "?" in said.text):
+            return Hitch.NO_STORY
+        if said.is_live and missing[0] and _began_at_once(said) and not retries:
+            return Hitch.START_AGAIN
+        is_unfinished = (
+            not judgement.reached_end and len(self._language.words(judgement.continuation)) < SHORTEST_NEW_PIECE
+        )
+        return Hitch.GO_ON if said.is_live and is_unfinished and not said.finished else None
+
+
+def _began_at_once(said: Said) -> bool:
+    voiced = said.utterance.voiced if said.utterance else ()
+    return bool(voiced) and voiced[0][0] - said.opened < BEGAN_AT_ONCE_S

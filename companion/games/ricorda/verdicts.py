@@ -1,0 +1,153 @@
+"""From a recitation to a move. The judge proposes a verdict; the table has the last word, now or later."""
+
+from companion.dialogue import events
+from companion.dialogue.conversation import After, Request
+from companion.dialogue.prompts import Choose, Manner
+from companion.games.kit.cards import Cards
+from companion.games.kit.stage import Stage
+from companion.games.kit.storytelling import Storytelling
+from companion.games.ricorda.recital import Recital, Recited, RicordaWord
+from companion.saving.history import Position
+from rules.cards import UNKNOWN, Name
+from rules.contract import Action, Seat
+from rules.ricorda import Forget, Ricorda
+from rules.story import Tell
+from speech.judge import Judgement
+
+OBJECTION_S = 5.0
+
+
+class Verdicts:
+    def __init__(self, stage: Stage[Ricorda], cards: Cards, story: Storytelling) -> None:
+        self._stage, self._talk, self._history, self._cards, self._story = (
+            stage,
+            stage.talk,
+            stage.history,
+            cards,
+            story,
+        )
+        self._overruled: Position[Ricorda] | None = None
+        self._awaits_piece = False
+
+    async def decide(self, seat: Seat, recital: Recital, recited: Recited) -> None:
+        """A verdict that needs nobody's word is journalled at once, and replaced if the player carries on."""
+        before, state, verdict = len(self._history.positions), self._stage.state, None
+        latest: Recited | RicordaWord | None = recited
+        while isinstance(latest, Recited):
+            if len(self._history.positions) > before:
+                self._history.undo_from(before)
+            judgement = latest.judgement
+            if judgement.verdict != verdict:
+                self._give(seat, judgement)
+            verdict = judgement.verdict
+            needs_table = self._talk.asks and not (verdict == "pass" and judgement.continuation)
+            if not needs_table:
+                self._record(seat, verdict != "fail", judgement.continuation)
+            latest = await recital.afterwards(latest, may_object=needs_table)
+        if latest is RicordaWord.OVERRULE:
+            await self._overturn(seat, verdict != "pass", judgement.continuation)
+        elif needs_table:
+            await self._put_to_table(seat, judgement)
+        elif verdict == "fail":
+            self._explain(seat, judgement, state)
+        self._stage.announce_move()
+
+    async def overrule(self, _: Request) -> After:
+        """Of this game's latest verdict."""
+        positions = self._history.positions
+        index = self._history.latest(self._is_verdict)
+        if self._awaits_piece or index is None or not positions[index - 1].state.story:
+            self._stage.say("nothing_to_overrule")
+            return After.ASK_AGAIN
+        if positions[index] is self._overruled:
+            self._stage.say("already_overruled")
+            return After.ASK_AGAIN
+        verdict = positions[index].actions[-1]
+        assert isinstance(verdict, Tell | Forget)
+        text = verdict.text if isinstance(verdict, Tell) else positions[index].heard
+        await self._overturn(verdict.seat, isinstance(verdict, Forget), text, replacing=index)
+        self._stage.announce_move()
+        return After.MOVE_ON
+
+    def _is_verdict(self, position: Position[Ricorda]) -> bool:
+        is_this_game = position.game_number == self._history.now.game_number
+        return is_this_game and not position.follows and any(isinstance(a, Tell | Forget) for a in position.actions)
+
+    def _give(self, seat: Seat, judgement: Judgement) -> None:
+        name, pieces = self._stage.name_of(seat), [finding.status for finding in judgement.findings]
+        self._talk.emit(events.Verdict(name, judgement.verdict, judgement.faulty, pieces, judgement.continuation))
+        if judgement.verdict != "unsure" or not self._talk.asks:
+            self._talk.tone("wrong" if judgement.verdict == "fail" else "right")
+
+    async def _put_to_table(self, seat: Seat, judgement: Judgement) -> None:
+        self._explain(seat, judgement, self._stage.state)
+        word = await self._word_of_table(judgement)
+        if word in (RicordaWord.OBJECT, RicordaWord.OVERRULE):
+            await self._overturn(seat, True, judgement.continuation)
+        else:
+            await self._settle(seat, word is RicordaWord.VALID, judgement.continuation)
+
+    async def _word_of_table(self, judgement: Judgement) -> RicordaWord:
+        talk, line = self._talk, self._stage.line
+        if judgement.verdict == "pass":
+            return RicordaWord.VALID
+        if judgement.gave_up:
+            return RicordaWord.AGREED
+        objection = talk.spoken_answers(RicordaWord.OVERRULE)
+        if judgement.verdict == "unsure":
+            answers = talk.answers(RicordaWord.VALID, RicordaWord.INVALID) + objection
+            return await talk.choose(Choose(question=line("does_it_count"), answers=answers))
+        answers, timeout = (
+            talk.answers(RicordaWord.OBJECT, RicordaWord.AGREED) + objection,
+            talk.time_limit(OBJECTION_S),
+        )
+        chosen = await talk.offer(
+            Choose(question=line("any_objection"), answers=answers, timeout=timeout, manner=Manner.OPTIONAL)
+        )
+        return chosen.value if chosen else RicordaWord.AGREED
+
+    async def _overturn(self, seat: Seat, passed: bool, continuation: str, replacing: int | None = None) -> None:
+        name = self._stage.name_of(seat)
+        self._talk.emit(events.Overruled(name, "pass" if passed else "fail"))
+        self._stage.say("overruled_to_pass" if passed else "overruled_to_fail", name=name)
+        await self._settle(seat, passed, continuation, replacing)
+        self._overruled = self._history.now
+
+    async def _settle(self, seat: Seat, passed: bool, continuation: str, replacing: int | None = None) -> None:
+        """`replacing` is the position of an overruled verdict, which stands until the new one is complete."""
+        card = self._history.positions[-1 if replacing is None else replacing - 1].state.card
+        if passed and not continuation and self._talk.asks:
+            question = self._stage.line("and_then", card=self._cards.called(card))
+            self._awaits_piece = True
+            try:
+                continuation = await self._story.hear_piece(question, seat, card)
+            finally:
+                self._awaits_piece = False
+        if replacing is not None:
+            self._history.undo_from(replacing)
+        self._record(seat, passed, continuation)
+
+    def _record(self, seat: Seat, passed: bool, continuation: str) -> None:
+        if not passed:
+            self._stage.record(Forget(seat), heard=continuation)
+            return
+        actions: list[Action] = [Tell(seat, continuation)]
+        if self._stage.state.card == UNKNOWN and (pictures := self._cards.read(continuation).pictures):
+            actions.insert(0, Name(pictures[0].card))
+        self._stage.record(*actions)
+
+    def _explain(self, seat: Seat, judgement: Judgement, state: Ricorda) -> None:
+        """Only one disputed piece: the rest of the story is still the others' to remember."""
+        if not judgement.faulty:
+            return
+        index = judgement.faulty[0]
+        if judgement.verdict == "unsure":
+            index = max(judgement.faulty, key=lambda faulty: judgement.findings[faulty].doubt)
+        finding, piece = judgement.findings[index], state.story[index]
+        key = f"faults.{finding.status}"
+        if judgement.gave_up:
+            key = "faults.gave_up"
+        elif finding.status == "uncertain" and not finding.heard:
+            key = "faults.unheard"
+        text, name = piece.text.rstrip(" .!") or self._cards.called(piece.card), self._stage.name_of(seat)
+        self._talk.speak(self._stage.wording.line(key, name=name, text=text, heard=finding.heard), secret=True)

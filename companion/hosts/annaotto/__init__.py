@@ -1,1 +1,0 @@
-"""The hosts of ANNAOTTO: `dealt.py` plays the whole game, `boxed.py` listens beside one played with cardboard."""

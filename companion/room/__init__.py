@@ -1,1 +1,0 @@
-"""Connects a conversation to this machine: recognisers, microphone, voice, keyboard and screen."""

@@ -1,0 +1,29 @@
+"""Runs one exercise with a patient. It needs no command line, and works from any thread."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from datetime import date
+
+from companion.devices.room import Wishes, open_room
+from companion.dialogue.loop import run
+from companion.settings import Settings
+from companion.therapy.exercises.sitting import Sitting
+from companion.therapy.records import Visit, open_records
+
+Exercise = Callable[[Sitting], Awaitable[None]]
+
+
+def run_exercise(
+    pseudonym: str,
+    exercise: Exercise,
+    settings: Settings,
+    wishes: Wishes,
+    cue_after: float | None = None,
+    new_visit: bool = False,
+) -> None:
+    """An attachment in `wishes` gets the conversation, and so can send inputs to it, or stop it."""
+    with open_records() as records:
+        patient = records.patient(pseudonym)
+        with open_room(settings.overridden(rate=patient.rate, patience=patient.patience), wishes) as talk:
+            talk.keep_rate = lambda rate: records.change_patient(replace(patient, rate=rate))
+            run(talk, exercise(Sitting(talk, records, Visit(patient, date.today(), new_visit), cue_after)))

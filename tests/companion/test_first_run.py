@@ -1,0 +1,78 @@
+"""The offer of the accurate model, and its taking over. The download is a stand-in; `test_store.py` has the real one."""
+
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from companion.devices.engines import Engines
+from companion.devices.upgrade import Upgrade
+from models.catalogue import model_for
+from models.store import Store
+from tests.support.table import Sitting
+
+VOSK, PARAKEET = (model_for(engine, "it") for engine in ("vosk", "parakeet"))
+OFFER = "2,5 gigabyte"
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    """It has Vosk. A download that is started ends as `machine.outcome` says."""
+    machine = SimpleNamespace(
+        installed={VOSK}, downloads=[], changes=[], outcome="going on", memory_gb=8, has_room=True
+    )
+
+    def start(command, real=subprocess.Popen, **options):
+        machine.downloads.append(command[command.index("models") :])
+        process = real(
+            [sys.executable, "-c", "import time; time.sleep(600)" * (machine.outcome == "going on")], **options
+        )
+        if machine.outcome != "going on":
+            process.wait()
+        machine.installed |= {PARAKEET} if machine.outcome == "arrived" else set()
+        return process
+
+    monkeypatch.setenv("CANTASTORIE_MODELS", str(tmp_path / "models"))
+    monkeypatch.setattr("companion.devices.upgrade.subprocess.Popen", start)
+    monkeypatch.setattr(Store, "find", lambda _, model: model in machine.installed)
+    monkeypatch.setattr(Store, "pace", lambda *_: 0.2)
+    monkeypatch.setattr(Store, "has_room_for", lambda *_: machine.has_room)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=machine.memory_gb * 2**30))
+    return machine
+
+
+def evening(machine, speech, **options):
+    sitting = Sitting(speech=speech)
+    listener = SimpleNamespace(change_recogniser=machine.changes.append)
+    sitting.channels.better_ear = upgrade = Upgrade(Engines(sitting.talk.wording), VOSK, listener, sitting.talk)
+    upgrade.start_if_wanted()
+    try:
+        return sitting.play("ricorda", **options).said
+    finally:
+        upgrade.close()
+
+
+@pytest.mark.parametrize(("answer", "downloads"), [("sì", 2), ((), 2), ("no grazie", 0)])
+def test_it_is_offered_once_silence_is_a_yes_and_the_next_game_goes_on_fetching(machine, answer, downloads):
+    assert [OFFER in evening(machine, [answer]) for _ in range(2)] == [True, False]
+    assert machine.downloads == [["models", "fetch", PARAKEET.name, "--lang", "it"]] * downloads
+    assert machine.changes == []
+
+
+@pytest.mark.parametrize("lack", [{"memory_gb": 2}, {"has_room": False}, {"installed": {VOSK, PARAKEET}}])
+def test_it_is_not_offered_where_it_cannot_help(machine, lack):
+    vars(machine).update(lack)
+    assert (OFFER in evening(machine, []), machine.downloads) == (False, [])
+
+
+def test_the_automatic_referee_does_not_offer_it(machine):
+    assert OFFER not in evening(machine, [], referee="auto")
+
+
+@pytest.mark.parametrize(
+    ("outcome", "changes", "line"), [("arrived", 1, "vi capisco meglio"), ("failed", 0, "Riproverò")]
+)
+def test_the_table_is_told_between_games_how_it_ended(machine, outcome, changes, line):
+    machine.outcome = outcome
+    assert (line in evening(machine, ["sì"]), len(machine.changes)) == (True, changes)
