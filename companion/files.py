@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import unicodedata
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from platformdirs import user_config_path, user_data_path
 from companion.errors import Problem
 
 LARGEST_TEXT_FILE_MB = 20
+_CONTROLS_AND_SURROGATES = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def data_folder() -> Path:
@@ -71,5 +73,4 @@ def write_whole(path: Path, data: bytes, private: bool = False) -> None:
 
 def printable(text: str) -> str:
     """One line with no control characters, so that a name or a story cannot command a terminal."""
-    kept = "".join(" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text)
-    return " ".join(unicodedata.normalize("NFC", kept).split())
+    return " ".join(unicodedata.normalize("NFC", _CONTROLS_AND_SURROGATES.sub(" ", text)).split())

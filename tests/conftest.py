@@ -42,6 +42,10 @@ def parakeet(parakeet_folder):
     return ParakeetRecogniser(parakeet_folder, language("it"))
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The quick tests come first."""
-    items.sort(key=lambda item: item.get_closest_marker("slow") is not None)
+    """Two workers share the tests. Those with a speech model keep together, so that each model is loaded once."""
+    for item in items:
+        if {"parakeet_folder", "whisper_folder", "engine"} & set(item.fixturenames) and item.get_closest_marker("slow"):
+            item.add_marker(pytest.mark.xdist_group("live" if "room" in item.fixturenames else "models"))
+    items.sort(key=lambda item: item.get_closest_marker("slow") is None)

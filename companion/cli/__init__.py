@@ -1,33 +1,46 @@
 """The command line. Each module holds one group of commands and no logic that the table needs."""
 
+import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
-from threadpoolctl import threadpool_limits
 
 from companion import log
-from companion.cli import decks, exercise, health, hearing, models, patients, playing, preferences, stories
-from companion.cli.game_options import with_game_options
+
+# Each command's module, which has a function of its name or, for a group of commands, an `app`.
+MODULES = {
+    "play": "playing",
+    "resume": "playing",
+    "demo": "health",
+    "doctor": "health",
+    "settings": "preferences",
+    "judge": "hearing",
+    "transcribe": "hearing",
+    "spot": "hearing",
+    "stories": "stories",
+    "deck": "decks",
+    "models": "models",
+    "exercise": "exercise",
+    "patients": "patients",
+}
 
 
-def command_line() -> typer.Typer:
-    """With whichever games are registered by now."""
+def command_line(wanted: str = "") -> typer.Typer:
+    """With the games that are registered by now. If `wanted` is a command, the others are not loaded."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(start)
-    app.command()(with_game_options(playing.play))
-    app.command()(playing.resume)
-    app.command()(health.demo)
-    app.command()(health.doctor)
-    app.command()(preferences.settings)
-    app.command()(hearing.judge)
-    app.command()(hearing.transcribe)
-    app.command()(hearing.spot)
-    app.add_typer(stories.app, name="stories")
-    app.add_typer(decks.app, name="deck")
-    app.add_typer(models.app, name="models")
-    app.add_typer(exercise.app, name="exercise")
-    app.add_typer(patients.app, name="patients")
+    for name in [wanted] if wanted in MODULES else MODULES:
+        module = import_module(f"{__name__}.{MODULES[name]}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        elif name == "play":
+            from companion.cli.game_options import with_game_options
+
+            app.command()(with_game_options(module.play))
+        else:
+            app.command()(getattr(module, name))
     return app
 
 
@@ -42,7 +55,9 @@ def start(
         print(version("cantastorie"))
         raise typer.Exit
     if context.invoked_subcommand is None:
-        playing.play()
+        from companion.cli.playing import play
+
+        play()
 
 
 def main() -> None:
@@ -51,6 +66,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # NumPy's own threads spin after each small product, on the cores that the recogniser needs.
-    threadpool_limits(1, "blas")
+    # NumPy is first imported with the command, so it is not too late for this.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     log.keep_tracebacks()
-    command_line()(prog_name="cantastorie")
+    command_line("".join(sys.argv[1:2]))(prog_name="cantastorie")

@@ -11,8 +11,7 @@ from companion.cli import common
 from companion.cli.attachments import attachments
 from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
 from companion.cli.hearing import listening
-from companion.devices.displays import print_json
-from companion.devices.engines import notify
+from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes
 from companion.errors import Problem
 from companion.therapy.exercises.naming import run_naming

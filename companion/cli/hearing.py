@@ -11,8 +11,8 @@ import typer
 
 from companion.cli import common
 from companion.cli.common import chosen, explained
-from companion.devices.displays import print_json
-from companion.devices.engines import Engines, notify
+from companion.devices.displays import notify, print_json
+from companion.devices.engines import Engines
 from companion.dialogue.floor.by_hand import LONGEST_TEXT
 from companion.errors import Problem
 from companion.files import printable, read_text

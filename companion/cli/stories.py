@@ -8,8 +8,7 @@ import typer
 from companion.cli import common
 from companion.cli.attachments import attachments
 from companion.cli.common import chosen, explained
-from companion.devices.displays import print_json
-from companion.devices.engines import notify
+from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes, open_room
 from companion.dialogue.loop import run
 from companion.errors import Problem

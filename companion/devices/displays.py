@@ -18,6 +18,10 @@ def print_json(record: Mapping[str, object]) -> None:
     print(json.dumps(record, ensure_ascii=False), flush=True)
 
 
+def notify(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
 def _write(text: str, end: str = "\n") -> None:
     try:
         print(text, end=end, flush=True)

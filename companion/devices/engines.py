@@ -8,6 +8,7 @@ from itertools import pairwise
 import psutil
 import typer
 
+from companion.devices.displays import notify
 from companion.devices.engine_table import ENGINES
 from companion.devices.trial import Trial, try_out
 from companion.wording import Wording
@@ -18,10 +19,6 @@ from speech.engines import Recogniser
 from speech.errors import SpeechError
 
 SLOWEST_PACE = 0.7  # seconds of work for a second of speech; the rest is for the voice, the judge and the page
-
-
-def notify(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
 
 
 def has_memory_for(model: Model) -> bool:

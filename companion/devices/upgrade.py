@@ -6,7 +6,8 @@ from contextlib import suppress
 
 import psutil
 
-from companion.devices.engines import Engines, has_memory_for, notify
+from companion.devices.displays import notify
+from companion.devices.engines import Engines, has_memory_for
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.meanings import Word
 from companion.dialogue.prompts import Choose, Manner

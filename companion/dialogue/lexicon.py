@@ -44,7 +44,7 @@ class Lexicon(Generic[Meant]):
         self._language, self._entries = language, entries_of(tables)
         self._by_sound = meanings_by(language.sound_of, self._entries)
         # One more than the longest phrase, since a recogniser may split a word in two.
-        self._longest = max((len(language.words(phrase)) for _, phrase in self._entries), default=0) + 1
+        self._longest = max((len(language.plain_words(phrase)) for _, phrase in self._entries), default=0) + 1
 
     @cached_property
     def _by_lemma(self) -> dict[str, Meant]:

@@ -9,8 +9,6 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
-import simplemma
-import snowballstemmer
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
@@ -21,6 +19,7 @@ Matrix = NDArray[np.float32]
 
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
 _REMEMBERED_WORDS = 20_000
+_LONGEST_PHRASE = 60  # letters; commands and names come up at every question, so their words are remembered
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Language:
     def __init__(self, code: str) -> None:
         data = tomllib.loads(files(__package__).joinpath(f"data/{code}.toml").read_text(encoding="utf-8"))
         self.code = code
+        self._plain_phrase = lru_cache(_REMEMBERED_WORDS)(self._plain_words)
         self.letters: str = data["letters"]
         self.numerals = Numerals(code, data["numerals"])
         self.function_words = frozenset(data["function_words"].split())
@@ -77,13 +77,17 @@ class Language:
         ]
 
     def plain_words(self, text: str) -> tuple[str, ...]:
-        return tuple(word.plain for word in self.words(text))
+        return self._plain_phrase(text) if len(text) <= _LONGEST_PHRASE else self._plain_words(text)
 
     def lemma(self, written: str) -> str:
+        import simplemma  # here, like the stemmer, since most commands never need it
+
         return simplemma.lemmatize(written, self.code).lower() if written.strip() else written
 
     def _has_word(self, written: str) -> bool:
         """In any of its forms."""
+        import simplemma
+
         return plain(written) in self.function_words or simplemma.is_known(written.lower(), self.code)
 
     def is_verb(self, written: str) -> bool:
@@ -107,12 +111,17 @@ class Language:
     def sounds_like(self, text: str, other: str) -> float:
         return float(self.likeness([self.sound_of(text)], [self.sound_of(other)])[0, 0])
 
+    def _plain_words(self, text: str) -> tuple[str, ...]:
+        return tuple(word.plain for word in self.words(text))
+
     def _sound(self, plain_word: str) -> str:
         for spelling, sound in self._sound_rules:
             plain_word = spelling.sub(sound, plain_word)
         return plain_word
 
     def _stem(self, written: str) -> str:
+        import snowballstemmer
+
         # A stemmer holds state, so threads cannot share one.
         return str(snowballstemmer.stemmer(self._stemmer_name).stemWord(written))
 

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from num2words import num2words
-
 LONGEST_NUMBER = 12  # digits; a longer run is read one digit at a time
 
 
@@ -30,7 +28,7 @@ class Numerals:
 
     def _said(self, match: re.Match[str]) -> str:
         if match["ordinal"]:
-            return str(num2words(int(match["ordinal"]), lang=self._code, to="ordinal"))
+            return self._in_words(match["ordinal"], "ordinal")
         written, unit = match["amount"] or match["figures"], match["currency"] or match["unit"]
         if unit:
             for_one, for_several = self._units[unit]
@@ -42,4 +40,9 @@ class Numerals:
     def _cardinal(self, digits: str) -> str:
         one_by_one = len(digits) > LONGEST_NUMBER or digits.startswith("0")
         numbers = list(digits) if one_by_one else [digits]
-        return " ".join(num2words(int(number), lang=self._code) for number in numbers).replace(",", "")
+        return " ".join(self._in_words(number, "cardinal") for number in numbers).replace(",", "")
+
+    def _in_words(self, digits: str, kind: str) -> str:
+        from num2words import num2words  # here, since it loads sixty languages
+
+        return str(num2words(int(digits), lang=self._code, to=kind))

@@ -1,4 +1,4 @@
-"""The offer of the accurate model, and its taking over. The download is a stand-in; `test_store.py` has the real one."""
+"""The offer of the accurate model, and its taking over. The download is a stand-in; see `test_store.py`."""
 
 import subprocess
 import sys

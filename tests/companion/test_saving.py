@@ -107,7 +107,7 @@ def test_two_copies_cannot_play_one_game(saved):
 
 
 def test_on_a_full_disk_the_move_waits_until_it_can_be_saved(saved, monkeypatch):
-    failures = iter([OSError(errno.ENOSPC, "No space left on device")] * 2)
+    failures = iter([OSError(errno.ENOSPC, "No space left on device")] * 3)  # the second is the index's
 
     def fsync(_):
         if failure := next(failures, None):
@@ -177,5 +177,5 @@ def test_format_1_keeps_its_settings_and_its_games_options_and_can_be_played_on(
     assert records("settings")[0]["rate"] == 200
     header = (home / "games/1-ricorda.jsonl").read_bytes().splitlines()[0]
     (path := home / "games/old.jsonl").write_bytes(header.replace(b'"lives":1', b'"lives":3') + b"\n")
-    assert set(Sitting().resume(path).history.positions[0].state.lives) == {3}
+    assert set(Sitting([ONE]).resume(path).history.positions[0].state.lives) == {3}
     assert len(path.read_bytes().splitlines()) > 1

@@ -18,8 +18,8 @@ class FaceLabels:
     def in_colour(self, card: Face) -> str:
         if card.special == WILD:
             return str(self._specials[WILD][0])
-        masculine, feminine, *_ = self._wording.section("colours")[card.colour]
-        colour = feminine if card.design in self._wording.section("annaotto_words")["feminine"] else masculine
+        forms = self._wording.section("colours")[card.colour]
+        colour = forms[1] if card.design in self._wording.section("annaotto_words")["feminine"] else forms[0]
         plain = self._wording.line("annaotto.face", design=self._designs[card.design][0], colour=colour)
         return f"{self._specials[card.special][0]} {plain}" if card.special else plain
 
