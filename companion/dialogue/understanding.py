@@ -73,13 +73,15 @@ class Question:
         if (answer_id := self.prompt.keys_for(self.prompt.seat).get(key)) is not None:
             return self._answers[answer_id]
         keys = self.wording.section("keys")
-        return next((command for command in (*self.commands, Word.FINISHED) if keys[command] == key), None)
+        return next((self.command(name) for name in (*self.commands, Word.FINISHED) if keys[name] == key), None)
 
     def button(self, answer_id: str, seat: int | None) -> Answer[Any] | None:
         return self._answers[answer_id] if answer_id in self.prompt.buttons_for(seat) else None
 
-    def command(self, name: str) -> StrEnum | None:
-        return next((command for command in (*self.commands, Word.FINISHED) if command == name), None)
+    def command(self, name: str) -> Meaning | None:
+        """An answer of the same name takes a command's place: an objection is then about the verdict just given."""
+        command = next((command for command in (*self.commands, Word.FINISHED) if command == name), None)
+        return self._answers.get(command, command) if command else None
 
     def claims_in(self, utterance: Utterance, start: float) -> list[Claim[Any]]:
         """`start` is that of the race, on the utterance's clock."""

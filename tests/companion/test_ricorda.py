@@ -3,7 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from companion.decks.reading import default_deck
-from companion.dialogue.inputs import VoiceTrouble
+from companion.dialogue.inputs import Stamp, Tap, VoiceTrouble
+from companion.dialogue.replies import Source
 from companion.saving.setup import Player, Setup
 from companion.saving.shelf import new_saved_game
 from speech.errors import SpeechError
@@ -287,3 +288,13 @@ def test_an_objection_said_by_two_people_is_one(play, referee):
 def test_the_last_games_verdict_cannot_throw_the_new_game_away(play):
     sitting = play([ONE, f"{ONE} {TWO}", "non mi ricordo", "ancora", "cambia il verdetto"], players="Anna,Luca")
     assert (sitting.history.now.game_number, sitting.all("overruled")) == (1, [])
+
+
+@pytest.mark.parametrize("turn", [f"{ONE} {THREE}", DOUBTFUL])
+@pytest.mark.parametrize("objection", [Key("o"), Tap("overrule", Stamp(Source.PAGE, 0, None)), "cambia il verdetto"])
+def test_an_objection_by_any_means_is_about_the_verdict_before_the_table(play, turn, objection):
+    sitting = play(speech=[ONE, f"{ONE} {TWO}", turn, (objection,)])
+    assert ([(e["player"], e["verdict"]) for e in sitting.all("overruled")], len(story(sitting))) == (
+        [("Sara", "pass")],
+        3,
+    )

@@ -48,7 +48,7 @@ def _on_key(step: Step, key: str, stamp: Stamp) -> None:
 def _on_tap(step: Step, tap: Tap) -> None:
     question, stamp = step.question, tap.stamp
     meaning = question.command(tap.id) if stamp.question is None else question.button(tap.id, stamp.seat)
-    if meaning is None or (meaning is Word.FINISHED and not _has_the_floor(step, stamp)):
+    if meaning is None or (tap.id == Word.FINISHED and not _has_the_floor(step, stamp)):
         return
     if not isinstance(meaning, Answer) and meaning in question.asides and stamp.seat is not None:
         step.effects.append(Aside(Commanded(meaning, stamp.source, seat=stamp.seat)))
@@ -95,7 +95,7 @@ def _press(step: Step, meaning: Meaning | None, stamp: Stamp, words: str = "") -
     if is_race and isinstance(meaning, Answer):
         _claim(step, [Claim(meaning.value, stamp.time - step.race_start)], stamp)
         return
-    if meaning is Word.FINISHED and listening.awaits_push:
+    if meaning is step.question.command(Word.FINISHED) and listening.awaits_push:
         listening.awaits_push = False
         _hush(step)
         return

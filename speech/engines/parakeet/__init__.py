@@ -30,6 +30,10 @@ OWN_CONTEXT_S = 3.3  # a longer clip shows its language by itself, and is heard 
 NOTHING_SAID = 0.6  # it is quick to write nothing, so it is believed only when it is this sure
 LAST_TOKEN_S = 0.24  # about how long a word goes on after its last token is written
 VOCABULARIES_KEPT = 16
+UNKNOWN_WORD_FAVOUR = 0.1
+# It tends to leave out a short last phrase, such as a call after a move. A clip ends soon after its voice does, so
+# a text whose last word begins this long before that end is this much less likely.
+UNWRITTEN_S, EARLY_END_FAVOUR = (0.8, 1.1), 0.005
 
 
 def carrier_file(code: str) -> Path:
@@ -109,7 +113,7 @@ class _Hearing:
 
     def expecting(self, phrases: Sequence[str]) -> list[Phrase]:
         hints = self._parakeet._spellings(tuple(phrases))
-        return self._words(likeliest_text(self._lattice, hints, self._tokens.ends_in_unknown_word))
+        return self._words(likeliest_text(self._lattice, hints, self._favour_of))
 
     def prefers(self, phrase: str, decoys: Sequence[str]) -> bool:
         return any(best.phrases == (phrase,) for best in self.readings((phrase, *decoys), 1, LEAST_LOG_LIKELIHOOD)[:1])
@@ -120,7 +124,15 @@ class _Hearing:
 
     @cached_property
     def _free(self) -> Text:
-        return likeliest_text(self._lattice, Spellings(), lambda *_: False)
+        return likeliest_text(self._lattice, Spellings(), lambda *_: 1.0)
+
+    def _favour_of(self, text: Text, following: int | None) -> float:
+        favour = UNKNOWN_WORD_FAVOUR if self._tokens.ends_in_unknown_word(text, following) else 1.0
+        if following is not None or not text:
+            return favour
+        last = max((place for place, token in enumerate(text) if token not in self._tokens.marks), default=0)
+        unwritten_s = (self._lattice.length - self._lattice.timing(text[: last + 1])[0]) * FRAME_S
+        return favour * float(EARLY_END_FAVOUR ** np.interp(unwritten_s, UNWRITTEN_S, (0, 1)))
 
     def _words(self, text: Text) -> list[Phrase]:
         words: list[Phrase] = []

@@ -16,7 +16,6 @@ from speech.engines.parakeet.tokens import Spellings
 BEAM = 3
 BEAM_REACH = 0.05  # a text less likely than this share of the best one is dropped
 HINT_FAVOUR = 12.0  # how many times likelier a word is for being expected
-UNKNOWN_WORD_FAVOUR = 0.1
 FAR_BEHIND = np.exp(-4)  # the search for readings ends when nothing left can come nearer than this to the best one
 MOST_STEPS = 24  # each takes about 2 ms
 
@@ -29,18 +28,18 @@ class _Guess:
     hint: Spellings | None = None  # how far it has come in spelling another
 
 
-def likeliest_text(lattice: Lattice, hints: Spellings, is_unknown: Callable[[Text, int | None], bool]) -> Text:
-    """`is_unknown` says whether this next token, or the end, would close a word that the language does not have."""
+def likeliest_text(lattice: Lattice, hints: Spellings, favour_of: Callable[[Text, int | None], float]) -> Text:
+    """`favour_of` multiplies the chance of a text going on with a token or, for None, ending."""
     guesses, best = [_Guess((), 1.0)], _Guess((), 0.0)
     while guesses and len(guesses[0].text) <= 2 * lattice.length:
         longer = []
         for guess in guesses:
             prefix = lattice.prefix(guess.text)
-            score = prefix.complete * guess.favour * (UNKNOWN_WORD_FAVOUR if is_unknown(guess.text, None) else 1)
+            score = prefix.complete * guess.favour * favour_of(guess.text, None)
             best = _Guess(guess.text, score) if score > best.score else best
             hinted = hints.branches | (guess.hint.branches if guess.hint else {})
             for token in {*np.argpartition(-prefix.following, BEAM)[:BEAM].tolist(), *hinted}:
-                favour = guess.favour * (UNKNOWN_WORD_FAVOUR if is_unknown(guess.text, token) else 1)
+                favour = guess.favour * favour_of(guess.text, token)
                 longer.append(_guess((*guess.text, token), prefix.following[token], favour, hinted.get(token)))
         longer.sort(key=lambda guess: -guess.score)
         guesses = [guess for guess in longer[:BEAM] if guess.score > max(best.score, longer[0].score * BEAM_REACH)]
