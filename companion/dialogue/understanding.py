@@ -56,7 +56,12 @@ class Question:
     def sense_of_speech(self, utterance: Utterance) -> Sense:
         phrases, text = utterance.phrases, printable(utterance.text)
         if utterance.calls:
-            return Sense(text, self._book.meaning(utterance.calls[0].phrase), began=utterance.calls[0].start)
+            # The calls of a race pile up, and a command among them comes before the rest.
+            meanings = [(self._book.meaning(call.phrase), call.start) for call in utterance.calls]
+            meaning, began = min(
+                meanings, key=lambda pair: isinstance(self.prompt, Race) and isinstance(pair[0], Answer)
+            )
+            return Sense(text, meaning, began=began)
         if not isinstance(self.prompt, Dictate):
             meaning = self._book.meaning(text) or self._answer_in(text)
             guesses = [self._book.meaning(call.phrase) for call in utterance.near_misses[-1:]]

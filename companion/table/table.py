@@ -1,5 +1,6 @@
 """Runs one saved game until the players leave. It knows what all games share and nothing of any one."""
 
+from collections.abc import Awaitable
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any
@@ -65,19 +66,27 @@ class Table:
 
     def run(self, offer_rules: bool) -> bool:
         self._show()
-        scene = self._open(offer_rules)
+        scene: Awaitable[TableWord | None] = self._open(offer_rules)
         while True:
             self._talk.is_unsettled = False
-            match run_turn(self._talk, scene):
+            match self._outcome_of(scene):
                 case After.MOVE_ON:
                     self._show()
                 case TableWord.AGAIN:
                     self._next_game()
                 case TableWord() as wish:
                     return wish is TableWord.OTHER_GAME
-            scene = self._take_turn() if self._stage.state.winners is None else self._after_game()
+            scene = self._host.take_turn() if self._stage.state.winners is None else self._after_game()
 
-    async def _open(self, offer_rules: bool) -> TableWord | None:
+    def _outcome_of(self, scene: Awaitable[TableWord | None]) -> TableWord | After | None:
+        try:
+            return run_turn(self._talk, scene)
+        except Illegal as refusal:
+            self._talk.tone("wrong")
+            self._talk.say(f"refusals.{refusal.reason}", **refusal.details)
+            return None
+
+    async def _open(self, offer_rules: bool) -> None:
         talk, stage, is_new = self._talk, self._stage, not self._journal.steps
         if talk.channels.better_ear and talk.asks:
             await talk.channels.better_ear.offer()
@@ -101,15 +110,6 @@ class Table:
         elif stage.state.winners is not None:
             talk.say("table.already_over")
             talk.speak(self._host.line_for(self._history.events()[-1]) or self._status.scores())
-        return None
-
-    async def _take_turn(self) -> TableWord | None:
-        try:
-            await self._host.take_turn()
-        except Illegal as refusal:
-            self._talk.tone("wrong")
-            self._talk.say(f"refusals.{refusal.reason}", **refusal.details)
-        return None
 
     async def _invite(self, pages: Pages) -> None:
         talk, needs_pages = self._talk, self._game.has_hands and self._stage.hands.secret

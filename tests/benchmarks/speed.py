@@ -1,8 +1,8 @@
 """How long a table waits, and what that costs, for each engine and for stock faster-whisper small. Needs PulseAudio.
 
-python -m tests.benchmarks.speed SENTENCES.jsonl CALLS.jsonl
+python -m tests.benchmarks.speed SENTENCES.jsonl CALLS.jsonl...
 
-The two sets are such as `make_clips` writes. An engine whose model cannot be had is reported and passed over.
+The sets are such as `make_clips` writes. An engine whose model cannot be had is reported and passed over.
 """
 
 import os
@@ -136,17 +136,19 @@ def report(engine, sentences, calls, stock_pace):
         busy_pace, _ = transcribing(sentences[:3], transcribe)
     cores = (time.process_time() - work) / (time.perf_counter() - start)
     print(f"  beside a busy program: {busy_pace:.1f} s a minute, on {cores:.1f} cores")
-    times = list(call_times(engine, calls))
-    print(f"  end of a call to its decision: median {median(times):.2f} s, 95% within {np.quantile(times, 0.95):.2f} s")
+    for path in calls:
+        times = list(call_times(engine, path))
+        print(f"  end of a call to its decision, {path.name}: median {median(times):.2f} s, ", end="")
+        print(f"95% within {np.quantile(times, 0.95):.2f} s")
     with virtual_room() as room:
         print(f"  first spoken word: {first_word(room, engine):.2f} s")
         print(f"  idle table: {idle_share(room, engine):.1f}% of a core")
-        for pieces in (3, 18):
+        for pieces in (3, 12):
             wait, peak = live_turn(room, engine, pieces)
             print(f"  wait after {len(recitation(pieces)[1]) / RATE:.0f} s of speech: {wait:.2f} s, peak {peak:.0f} MB")
 
 
-def main(sentences_file, calls):
+def main(sentences_file, *calls):
     threadpool_limits(1, "blas")  # as the program does
     sentences = [(read_audio(sentences_file.parent / row["audio"]), row["text"]) for row in read_cases(sentences_file)]
     stock = WhisperModel(str(Store().fetch(model_for("whisper", "it"))), compute_type="int8")

@@ -325,3 +325,11 @@ def test_z4_a_throw_without_its_name_cannot_win_and_goes_to_whoever_does(pizza, 
         action for position in sitting.history.positions for action in position.actions if hasattr(action, "throws")
     ]
     assert ([throw.seat for throw in races[0].throws if not throw.named], won(sitting)) == ([0], scores)
+
+
+def test_a_name_that_its_player_denies_costs_no_go(pizza):
+    assert won(pizza(["balena", "no", "occhiali", "passo", "passo"], untimed=True)) == [2, 0, 0, 0]
+
+
+def test_a_command_counts_in_a_race_after_a_call_that_decided_nothing(pizza):
+    assert "Siamo in pausa" in pizza(speech=[("gatto", 1, "pausa")]).said.partition("Nessuno")[0]

@@ -298,3 +298,9 @@ def test_an_objection_by_any_means_is_about_the_verdict_before_the_table(play, t
         [("Sara", "pass")],
         3,
     )
+
+
+def test_a_correction_straight_after_the_last_verdict_does_not_hide_the_winner(play):
+    speech = [ONE, f"{ONE} {TWO}", (f"{TWO} {THREE}", 2, Key("k")), "e dietro un quadro trovò un tesoro"]
+    sitting = play(speech=speech, players="Anna,Luca", referee="auto")
+    assert (sitting.all("eliminated", "player"), sitting.all("game_over", "winners")) == (["Anna"], [["Luca"]])

@@ -40,7 +40,7 @@ def _on_key(step: Step, key: str, stamp: Stamp) -> None:
     meaning, last = step.question.meaning_of_key(key), step.floor.last_key
     if last and last[0] == key and stamp.time - last[1] < timing.BOUNCE_S:
         return
-    if isinstance(meaning, Answer):
+    if isinstance(meaning, Answer) and not isinstance(step.prompt, Race):
         step.floor.last_key = key, stamp.time
     _press(step, meaning, stamp)
 
@@ -99,7 +99,7 @@ def _press(step: Step, meaning: Meaning | None, stamp: Stamp, words: str = "") -
         listening.awaits_push = False
         _hush(step)
         return
-    if is_race and meaning in (None, Word.FINISHED):
+    if is_race and meaning in (None, Word.FINISHED, Command.HUSH):
         return
     _hush(step)
     if meaning is None or (meaning is Command.HUSH and not words):

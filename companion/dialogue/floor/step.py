@@ -63,9 +63,9 @@ class Step:
         if isinstance(meaning, Answer):
             began = heard.began if heard and source is Source.MICROPHONE else None
             self.end(Chose(meaning.value, said, seat, began or self.now), words, spoken)
-        elif meaning is None:
+        elif meaning is None and said.text:
             self.end(said, said.text.removeprefix(said.earlier).strip(), spoken)
-        elif meaning is not Word.FINISHED:
+        elif meaning is not None and meaning is not Word.FINISHED:
             self.end(Commanded(meaning, source, words, seat))
         elif said.text:
             self.end(replace(said, finished=True), said.text.removeprefix(said.earlier).strip(), spoken)

@@ -27,6 +27,7 @@ class Stage(Generic[GameState]):
         self.longest_story_before: Callable[[], int] = lambda: 0  # by these players, with these options
         self._introduced: Position[GameState] | None = None
         self._announced: Position[GameState] | None = None
+        self._recorded: Position[GameState] | None = None
 
     @property
     def state(self) -> GameState:
@@ -90,7 +91,7 @@ class Stage(Generic[GameState]):
     def record(self, *actions: Action, follows: bool = False, heard: str = "") -> None:
         """A move that `follows` was no person's own decision, so undo takes it back together with the one before."""
         self.history.play(actions, follows, heard)
-        self.talk.is_unsettled = False
+        self._recorded, self.talk.is_unsettled = self.history.now, False
         self.hands.hide()
         self.on_change()
 
@@ -98,6 +99,11 @@ class Stage(Generic[GameState]):
         self._announced = self.history.now
         for event in self.history.now.events[skip:]:
             self.announce(event)
+
+    def catch_up(self) -> None:
+        """Before a command makes a move, the table hears of one that its turn had recorded but not yet announced."""
+        if self._recorded is self.history.now and not self.was_announced:
+            self.announce_move()
 
     async def ask_who(self, question: str, seats: Iterable[Seat]) -> Seat:
         return await self.talk.choose(Choose(question=question, answers=self._players(seats)))

@@ -110,6 +110,7 @@ class Storytelling:
         story = self._to_look_at(request)
         for back, piece in enumerate(reversed(story)):
             if not self._stage.is_bot(piece.seat):
+                self._stage.catch_up()
                 question = self._wording.line("story.say_it_again", name=self._stage.name_of(piece.seat))
                 self._stage.play(Amend(await self.hear_piece(question, piece.seat, piece.card), back))
                 return After.MOVE_ON

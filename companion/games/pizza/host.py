@@ -173,12 +173,12 @@ class PizzaHost(Host[Pizza]):
             if stage.is_bot(seat):
                 card = held if self.state.fits(held) else None
             else:
-                card = await self._ask_to_throw(seat, held)
+                card = await self._confirmed_throw(seat, held)
             if card is None:
                 continue
             if held in (card, UNKNOWN):
                 shouts.append(Claim(Shout(card, seat), time=len(shouts)))
-            elif await self._was_misnamed(held, card):
+            elif self.talk.asks and self.state.fits(held) and self.state.fits(card):
                 stage.say("misnamed", name=stage.name_of(seat))
                 misnamed.append(Throw(seat, named=False))
         return await self._shouts.throws(shouts) + misnamed
@@ -194,8 +194,11 @@ class PizzaHost(Host[Pizza]):
         called = await self.talk.choose(prompt)
         return called.card if isinstance(called, Shout) else None
 
-    async def _was_misnamed(self, held: Card, said: Card) -> bool:
-        """Z4. It costs the card, so it counts only if the player confirms the name."""
-        if not self.talk.asks or not self.state.fits(held) or not self.state.fits(said):
-            return False
-        return await self.talk.confirm("talk.did_you_say", phrase=self._cards.called(said))
+    async def _confirmed_throw(self, seat: Seat, held: Card) -> Card | None:
+        """Z4: a wrong name may cost the card, so it counts only if the player confirms it."""
+        while True:
+            card = await self._ask_to_throw(seat, held)
+            if card is None or held in (card, UNKNOWN) or not self.talk.asks:
+                return card
+            if await self.talk.confirm("talk.did_you_say", phrase=self._cards.called(card)):
+                return card
