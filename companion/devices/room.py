@@ -130,7 +130,8 @@ def _recordings(talk: Conversation, folder: Path) -> AudioScript:
 def _open_ear(talk: Conversation, closing: ExitStack, notices: list[str]) -> None:
     settings, wording, engines = talk.settings, talk.wording, Engines(talk.wording)
     try:
-        Microphone(settings.microphone or None).close()  # no download for a machine that cannot listen
+        if not any(map(engines.store.find, engines.by_accuracy(settings.engine))):
+            Microphone(settings.microphone or None).close()  # no download for a machine that cannot listen
         model = engines.provide(settings.engine)
         microphone = Microphone(settings.microphone or None)
     except EXPLAINED as error:
