@@ -219,7 +219,7 @@ def test_a_bot_reacts_at_a_human_pace(pizza, delay, scores):
 
 
 def test_the_dealer_may_name_the_card(pizza):
-    sitting = pizza(["occhiali", "pizza", "balena"], dealer_names=True)
+    sitting = pizza(["occhiali", "silenzio", "pizza", "balena"], dealer_names=True)
     assert "Troppo presto" in sitting.said
     assert won(sitting) == [0, 2, 0, 0]
 

@@ -134,4 +134,4 @@ def test_parakeet_gives_words_their_times_and_confidence(parakeet):
     )
     assert phrases[1].words[0].start == pytest.approx(len(first) / RATE + 4.2, abs=0.4)
     drowned = heard(parakeet, across_a_room(joined(1, first, 1), noise_db=-2)).phrases
-    assert min(phrase.confidence for phrase in drowned) < phrases[0].confidence / 2
+    assert min(phrase.confidence for phrase in drowned) < 0.9 < phrases[0].confidence

@@ -27,7 +27,8 @@ def on_input(step: Step, item: Typed | Key | Tap | Recorded) -> None:
         case Typed(text, stamp) if _has_the_floor(step, stamp):
             _on_text(step, text, stamp)
         case Recorded(utterance, stamp):
-            claims = step.question.claims_in(utterance, start=step.race_start - stamp.time)
+            # A near miss is let go, since the next recording is not there to say whether it was one.
+            claims = step.question.claims_in(replace(utterance, near_misses=()), start=step.race_start - stamp.time)
             is_blank = not utterance.text and (not utterance.voiced or isinstance(step.prompt, Dictate))
             _on_sense(step, None if is_blank else step.question.sense_of_speech(utterance), claims, stamp)
 
@@ -99,10 +100,11 @@ def _press(step: Step, meaning: Meaning | None, stamp: Stamp, words: str = "") -
         listening.awaits_push = False
         _hush(step)
         return
-    if is_race and meaning in (None, Word.FINISHED, Command.HUSH):
-        return
+    only_hushes = meaning is None or (meaning is Command.HUSH and not words)
+    if is_race and (only_hushes or meaning is Word.FINISHED):
+        return  # cutting the voice short would start the race
     _hush(step)
-    if meaning is None or (meaning is Command.HUSH and not words):
+    if meaning is None or only_hushes:
         return
     # It waits for the phrase under way to be decoded, so that no word is lost.
     if listening.is_speaking and isinstance(step.prompt, Dictate | Race) and meaning is not Command.QUIT:
