@@ -121,6 +121,7 @@ def test_on_a_full_disk_the_move_waits_until_it_can_be_saved(saved, monkeypatch)
     assert "annullato" in sitting.said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_resume_after_a_signal(stop):
     with running("play", "ricorda", "--players", "Anna,Luca", "--seed", 1, "--text", "--mute") as game:

@@ -280,6 +280,7 @@ def test_only_the_right_seat_can_answer_and_only_the_current_prompt():
         assert state_where(anna, lambda state: state.get("role") == "guest")["scene"]["seats"][0]["hand"] == []
 
 
+@pytest.mark.slow
 def test_a_races_button_is_there_only_once_it_has_started():
     with web_game("pizza", "--players", "Anna,Luca,Sara", "--seed", 16, "--referee", "auto", seats=3) as game:
         anna = socket_to(game, join(game, game.seats[0]["code"]).json()["token"])

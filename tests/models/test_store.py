@@ -132,6 +132,7 @@ def test_auto_takes_the_most_accurate_engine_that_keeps_up(store, monkeypatch, p
     assert engines.Engines(Wording("it")).installed("auto").engine == engine
 
 
+@pytest.mark.slow
 def test_adopting_a_zip_tries_it_and_offers_another_engine(store, archive):
     assert "non ha superato la prova" in (told := run("models", "adopt", archive).stderr)
     assert "cantastorie models fetch parakeet" in told
