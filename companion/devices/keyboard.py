@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.application import create_app_session
 from prompt_toolkit.history import DummyHistory
 from prompt_toolkit.input import Input
 from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
@@ -89,9 +88,11 @@ class Keyboard:
     def _take_sentence(self) -> None:
         output = create_output(sys.stderr) if self._redraws else DummyOutput()
         try:
-            with create_app_session(self._terminal, output), patch_stdout(raw=True) if self._redraws else nullcontext():
+            with patch_stdout(raw=True) if self._redraws else nullcontext():
                 # No history: it would hand the next player of Ricorda the story.
-                self._editor = PromptSession("> ", history=DummyHistory(), key_bindings=_leaving_keys())
+                self._editor = PromptSession(
+                    "> ", history=DummyHistory(), key_bindings=_leaving_keys(), input=self._terminal, output=output
+                )
                 with nullcontext() if self._redraws else _echoing(self._editor):
                     line = self._editor.prompt(handle_sigint=False)
         except (KeyboardInterrupt, EOFError):
