@@ -11,7 +11,7 @@ from companion.errors import Problem
 from companion.files import config_folder, read_text, write_whole
 from models.catalogue import Engine
 
-VERSION = 1
+VERSION = 2  # each has only added settings
 SLOWEST_RATE, QUICKEST_RATE = 80, 300
 
 
@@ -24,8 +24,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     microphone: str = ""
     loudspeaker: str = ""
     headphones: str = ""  # a second device, for secret hands
-    voice: str = ""  # a Piper voice file, instead of the system's voice
+    voice: str = ""  # a Piper voice file, or "system"; by default, the natural voice if it is installed
     screen_reader: bool = False
+    take_turns: bool = False  # never listen while speaking
 
     def overridden(self, **values: object) -> "Settings":
         given = {name: value for name, value in values.items() if value is not None}
@@ -55,7 +56,7 @@ def _stored() -> dict[str, Any]:
         stored = {name.lower(): value for name, value in tomllib.loads(read_text(path)).items()}
     except tomllib.TOMLDecodeError as error:
         raise Problem("bad_setting", path=path, cause=error) from error
-    if str(stored.pop("version", VERSION)) != str(VERSION):
+    if str(stored.pop("version", VERSION)) not in map(str, range(1, VERSION + 1)):
         raise Problem("newer_version", path=path)
     return stored
 

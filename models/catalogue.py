@@ -11,6 +11,7 @@ class RemoteFile:
     url: str
     size: int
     sha256: str
+    md5: str = ""  # in its place, for a file whose publisher lists no other checksum
 
     @property
     def name(self) -> str:
@@ -20,7 +21,7 @@ class RemoteFile:
 @dataclass(frozen=True)
 class Model:
     name: str
-    engine: Engine
+    engine: Engine | Literal["piper"]  # the last is a voice
     languages: tuple[str, ...]
     licence: str
     files: tuple[RemoteFile, ...]
@@ -43,6 +44,11 @@ def _whisper_small(name: str, size: int, sha256: str) -> RemoteFile:
 def _parakeet(name: str, size: int, sha256: str) -> RemoteFile:
     revision = "541d1f99c6b0c3cd0b11a95167540bb8edefd82b"
     return RemoteFile(f"https://huggingface.co/nvidia/parakeet-tdt-0.6b-v3/resolve/{revision}/{name}", size, sha256)
+
+
+def _piper(path: str, size: int, sha256: str = "", md5: str = "") -> RemoteFile:
+    revision = "787e2bde51f316fdd6727dbe37b765f37c766413"
+    return RemoteFile(f"https://huggingface.co/rhasspy/piper-voices/resolve/{revision}/{path}", size, sha256, md5)
 
 
 CATALOGUE = (
@@ -87,6 +93,35 @@ CATALOGUE = (
         ),
     ),
 )
+
+_SERENA = "it/it_IT/serena/medium/it_IT-serena-medium.onnx"
+_LJSPEECH = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+VOICES = (
+    Model(
+        "it_IT-serena-medium",
+        "piper",
+        ("it",),
+        "CC-BY-4.0",
+        (
+            _piper(_SERENA, 63_516_051, md5="f8c82f1139dfa382686bd7564a633400"),
+            _piper(f"{_SERENA}.json", 5254, md5="a0b3d407bc039d501219857e5aa0e34e"),
+        ),
+    ),
+    Model(
+        "en_US-ljspeech-medium",
+        "piper",
+        ("en",),
+        "Public-domain",
+        (
+            _piper(_LJSPEECH, 63_531_379, "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"),
+            _piper(f"{_LJSPEECH}.json", 4972, "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"),
+        ),
+    ),
+)
+
+
+def voice_for(language: str) -> Model:
+    return next(voice for voice in VOICES if language in voice.languages)
 
 
 def model_for(engine: Engine, language: str) -> Model:

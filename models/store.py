@@ -19,7 +19,7 @@ from models.errors import ModelError
 
 LARGEST_UNPACKED_BYTES = 8 * 10**9  # several times the biggest Italian Vosk model
 _ROOM_TO_INSTALL = 1.4  # times the download: it stays on disk until its converted copy is complete
-_FAILED_TRIAL_MARK = "failed-trial"
+_FAILED_TRIAL_MARK, _PASSED_TRIAL_MARK = "failed-trial", "passed-trial"
 _PACE_FILE = "pace"
 
 # The files by which a folder is known to be ready for an engine.
@@ -36,6 +36,12 @@ def engine_of(folder: Path) -> Engine | None:
     return next((engine for engine, names in _LAYOUTS if all((folder / name).is_file() for name in names)), None)
 
 
+def _holds(folder: Path, model: Model) -> bool:
+    if model.engine == "piper":
+        return all((folder / file.name).is_file() for file in model.files)
+    return engine_of(folder) == model.engine
+
+
 class Store:
     def __init__(self, root: Path | None = None) -> None:
         chosen = root or os.environ.get("CANTASTORIE_MODELS")
@@ -43,7 +49,7 @@ class Store:
 
     def find(self, model: Model) -> Path | None:
         folder = self.root / model.name
-        return folder if engine_of(folder) == model.engine else None
+        return folder if _holds(folder, model) else None
 
     def fetch(self, model: Model, progress: Progress = lambda _: None) -> Path:
         """What has arrived is kept until the model is installed, so that a second try goes on from there."""
@@ -55,7 +61,7 @@ class Store:
                 raise ModelError("model_no_room", path=self.root, megabytes=round(model.megabytes * _ROOM_TO_INSTALL))
             files = [download(file, self._downloads(model), progress) for file in model.files]
             source = files[0] if files[0].suffix == ".zip" else self._downloads(model)
-            return self._install(model, _prepare(source, workshop), workshop)
+            return self._install(model, _prepare(source, workshop, [model]), workshop)
 
     def has_room_for(self, model: Model) -> bool:
         existing = next(folder for folder in (self.root, *self.root.absolute().parents) if folder.exists())
@@ -71,8 +77,8 @@ class Store:
         if not source.exists():
             raise ModelError("model_source_missing", path=source)
         with self._workshop("adopted") as workshop:
-            prepared = _prepare(source, workshop)
-            model = next((model for model in candidates if model.engine == engine_of(prepared)), None)
+            prepared = _prepare(source, workshop, candidates)
+            model = next((model for model in candidates if _holds(prepared, model)), None)
             if model is None:
                 raise ModelError("not_a_model", path=source)
             self._install(model, prepared, workshop)
@@ -89,11 +95,12 @@ class Store:
             return True
 
     def record_trial(self, model: Model, passed: bool) -> None:
-        mark = self.root / model.name / _FAILED_TRIAL_MARK
-        if passed:
-            mark.unlink(missing_ok=True)
-        else:
-            mark.touch()
+        folder = self.root / model.name
+        (folder / (_FAILED_TRIAL_MARK if passed else _PASSED_TRIAL_MARK)).unlink(missing_ok=True)
+        (folder / (_PASSED_TRIAL_MARK if passed else _FAILED_TRIAL_MARK)).touch()
+
+    def passed_trial(self, model: Model) -> bool:
+        return (self.root / model.name / _PASSED_TRIAL_MARK).exists()
 
     def failed_trial(self, model: Model) -> bool:
         return (self.root / model.name / _FAILED_TRIAL_MARK).exists()
@@ -158,12 +165,12 @@ class Store:
             raise ModelError("model_disk", path=self.root, cause=error.strerror or error) from error
 
 
-def _prepare(source: Path, workshop: Path) -> Path:
+def _prepare(source: Path, workshop: Path, candidates: list[Model]) -> Path:
     """A loadable copy of `source` inside the workshop."""
     tree = source if source.is_dir() else _unzip(source, workshop / "unzipped")
     prepared = workshop / "prepared"
     for folder in (tree, *sorted(child for child in tree.iterdir() if child.is_dir())):
-        if engine_of(folder):
+        if engine_of(folder) or any(_holds(folder, model) for model in candidates):
             return shutil.copytree(folder, prepared) if tree == source else folder.rename(prepared)
         if (folder / "model.safetensors").is_file():
             try:

@@ -1,6 +1,8 @@
 """Opens sound devices through sounddevice, in whatever format they will accept."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal
 
 from speech.errors import SpeechError
@@ -8,6 +10,9 @@ from speech.errors import SpeechError
 Kind = Literal["input", "output"]
 
 MOST_REAL_CHANNELS = 8  # a device that claims more is a sound server, which makes the others up
+
+_opening = threading.Lock()
+_streams: list[Any] = []
 
 
 def portaudio() -> Any:
@@ -22,6 +27,27 @@ def portaudio() -> Any:
 
 def open_stream(kind: Kind, device: str | None, rate: int, make: Callable[..., Any]) -> Any:
     """A started stream, at `rate` if the device allows."""
+    with _opening:
+        stream = _started(kind, device, rate, make)
+        _streams[:] = [*_open_streams(), stream]
+        return stream
+
+
+def look_for_new_devices() -> None:
+    """PortAudio lists devices only as it starts, and it can be started again only while nothing is open."""
+    sounddevice = portaudio()
+    with _opening:
+        if not _open_streams():
+            with suppress(sounddevice.PortAudioError):  # the last start may have failed
+                sounddevice._terminate()
+            sounddevice._initialize()
+
+
+def _open_streams() -> list[Any]:
+    return [stream for stream in _streams if not getattr(stream, "closed", True)]
+
+
+def _started(kind: Kind, device: str | None, rate: int, make: Callable[..., Any]) -> Any:
     sounddevice = portaudio()
     failure = SpeechError("no_microphone" if kind == "input" else "no_loudspeaker")
     chosen = _index_of(device, kind) if device else None

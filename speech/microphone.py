@@ -3,7 +3,7 @@
 import queue
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import soxr
 
@@ -21,6 +21,13 @@ class Block:
     samples: Samples
     end: float  # when its last sample was captured, on the monotonic clock
     after_gap: bool = False  # audio was lost before it
+    own: float = 0.0  # the level that the companion's own sound may have in it; infinite if that cannot be removed
+
+
+class Source(Protocol):
+    def read(self) -> Block: ...
+
+    def close(self) -> None: ...
 
 
 class Microphone:

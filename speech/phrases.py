@@ -1,7 +1,7 @@
 """Finds speech in a stream of sound and cuts it into phrases. Runs on the audio's own clock and knows no words."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,14 +46,29 @@ PhrasePart = PhraseBegan | Samples | PhraseEnded
 
 
 @dataclass(frozen=True)
+class Moment:
+    """What was made of one frame."""
+
+    time: float
+    level: float
+    stands_out: bool  # from the room
+    is_in_phrase: bool
+    is_voice: bool
+    certainty: float  # that it is speech
+
+
+@dataclass(frozen=True)
 class _Frame:
     samples: Samples
     level: float
     rise: float  # times the room's level
+    is_loud_enough: bool
 
 
 class PhraseCutter:
-    def __init__(self) -> None:
+    def __init__(self, watch: Callable[[Moment], None] = lambda _: None) -> None:
+        self.faintest = 0.0  # a frame below this level is somebody else's, however much it sounds like speech
+        self._watch, self._certainty = watch, 0.0
         self._silero = Silero()
         self._room = RoomNoise(FRAME, _frames_in(ROOM_MEMORY_S))
         self._levels: deque[float] = deque(maxlen=_frames_in(GAIN_MEMORY_S))
@@ -82,6 +97,9 @@ class PhraseCutter:
             self.time += FRAME_S
             frame = self._measured(sound)
             yield from self._wait_for_voice(frame) if self._began is None else self._follow_voice(frame, self._began)
+            stands_out, is_in_phrase = frame.rise > ABOVE_ROOM, self._began is not None
+            is_voice = is_in_phrase and self.last_voice == self.time
+            self._watch(Moment(self.time, frame.level, stands_out, is_in_phrase, is_voice, self._certainty))
 
     def finish(self) -> Iterator[PhrasePart]:
         if self._began is not None:
@@ -93,6 +111,7 @@ class PhraseCutter:
         # Silero is nearly all that an idle table costs, so in a steady room it sleeps, and catches up when needed.
         probability = self._voice_probability() if frame.rise > ABOVE_ROOM else 0.0
         is_voice = probability > (VOICE_HINTED if frame.rise > WELL_ABOVE_ROOM else VOICE_STARTS)
+        is_voice &= frame.is_loud_enough
         self._voiced_frames = self._voiced_frames + 1 if is_voice else 0
         if self._voiced_frames < (2 if probability > VOICE_STARTS else 3):
             return
@@ -110,7 +129,8 @@ class PhraseCutter:
         for place in reversed(range(max(len(self._waiting) - _frames_in(LATEST_NOTICE_S), 0), onset)):
             if onset - place > _frames_in(LONGEST_STOP_S) + 1:
                 break
-            if self._waiting[place].rise > ABOVE_ROOM and self._waiting[place].level > max(self._levels) * BELOW_PEAK:
+            frame = self._waiting[place]
+            if frame.rise > ABOVE_ROOM and frame.is_loud_enough and frame.level > max(self._levels) * BELOW_PEAK:
                 onset = place
         return onset
 
@@ -118,7 +138,7 @@ class PhraseCutter:
         yield frame.samples
         probability = self._voice_probability()
         self._peak = max(self._peak * 0.99, frame.level)
-        if _is_still_voice(probability, frame.rise) and frame.level > self._peak * BELOW_PEAK:
+        if _is_still_voice(probability, frame.rise) and frame.is_loud_enough and frame.level > self._peak * BELOW_PEAK:
             self.last_voice = self.time
         quiet, length = self.time - self.last_voice, self.time - began
         if (
@@ -136,13 +156,13 @@ class PhraseCutter:
         self._levels.append(level)
         self._room_level = level / rise
         self._unheard.append(samples - samples.mean())
-        return _Frame(samples, level, rise)
+        return _Frame(samples, level, rise, level > self.faintest)
 
     def _voice_probability(self) -> float:
         gain = min(max(QUIETEST_INPUT / max(*self._levels, self._peak, self._room_level * HEADROOM), 1.0), MOST_GAIN)
-        probability = self._silero.probability([unheard * gain for unheard in self._unheard])
+        self._certainty = self._silero.probability([unheard * gain for unheard in self._unheard])
         self._unheard.clear()
-        return probability
+        return self._certainty
 
 
 def _is_still_voice(probability: float, rise: float) -> bool:

@@ -32,6 +32,7 @@ class Utterance:
     clipped: bool = False  # its start or a part of it was not captured
     audio: Samples | None = field(default=None, compare=False, repr=False)
     near_misses: tuple[Call, ...] = ()  # what may have been calls
+    amid_talk: bool = False  # there was more speech in the background than in it
 
     @property
     def text(self) -> str:

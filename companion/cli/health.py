@@ -14,9 +14,10 @@ from companion.cli.common import chosen, explained
 from companion.decks.reading import default_deck
 from companion.devices.displays import print_json
 from companion.devices.engines import Engines
-from companion.devices.room import Wishes, open_room, open_voice
+from companion.devices.room import Wishes, open_room
 from companion.devices.scripts import AudioScript
 from companion.devices.trial import bundled_recordings
+from companion.devices.voices import open_voice
 from companion.saving.journal import create_journal
 from companion.saving.setup import Player, Setup
 from companion.settings import Settings
@@ -24,6 +25,7 @@ from companion.table.table import sit_down
 from companion.wording import Wording
 from speech.audio import read_audio
 from speech.devices import Kind, numbered_devices
+from speech.echo.check import check_echo
 from speech.errors import SpeechError
 from speech.microphone import BLOCK_S, Microphone
 from speech.voice import VOICE_RATE
@@ -99,9 +101,26 @@ def _voice(settings: Settings, wording: Wording) -> Iterator[Check]:
         loudspeaker.play(sentence, lambda: True)
         loudspeaker.drain()
         yield check, True, wording.line("health.loudspeaker", devices=_devices("output"))
+        yield from _echo(settings, wording)
     except SpeechError as error:
         log.fault(error)
         yield check, False, wording.explain(error)
+
+
+def _echo(settings: Settings, wording: Wording) -> Iterator[Check]:
+    """Never a failure: where the echo cannot be removed, the game takes turns."""
+    try:
+        microphone = Microphone(settings.microphone or None)
+    except SpeechError:
+        return  # its own check has said so
+    with closing(microphone), closing(open_voice(settings)) as voice:
+        sentence = voice.render(wording.line("health.echo_spoken"), settings.rate)
+        found = check_echo(microphone, settings.loudspeaker or None, sentence)
+    if found.lag_s is None:
+        yield "echo", True, wording.line("health.no_echo")
+    else:
+        key = "health.echo_left" if found.hears_itself else "health.echo_removed"
+        yield "echo", True, wording.line(key, milliseconds=round(1000 * found.lag_s), decibels=round(found.removed_db))
 
 
 def _models(wish: str, wording: Wording) -> Iterator[Check]:

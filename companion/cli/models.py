@@ -8,14 +8,15 @@ import typer
 from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.devices.displays import print_json
-from companion.devices.engine_table import ENGINES
+from companion.devices.engine_table import ENGINE_NAMES
 from companion.devices.engines import Engines
+from companion.devices.voices import install_voice, try_voice
 from companion.errors import Problem
-from models.catalogue import CATALOGUE, Model, model_for
+from models.catalogue import CATALOGUE, VOICES, Model, model_for, voice_for
 from models.store import Store
 
-app = typer.Typer(help="List, fetch, remove and adopt speech models.", rich_markup_mode=None)
-_NAME_HELP = f"{', '.join(ENGINES)}, or a name from the list."
+app = typer.Typer(help="List, fetch, remove and adopt speech models and voices.", rich_markup_mode=None)
+_NAME_HELP = f"{', '.join(ENGINE_NAMES)}, piper (the natural voice), or a name from the list."
 
 
 @app.callback(invoke_without_command=True)
@@ -29,7 +30,7 @@ def _bare(context: typer.Context, lang: common.Lang = None, json: common.Json = 
 def list_models(lang: common.Lang = None, json: common.Json = False) -> None:
     """Show each model, and whether it is installed."""
     store, wording = Store(), chosen(lang=lang)[1]
-    for model in CATALOGUE:
+    for model in (*CATALOGUE, *VOICES):
         about = {"name": model.name, "engine": model.engine, "languages": model.languages, "licence": model.licence}
         if json:
             print_json(about | {"megabytes": model.megabytes, "installed": bool(store.find(model))})
@@ -52,7 +53,12 @@ def fetch(name: Annotated[str | None, typer.Argument(help=_NAME_HELP)] = None, l
         Engines(wording).provide(settings.engine)
         return
     model = _named(name, settings.lang)
-    Engines(wording if settings.lang in model.languages else chosen(lang=model.languages[0])[1]).install(model)
+    if settings.lang not in model.languages:
+        wording = chosen(lang=model.languages[0])[1]
+    if model in VOICES:
+        install_voice(Engines(wording), model, wording)
+    else:
+        Engines(wording).install(model)
 
 
 @app.command()
@@ -72,7 +78,11 @@ def remove(name: Annotated[str, typer.Argument(help=_NAME_HELP)], lang: common.L
 def adopt(source: Annotated[Path, typer.Argument(help="A model's folder or zip.")], lang: common.Lang = None) -> None:
     """Install a model that you already have, and try it."""
     settings, wording = chosen(lang=lang)
-    Engines(wording).on_trial(Store().adopt(source, [model_for(engine, settings.lang) for engine in ENGINES]))
+    model = Store().adopt(source, list(_by_engine(settings.lang).values()))
+    if model in VOICES:
+        try_voice(Engines(wording), model, wording)
+    else:
+        Engines(wording).on_trial(model)
 
 
 def _state(store: Store, model: Model) -> str:
@@ -81,8 +91,13 @@ def _state(store: Store, model: Model) -> str:
     return "engines.partial" if store.bytes_arrived(model) else "engines.absent"
 
 
+def _by_engine(language: str) -> dict[str, Model]:
+    models = [*(model_for(engine, language) for engine in ENGINE_NAMES), voice_for(language)]
+    return {model.engine: model for model in models}
+
+
 def _named(name: str, language: str) -> Model:
-    known = {engine: model_for(engine, language) for engine in ENGINES} | {model.name: model for model in CATALOGUE}
+    known = _by_engine(language) | {model.name: model for model in (*CATALOGUE, *VOICES)}
     if name not in known:
         raise Problem("no_such_model", name=name, names=list(known))
     return known[name]

@@ -23,7 +23,7 @@ class EngineRow:
 
 
 # In the order in which a first run tries to fetch them.
-ENGINES = {
+ENGINES: dict[str, EngineRow] = {
     row.name: row
     for row in (
         EngineRow("vosk", VoskRecogniser, accuracy=1, memory_gb=0, cores=1, has_fixed_vocabulary=True),
@@ -31,3 +31,4 @@ ENGINES = {
         EngineRow("whisper", WhisperRecogniser, accuracy=2, memory_gb=1.5, cores=4),
     )
 }
+ENGINE_NAMES = [row.name for row in ENGINES.values()]

@@ -9,7 +9,7 @@ import psutil
 import typer
 
 from companion.devices.displays import notify
-from companion.devices.engine_table import ENGINES
+from companion.devices.engine_table import ENGINE_NAMES, ENGINES
 from companion.devices.trial import Trial, try_out
 from companion.wording import Wording
 from models.catalogue import Model, model_for
@@ -52,7 +52,7 @@ class Engines:
 
     def install(self, model: Model) -> Model:
         """Returns another engine's model if this one fails its trial and the user takes the offer."""
-        self._fetch(model)
+        self.fetch(model)
         return self.on_trial(model)
 
     def on_trial(self, model: Model) -> Model:
@@ -97,13 +97,13 @@ class Engines:
         return ENGINES[model.engine].load(self.store.root / model.name, self._wording.language)
 
     def _candidates(self, wish: str) -> list[Model]:
-        return [model_for(engine, self._wording.code) for engine in ENGINES if wish in ("auto", engine)]
+        return [model_for(engine, self._wording.code) for engine in ENGINE_NAMES if wish in ("auto", engine)]
 
     def _other(self, model: Model) -> Model:
         others = [other for other in self._candidates("auto") if other != model]
         return min(others, key=lambda other: (self.store.failed_trial(other), not has_memory_for(other)))
 
-    def _fetch(self, model: Model) -> None:
+    def fetch(self, model: Model) -> None:
         from rich.console import Console
         from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 

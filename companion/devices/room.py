@@ -15,7 +15,8 @@ from companion.devices.engine_table import ENGINES
 from companion.devices.engines import Engines
 from companion.devices.scripts import AudioScript, TextScript, reading
 from companion.devices.standard_input import follow_lines, input_lines
-from companion.devices.upgrade import Upgrade
+from companion.devices.upgrade import Upgrade, VoiceUpgrade
+from companion.devices.voices import lacks_a_good_voice, open_voice
 from companion.dialogue.channels import Channels, Display
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.inbox import Inbox
@@ -25,16 +26,17 @@ from companion.errors import EXPLAINED, Problem
 from companion.settings import Settings
 from companion.wording import Wording
 from speech.audio import recordings_in
+from speech.devices import look_for_new_devices
+from speech.echo.playback import Playback
+from speech.echo.source import EchoFreeSource
+from speech.echo.steady_loudspeaker import SteadyLoudspeaker
 from speech.engines import Recogniser
 from speech.errors import SpeechError
 from speech.language.meaning import word_table
 from speech.listener import Listener
-from speech.microphone import Microphone
-from speech.voice import Synthesiser
+from speech.microphone import Microphone, Source
 from speech.voice.loudspeaker import Loudspeaker
-from speech.voice.piper_voice import PiperVoice
 from speech.voice.speaker import Speaker
-from speech.voice.system_voice import SystemVoice
 
 GREETING_FIRST_S = 1.0  # loading a model would slow the first word down, and there is time while it is spoken
 WRONG_SETTINGS = ("no_such_device", "several_devices")
@@ -49,6 +51,7 @@ class Wishes:
     mute: bool = False
     json: bool = False
     listens: bool = True  # false at a table of bots
+    is_exercise: bool = False  # what is read out must be heard whole, and no faint voice may be left out
     shows_everything: bool = False  # for a recorded game, where nobody has a story to remember
     display: Display | None = None  # in place of the terminal, whose keyboard is then left alone too
     attachments: Sequence[Attachment] = ()  # what a front end adds for as long as the room is open, such as pages
@@ -63,13 +66,17 @@ def open_room(settings: Settings, wishes: Wishes) -> Iterator[Conversation]:
     talk, notices = Conversation(channels, Wording(settings.lang), settings), list[str]()
     with ExitStack() as closing, suppress(Leaving):
         redraws = _open_screen(talk, wishes)
+        is_live = wishes.listens and not wishes.text and not wishes.audio
+        playback = Playback() if is_live and not wishes.mute and not settings.screen_reader else None
         if not wishes.mute:
-            _open_voices(talk, closing, notices)
+            _open_voices(talk, playback, closing, notices)
         script: AudioScript | TextScript | None = None
         if wishes.audio:
             script = _recordings(talk, wishes.audio)
-        elif wishes.listens and not wishes.text:
-            _open_ear(talk, closing, notices)
+        elif is_live:
+            _open_ear(talk, playback, wishes.is_exercise, closing, notices)
+        if channels.ear and channels.speaker and lacks_a_good_voice(settings):
+            _add_upgrade(talk, VoiceUpgrade(talk), closing)
         for attach in wishes.attachments:
             closing.enter_context(attach(talk))
         if not wishes.audio and not wishes.display:
@@ -81,10 +88,6 @@ def open_room(settings: Settings, wishes: Wishes) -> Iterator[Conversation]:
         for notice in notices:
             talk.speak(notice)
         yield talk
-
-
-def open_voice(settings: Settings) -> Synthesiser:
-    return PiperVoice(Path(settings.voice)) if settings.voice else SystemVoice(settings.lang)
 
 
 def _open_screen(talk: Conversation, wishes: Wishes) -> bool:
@@ -100,19 +103,21 @@ def _open_screen(talk: Conversation, wishes: Wishes) -> bool:
     return redraws
 
 
-def _open_voices(talk: Conversation, closing: ExitStack, notices: list[str]) -> None:
+def _open_voices(talk: Conversation, playback: Playback | None, closing: ExitStack, notices: list[str]) -> None:
     settings, channels = talk.settings, talk.channels
 
-    def speaker(device: str, has_voice: bool) -> Speaker:
-        output = Loudspeaker(device or None)
+    def speaker(device: str, has_voice: bool, record: Playback | None = None) -> Speaker:
+        output = SteadyLoudspeaker(device or None, record) if record else Loudspeaker(device or None)
+        if isinstance(output, SteadyLoudspeaker):
+            closing.callback(output.close)
         voice = open_voice(settings) if has_voice else None
-        opened = Speaker(voice, output, settings.rate, lambda error: channels.inbox.put(VoiceTrouble(error)))
+        opened = Speaker(voice, output, settings.rate, lambda error: channels.inbox.put(VoiceTrouble(error)), record)
         closing.callback(opened.close)
         return opened
 
     try:
         # Either the screen reader speaks or the program does, never both.
-        channels.speaker = speaker(settings.loudspeaker, has_voice=not settings.screen_reader)
+        channels.speaker = speaker(settings.loudspeaker, has_voice=not settings.screen_reader, record=playback)
         channels.headphones = speaker(settings.headphones, has_voice=True) if settings.headphones else None
     except SpeechError as error:
         if error.reason not in ("no_loudspeaker", "no_portaudio", "no_sound_server"):
@@ -127,13 +132,24 @@ def _recordings(talk: Conversation, folder: Path) -> AudioScript:
     return AudioScript(files, lambda: engines.load(model), talk.channels.inbox)
 
 
-def _open_ear(talk: Conversation, closing: ExitStack, notices: list[str]) -> None:
+def _open_ear(
+    talk: Conversation, playback: Playback | None, is_exercise: bool, closing: ExitStack, notices: list[str]
+) -> None:
     settings, wording, engines = talk.settings, talk.wording, Engines(talk.wording)
+
+    def open_microphone() -> Source:
+        opened = Microphone(settings.microphone or None)
+        return EchoFreeSource(opened, playback) if playback else opened
+
+    def reopen_microphone() -> Source:
+        look_for_new_devices()
+        return open_microphone()
+
     try:
         if not any(map(engines.store.find, engines.by_accuracy(settings.engine))):
             Microphone(settings.microphone or None).close()  # no download for a machine that cannot listen
         model = engines.provide(settings.engine)
-        microphone = Microphone(settings.microphone or None)
+        microphone = open_microphone()
     except EXPLAINED as error:
         if error.reason in WRONG_SETTINGS:
             raise
@@ -148,14 +164,27 @@ def _open_ear(talk: Conversation, closing: ExitStack, notices: list[str]) -> Non
         word_table(wording.language).warm_up()
         return recogniser
 
-    talk.channels.ear = listener = Listener(microphone, load, wording.language, talk.channels.inbox.put)
+    talk.channels.ear = listener = Listener(
+        microphone,
+        load,
+        wording.language,
+        talk.channels.inbox.put,
+        playback=playback,
+        players_only=not is_exercise,
+        reopen=reopen_microphone,
+    )
+    listener.cancels_echo &= not is_exercise and not settings.take_turns
     closing.callback(listener.close)
     if ENGINES[model.engine].has_fixed_vocabulary:
         talk.channels.unknown_words = listener.unknown_words
     if settings.engine == "auto":
-        talk.channels.better_ear = upgrade = Upgrade(engines, model, listener, talk)
-        closing.callback(upgrade.close)
-        upgrade.start_if_wanted()
+        _add_upgrade(talk, Upgrade(engines, model, listener, talk), closing)
+
+
+def _add_upgrade(talk: Conversation, upgrade: Upgrade | VoiceUpgrade, closing: ExitStack) -> None:
+    talk.channels.upgrades.append(upgrade)
+    closing.callback(upgrade.close)
+    upgrade.start_if_wanted()
 
 
 def _open_standard_input(talk: Conversation, wishes: Wishes, redraws: bool, closing: ExitStack) -> TextScript | None:

@@ -40,5 +40,9 @@ def try_out(recogniser: Recogniser, language: Language, cores: int) -> Trial:
     began = time.process_time()
     heard = [hear_recording(recogniser, language, Expectation(), [clip]).text for clip in clips]
     work_s = (time.process_time() - began) / min(os.cpu_count() or 1, cores)
-    likeness = Levenshtein.normalized_similarity(*(language.plain_words(" ".join(side)) for side in (texts, heard)))
-    return Trial(round(100 * likeness), work_s * RATE / sum(map(len, clips)))
+    return Trial(words_right(language, " ".join(texts), " ".join(heard)), work_s * RATE / sum(map(len, clips)))
+
+
+def words_right(language: Language, said: str, heard: str) -> int:
+    """Per cent."""
+    return round(100 * Levenshtein.normalized_similarity(language.plain_words(said), language.plain_words(heard)))

@@ -7,9 +7,10 @@ from companion.dialogue.channels import Channels
 from companion.dialogue.floor import effects
 from companion.dialogue.floor.machine import advance
 from companion.dialogue.floor.state import Ask, Floor, Spoke, Tick
-from companion.dialogue.inputs import Input, Key, Quiet
+from companion.dialogue.inputs import Input, Key, LastLine, Quiet
 from companion.dialogue.replies import Commanded
 from speech.errors import SpeechError
+from speech.voice.speaker import Line, Speaker
 
 
 class Attention:
@@ -17,9 +18,23 @@ class Attention:
         self._channels, self._notice = channels, notice
         self._floor = Floor()
         self.on_key: Callable[[], None] = lambda: None
+        self._essential: dict[tuple[str, float], Line] = {}  # by text and pitch, since the last answer
+        self._cut: list[tuple[str, float]] = []
 
-    def note_own_speech(self) -> None:
-        self._advance(Spoke(), lambda _: None)
+    def speak(self, text: str, pitch: float = 1.0, is_essential: bool = False) -> None:
+        if speaker := self._channels.speaker:
+            self._advance(Spoke(), lambda _: None)
+            self._cut = [cut for cut in self._cut if cut[0] != text]
+            line = speaker.say(text, pitch)
+            if is_essential:
+                self._essential[text, pitch] = line
+
+    def say_what_was_cut(self) -> None:
+        for text, pitch in self._cut:
+            self.speak(text, pitch, is_essential=True)
+
+    def forget_what_was_cut(self) -> None:
+        self._essential, self._cut = {}, []
 
     def wait(self, ask: Ask, answer_aside: Callable[[Commanded], None]) -> effects.Done:
         done = self._advance(ask, answer_aside)
@@ -30,6 +45,10 @@ class Attention:
             done = self._advance(item or Tick(), answer_aside)
         if self._channels.script:
             self._channels.script.invite(None)
+        if self._channels.speaker:
+            self._channels.speaker.release()
+        if self._channels.ear and done.spoken:
+            self._channels.ear.note_player()
         return done
 
     def _advance(
@@ -62,11 +81,31 @@ class Attention:
                 channels.ear.listen(session, expectation, since)
             case effects.StopListening() if channels.ear:
                 channels.ear.stop()
-            case effects.AwaitQuiet(session) if channels.speaker:
-                channels.speaker.when_quiet(lambda since: inbox.put(Quiet(session, since + inbox.skipped_s)))
-            case effects.Sound(tone) if channels.speaker:
-                channels.speaker.sound(tone)
-            case effects.Hush() if channels.speaker:
-                channels.speaker.hush()
             case effects.Notice(error):
                 self._notice(error)
+            case _ if channels.speaker:
+                self._steer_voice(channels.speaker, effect)
+
+    def _steer_voice(self, speaker: Speaker, effect: effects.Effect) -> None:
+        inbox = self._channels.inbox
+        match effect:
+            case effects.AwaitQuiet(session):
+                speaker.when_quiet(lambda since: inbox.put(Quiet(session, since + inbox.skipped_s)))
+            case effects.AwaitLastLine(session):
+                speaker.when_last_line_begins(lambda since: inbox.put(LastLine(session, since)))
+            case effects.Sound(tone):
+                speaker.sound(tone)
+            case effects.Hold():
+                speaker.hold()
+            case effects.Release():
+                speaker.release()
+            case effects.GiveWay():
+                self._cut += [said for said, line in self._essential.items() if line.sentences_left]
+                self._essential = {}
+                speaker.hush()
+            case effects.Remind():
+                self._essential |= {said: speaker.say(*said) for said in self._cut}
+                self._cut = []
+            case effects.Hush():
+                self.forget_what_was_cut()
+                speaker.hush()

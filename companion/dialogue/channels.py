@@ -29,6 +29,10 @@ class Screen(Protocol):
 
 
 class Ear(Protocol):
+    cancels_echo: bool
+
+    def note_player(self) -> None: ...
+
     def listen(self, tag: int, expectation: Expectation, since: float) -> None: ...
 
     def stop(self) -> None: ...
@@ -63,13 +67,13 @@ class Pages(Protocol):
         """Gives out the codes of the seats that nobody has joined."""
 
 
-class BetterEar(Protocol):
-    """A more accurate recogniser, which can be fetched during a game."""
+class Upgrade(Protocol):
+    """A more accurate recogniser or a better voice, which can be fetched during a game."""
 
     async def offer(self) -> None: ...
 
     def take_over(self) -> None:
-        """Between games: if it has arrived, listening goes on with it."""
+        """Between games: if it has arrived, it is used from now on."""
 
 
 @dataclass
@@ -79,7 +83,8 @@ class Channels:
     speaker: Speaker | None = None
     headphones: Speaker | None = None  # a second device, worn by one player at a time
     ear: Ear | None = None
-    better_ear: BetterEar | None = None
+    lost_ear: Ear | None = None  # it goes on looking for its microphone
+    upgrades: list[Upgrade] = field(default_factory=list)
     unknown_words: Callable[[list[str]], list[str]] = lambda _: []
     script: Script | None = None
     keyboard: Keys | None = None

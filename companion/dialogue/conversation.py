@@ -1,6 +1,6 @@
 """What a host says and asks with. A host is a coroutine: it awaits a prompt, and `loop` comes back with the reply."""
 
-from collections.abc import Awaitable, Callable, Generator, Sequence
+from collections.abc import Awaitable, Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from itertools import count
@@ -11,6 +11,7 @@ from companion.dialogue import events
 from companion.dialogue.attention import Attention
 from companion.dialogue.channels import Channels
 from companion.dialogue.meanings import Word
+from companion.dialogue.pauses import Pauses
 from companion.dialogue.prompts import Answer, Button, Choose, Claim, Dictate, Pause, Prompt, Race
 from companion.dialogue.replies import Chose, Commanded, Raced, Reply, Said, Silence
 from companion.dialogue.understanding import Question
@@ -68,6 +69,7 @@ class Conversation:
         self.keep_rate: Callable[[int], None] = lambda rate: save_settings(rate=rate)
         self.question_numbers = count(1)
         self.recent: list[str] = []  # what "ripeti" repeats
+        self.pauses = Pauses()
         self.is_unsettled = False
         self.has_secret_on_screen = False
         self._troubles_told: set[str] = set()
@@ -76,17 +78,34 @@ class Conversation:
     def has_voice(self) -> bool:
         return self.channels.speaker is not None and not self.settings.screen_reader
 
+    @property
+    def hears_over_voice(self) -> bool:
+        return self.has_voice and self.channels.ear is not None and self.channels.ear.cancels_echo
+
     def say(self, key: str, /, **values: object) -> None:
         self.speak(self.wording.line(key, **values))
 
-    def speak(self, text: str, secret: bool = False, picture: str = "", local: bool = False) -> None:
+    def speak(
+        self,
+        text: str,
+        secret: bool = False,
+        picture: str = "",
+        local: bool = False,
+        essential: bool = False,
+        pitch: float = 1.0,
+    ) -> None:
+        """An `essential` line that somebody talks over is said again at their next pause."""
         self.emit(events.Say(text, secret, picture, local))
         if not secret and not local:
             self.recent.append(text)
         self.has_secret_on_screen |= secret
-        if self.channels.speaker:
-            self.attention.note_own_speech()
-            self.channels.speaker.say(text)
+        self.attention.speak(text, pitch, essential)
+
+    def prepare(self, lines: Iterable[str]) -> None:
+        """They may soon have to be said at once."""
+        for line in lines:
+            if self.channels.speaker:
+                self.channels.speaker.prepare(line)
 
     def write(self, key: str, /, **values: object) -> None:
         """On the screens alone."""
@@ -95,7 +114,7 @@ class Conversation:
     def notice(self, error: SpeechError, aloud: bool = False) -> None:
         """A device's fault is told once. A lost phrase is told each time, since it must be said again."""
         log.fault(error)
-        if error.reason in self._troubles_told and error.reason != "recogniser_failed":
+        if error.reason in self._troubles_told and error.reason not in ("recogniser_failed", "microphone_lost"):
             return
         self._troubles_told.add(error.reason)
         if aloud:
@@ -173,6 +192,13 @@ class Conversation:
     async def rest(self, seconds: float) -> None:
         """Waits for the voice and then a little longer, taking commands meanwhile."""
         await _Asking(Pause(timeout=seconds))
+
+    async def read_out(self, paragraphs: Iterable[str]) -> None:
+        """Talk during a long reading is not taken for the answer to whatever is asked next."""
+        for paragraph in paragraphs:
+            self.speak(paragraph)
+        if self.hears_over_voice:
+            await self.rest(0)
 
     async def conceal(self, reading_s: float = READING_S) -> None:
         """Takes secrets off the screens, once there has been time to hear or read them."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.dialogue.replies import Source
 from speech.errors import SpeechError
-from speech.listener import Report
+from speech.reports import Report
 from speech.utterance import Utterance
 
 
@@ -49,6 +49,14 @@ class Quiet:
 
 
 @dataclass(frozen=True)
+class LastLine:
+    """The last of what the companion had to say has begun to be heard."""
+
+    session: int
+    since: float
+
+
+@dataclass(frozen=True)
 class VoiceTrouble:
     error: SpeechError
 
@@ -64,4 +72,4 @@ class Stop:
 
 
 # The ear's reports carry the number of the listening session that they belong to.
-Input = Typed | Key | Tap | Recorded | Quiet | VoiceTrouble | InputEnded | Stop | Report
+Input = Typed | Key | Tap | Recorded | Quiet | LastLine | VoiceTrouble | InputEnded | Stop | Report

@@ -18,6 +18,7 @@ from companion.dialogue.prompts import Answer, Choose, Dictate, Manner, Privacy,
 from companion.dialogue.replies import (
     Chose,
     Commanded,
+    HearsAgain,
     Idle,
     Interruption,
     Leaving,
@@ -84,13 +85,14 @@ class _Exchange:
         self._handlers = {} if isinstance(prompt, Choose) and prompt.exclusive else commands_of(talk)
         ways = {command: [*talk.wording.ways(command), *own.more_ways] for command, own in self._handlers.items()}
         asides = frozenset(command for command, handler in self._handlers.items() if handler.is_aside)
-        self._question = Question(next(talk.question_numbers), prompt, talk.wording, ways, asides)
+        number = next(talk.question_numbers)
+        self._question = Question(number, prompt, talk.wording, ways, asides, talk.hears_over_voice)
         self._kept = Kept(prompt.so_far if isinstance(prompt, Dictate) else "")
 
     def reply(self) -> Reply | After:
         talk = self._talk
         if self._prompt.question:
-            talk.speak(self._prompt.question)
+            talk.speak(self._prompt.question, essential=True)
         while True:
             done = talk.attention.wait(Ask(self._question, self._circumstances(), self._kept), self._answer_aside)
             self._kept, outcome = done.kept, done.outcome
@@ -99,7 +101,9 @@ class _Exchange:
                 return outcome
             dealt_with = run_turn(talk, self._deal_with(outcome), is_nested=True)
             if dealt_with is not After.ASK_AGAIN:
+                talk.attention.forget_what_was_cut()
                 return dealt_with
+            talk.attention.say_what_was_cut()
 
     async def _deal_with(self, interruption: Interruption) -> Reply | After:
         talk = self._talk
@@ -125,7 +129,10 @@ class _Exchange:
             case Troubled(error, is_deaf):
                 talk.notice(error, aloud=True)
                 if is_deaf:
-                    self._go_on_typed()
+                    self._go_on_typed(may_recover=error.reason == "microphone_lost")
+            case HearsAgain():
+                talk.channels.ear, talk.channels.lost_ear = talk.channels.ear or talk.channels.lost_ear, None
+                talk.say("talk.hears_again")
         return After.ASK_AGAIN
 
     async def _obey(self, commanded: Commanded) -> After:
@@ -155,11 +162,11 @@ class _Exchange:
                 return
         talk.speak(f"{talk.wording.line('talk.not_understood')} {how_to_answer(talk, self._prompt)}".strip())
 
-    def _go_on_typed(self) -> None:
+    def _go_on_typed(self, may_recover: bool) -> None:
         channels = self._talk.channels
-        channels.ear = None
+        channels.ear, channels.lost_ear = None, channels.ear if may_recover else None
         self._talk.say("talk.typing_instead")
-        if not channels.has_people:
+        if not channels.has_people and not may_recover:
             raise Leaving(Said(self._kept.speech, Source.KEYBOARD))
 
     def _note(self, done: Done) -> None:
@@ -167,18 +174,23 @@ class _Exchange:
         if isinstance(done.outcome, Silence) or done.outcome == Raced(()):
             return
         talk.recent = []
+        talk.attention.forget_what_was_cut()
+        if isinstance(done.outcome, Said) and prompt.turn:
+            talk.pauses.learn(prompt.turn.name, done.outcome)
         talk.is_unsettled |= not self._is_nested
         if done.words and (done.spoken or prompt.privacy is not Privacy.PRIVATE):
             player = prompt.turn.name if prompt.turn else None
             talk.emit(events.Heard(player, done.words, done.spoken, prompt.privacy is Privacy.SECRET))
 
     def _circumstances(self) -> Circumstances:
-        channels, settings = self._talk.channels, self._talk.settings
+        channels, settings, turn = self._talk.channels, self._talk.settings, self._prompt.turn
         return Circumstances(
             has_ear=channels.ear is not None,
             has_speaker=channels.speaker is not None,
             has_pages=channels.pages is not None,
             push_to_talk=settings.screen_reader,
+            hears_over_voice=self._talk.hears_over_voice,
             patience=settings.patience,
+            least_silence=self._talk.pauses.silence_for(turn.name) if turn else 0.0,
             idle_s=self._talk.time_limit(IDLE_S * settings.patience),
         )

@@ -14,6 +14,7 @@ class Word(StrEnum):
     GO_ON = auto()
     NOBODY = auto()
     PASS = auto()
+    CUT_SHORT = auto()
 
 
 class Command(StrEnum):

@@ -105,6 +105,7 @@ class Race(Prompt[Value]):
     is_decided: Callable[[Sequence[Claim[Value]]], bool]
     manner: Manner = Manner.AMBIENT
     everyone: bool = False  # each player answers once, so a script is asked for line after line
+    starts_with_last_line: bool = False  # instead, where the ear can hear over the voice
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -89,11 +89,16 @@ class Troubled:
 
 
 @dataclass(frozen=True)
+class HearsAgain:
+    pass
+
+
+@dataclass(frozen=True)
 class Left:
     said: Said  # what had been heard of an unfinished turn
 
 
-Interruption = Commanded | Unclear | Idle | Blank | TooLong | Troubled | Left
+Interruption = Commanded | Unclear | Idle | Blank | TooLong | Troubled | HearsAgain | Left
 
 
 class Leaving(Exception):

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from companion.dialogue.lexicon import Lexicon
 from companion.dialogue.meanings import Word
 from companion.dialogue.phrasebook import Phrasebook
 from companion.dialogue.prompts import Answer, Choose, Claim, Dictate, Manner, Prompt, Race
@@ -40,13 +41,32 @@ class Question:
     wording: Wording
     commands: Mapping[StrEnum, Sequence[str]]  # with the ways of saying each
     asides: frozenset[StrEnum] = frozenset()  # commands that a seat's page may give without interrupting anybody
+    may_be_cut_short: bool = False
 
     @cached_property
     def expectation(self) -> Expectation:
-        prompt = self.prompt
+        prompt, vocabulary = self.prompt, self._book.vocabulary
+        if self.may_be_cut_short and not isinstance(prompt, Race):
+            vocabulary = tuple(dict.fromkeys([*vocabulary, *self.wording.ways(Word.CUT_SHORT)]))
         if isinstance(prompt, Dictate):
-            return Expectation(self._book.vocabulary, True, prompt.hints, prompt.keep_audio)
-        return Expectation(self._book.vocabulary, dictate=False, race=isinstance(prompt, Race))
+            return Expectation(vocabulary, True, prompt.hints, prompt.keep_audio)
+        return Expectation(vocabulary, dictate=False, race=isinstance(prompt, Race))
+
+    def cuts_short(self, words: str) -> bool:
+        """Said over the voice. "Basta" is then about the talking, and not about the game."""
+        lexicon = Lexicon(self.wording.language, {Word.CUT_SHORT: self.wording.ways(Word.CUT_SHORT)})
+        tokens = lexicon.tokens(words)
+        others = [token.words[0].plain for token in tokens if lexicon.says_something(token)]
+        is_only_that = set(others) <= {*self.wording.language.politeness, *self._plain_yes_and_no}
+        return is_only_that and any(token.meaning and token.exact for token in tokens)
+
+    def is_yes_or_no(self, words: str) -> bool:
+        return set(self.wording.language.plain_words(words)) <= self._plain_yes_and_no
+
+    @cached_property
+    def _plain_yes_and_no(self) -> set[str]:
+        ways = (*self.wording.ways(Word.YES), *self.wording.ways(Word.NO))
+        return {word for way in ways for word in self.wording.language.plain_words(way)}
 
     def sense_of_text(self, text: str) -> Sense:
         text = printable(text)

@@ -57,6 +57,8 @@ class Status:
         if pages and asked.seat is not None:
             lines = [line_for(asked.seat)] if line_for else self._public_answer(asked.command, asked.text)
             pages.tell_privately(asked.seat, " ".join(lines))
+        elif asked.command is StatusCommand.RULES:
+            await self._talk.read_out(self.rules())
         elif line_for is None:
             for line in self._public_answer(asked.command, asked.text):
                 self._talk.speak(line)

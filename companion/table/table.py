@@ -88,9 +88,9 @@ class Table:
 
     async def _open(self, offer_rules: bool) -> None:
         talk, stage, is_new = self._talk, self._stage, not self._journal.steps
-        if talk.channels.better_ear and talk.asks:
-            await talk.channels.better_ear.offer()
-        self._change_ear()
+        for upgrade in talk.channels.upgrades if talk.asks else []:
+            await upgrade.offer()
+        self._take_up_upgrades()
         names = [player.name for player in self._setup.players]
         talk.emit(events.GameStarted(self._game.name, names, self._journal.path.stem))
         talk.say("table.welcome" if is_new else "table.resuming", title=stage.line("title"), names=names)
@@ -99,8 +99,7 @@ class Table:
         if unknown := talk.channels.unknown_words(stage.labels.vocabulary()):
             talk.say("table.unknown_words", words=unknown[:MOST_WORDS_NAMED], count=len(unknown))
         if offer_rules and talk.asks and await talk.confirm("table.offer_rules"):
-            for paragraph in self._status.rules():
-                talk.speak(paragraph)
+            await talk.read_out(self._status.rules())
         if self._game.has_hands and stage.people and not self._setup.real:
             stage.hands.explain()
         if talk.channels.pages:
@@ -138,16 +137,16 @@ class Table:
         return chosen.value if chosen else TableWord.ENOUGH
 
     def _next_game(self) -> None:
-        self._change_ear()
+        self._take_up_upgrades()
         self._history.next_game()
         self._talk.emit(events.NextGame(self._history.now.game_number + 1))
         self._show()
         self._talk.say("table.new_game", number=self._history.now.game_number + 1)
         self._stage.announce_move()
 
-    def _change_ear(self) -> None:
-        if self._talk.channels.better_ear:
-            self._talk.channels.better_ear.take_over()
+    def _take_up_upgrades(self) -> None:
+        for upgrade in self._talk.channels.upgrades:
+            upgrade.take_over()
 
     def _announce(self, event: Event) -> None:
         if isinstance(event, GameOver):

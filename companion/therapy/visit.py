@@ -24,6 +24,7 @@ def run_exercise(
     """An attachment in `wishes` gets the conversation, and so can send inputs to it, or stop it."""
     with open_records() as records:
         patient = records.patient(pseudonym)
-        with open_room(settings.overridden(rate=patient.rate, patience=patient.patience), wishes) as talk:
+        settings = settings.overridden(rate=patient.rate, patience=patient.patience)
+        with open_room(settings, replace(wishes, is_exercise=True)) as talk:
             talk.keep_rate = lambda rate: records.change_patient(replace(patient, rate=rate))
             run(talk, exercise(Sitting(talk, records, Visit(patient, date.today(), new_visit), cue_after)))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -17,20 +18,28 @@ BUFFER_S = 0.1
 
 
 class Loudspeaker:
-    def __init__(self, device: str | None = None) -> None:
-        self._device = device
+    def __init__(
+        self, device: str | None = None, record: Callable[[Samples, float, float], None] | None = None
+    ) -> None:
+        """`record` is given each piece that is played, its rate, and the time at which it will have been heard."""
+        self._device, self._record = device, record
         self._stream: Any = None
         self._open()
         self.drain()
 
     def play(self, samples: Samples, wanted: Callable[[], bool]) -> None:
         stream = self._stream or self._open()
-        resampled = soxr.resample(samples, VOICE_RATE, stream.samplerate)
+        resampled = (
+            samples if stream.samplerate == VOICE_RATE else soxr.resample(samples, VOICE_RATE, stream.samplerate)
+        )
         frames, step = np.repeat(resampled[:, None], stream.channels, axis=1), int(CHUNK_S * stream.samplerate)
         try:
             for start in range(0, len(frames), step):
-                if wanted():
-                    stream.write(frames[start : start + step])
+                if not wanted():
+                    break
+                stream.write(frames[start : start + step])
+                if self._record:
+                    self._record(resampled[start : start + step], stream.samplerate, time.monotonic() + stream.latency)
         except portaudio().PortAudioError as error:
             self._stream = None
             stream.close()
@@ -39,12 +48,11 @@ class Loudspeaker:
     def drain(self) -> float:
         """Waits for the buffered sound, and returns when it ended on the monotonic clock."""
         stream, self._stream = self._stream, None
-        if stream:
+        if stream is None:
+            return time.monotonic()
+        with closing(stream):
             stream.stop()
-        ended = time.monotonic()
-        if stream:
-            stream.close()
-        return ended
+            return time.monotonic()
 
     def _open(self) -> Any:
         self._stream = open_stream(

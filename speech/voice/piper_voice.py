@@ -1,5 +1,6 @@
 """A natural voice from Piper. Piper is GPL-3.0, so it is an optional extra that nothing else imports."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -7,10 +8,12 @@ import soxr
 
 from speech.audio import Samples, silence
 from speech.errors import SpeechError
+from speech.onnx_sessions import open_session
 from speech.voice import VOICE_RATE
 
 NATURAL_WORDS_PER_MINUTE = 165
 BETWEEN_SENTENCES_S = 0.15
+THREADS = 2
 
 
 class PiperVoice:
@@ -22,7 +25,9 @@ class PiperVoice:
             raise SpeechError("no_piper") from error
         self._configuration = piper.SynthesisConfig
         try:
-            self._voice = piper.PiperVoice.load(file.expanduser())
+            file = file.expanduser()
+            about = piper.PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+            self._voice = piper.PiperVoice(session=open_session(file, THREADS), config=about)
         except Exception as error:  # onnxruntime has exceptions of its own, with no common base
             raise SpeechError("voice_unloadable", path=file) from error
 

@@ -4,9 +4,12 @@ import json
 import re
 import sys
 import threading
+from types import SimpleNamespace
 from typing import Any
 
 NO_SUCH_VOICE = 3
+# By their ids, from the best to the most robotic. A voice with none of these marks comes in the place of the empty one.
+_QUALITIES = ("premium", "enhanced", "siri", "compact", "", "speech.synthesis.voice", "eloquence")
 
 
 def speaks(voice: Any, language: str) -> bool:
@@ -14,14 +17,41 @@ def speaks(voice: Any, language: str) -> bool:
     return any(re.match(rf"\W*{language}(?![a-z])", code.lower()) for code in codes)
 
 
+def _best(voices: list[Any]) -> Any:
+    """Among equals, the shortest id is the language's plain voice and not a variant."""
+
+    def rank(voice: Any) -> tuple[int, int]:
+        mark = next((mark for mark in _QUALITIES if mark and mark in voice.id.lower()), "")
+        return _QUALITIES.index(mark), len(voice.id)
+
+    return min(voices, key=rank)
+
+
+def _allow_several_languages(driver: Any) -> None:
+    """On Windows a voice may have a list of them, such as 409;9, and pyttsx3 then lists no voice at all."""
+    describe = driver._toVoice
+
+    def with_first_language(token: Any) -> Any:
+        def attribute(name: str) -> str:
+            return str(token.GetAttribute(name)).partition(";")[0]
+
+        return describe(SimpleNamespace(Id=token.Id, GetDescription=token.GetDescription, GetAttribute=attribute))
+
+    driver._toVoice = staticmethod(with_first_language)
+
+
 def main(language: str) -> int:
     import pyttsx3
 
+    if sys.platform == "win32":
+        from pyttsx3.drivers.sapi5 import SAPI5Driver
+
+        _allow_several_languages(SAPI5Driver)
     engine = pyttsx3.init()
     voices = [voice for voice in engine.getProperty("voices") if speaks(voice, language)]
     if not voices:
         return NO_SUCH_VOICE
-    engine.setProperty("voice", min(voices, key=lambda voice: len(voice.id)).id)
+    engine.setProperty("voice", _best(voices).id)
     if not (line := sys.stdin.readline()):
         return 0
     request, finished = json.loads(line), threading.Event()

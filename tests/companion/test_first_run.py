@@ -45,7 +45,8 @@ def machine(tmp_path, monkeypatch):
 def evening(machine, speech, **options):
     sitting = Sitting(speech=speech)
     listener = SimpleNamespace(change_recogniser=machine.changes.append)
-    sitting.channels.better_ear = upgrade = Upgrade(Engines(sitting.talk.wording), VOSK, listener, sitting.talk)
+    upgrade = Upgrade(Engines(sitting.talk.wording), VOSK, listener, sitting.talk)
+    sitting.channels.upgrades.append(upgrade)
     upgrade.start_if_wanted()
     try:
         return sitting.play("ricorda", **options).said

@@ -77,6 +77,8 @@ class FakeEar:
     "a+b" is two voices at once, and "~a" a near miss.
     """
 
+    cancels_echo = False
+
     def __init__(self, inbox, turns):
         self._inbox, self._turns, self._phrases, self._session = inbox, iter(turns), [], None
 
@@ -99,6 +101,9 @@ class FakeEar:
     def listen(self, tag, expectation, since):
         self._session = tag, expectation, since
         self._report()
+
+    def note_player(self):
+        pass
 
     def stop(self):
         self._session = None

@@ -116,7 +116,7 @@ def _press(step: Step, meaning: Meaning | None, stamp: Stamp, words: str = "") -
 def _claim(step: Step, claims: list[Claim[Any]], stamp: Stamp) -> None:
     prompt, listening = step.prompt, step.listening
     assert isinstance(prompt, Race)
-    if listening.opened is None or stamp.time < listening.opened:
+    if step.race_opened is None or stamp.time < step.race_opened:
         return
     listening.keyed += tuple(replace(claim, time=max(claim.time, 0)) for claim in claims)
     if not prompt.is_decided(step.claims):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.dialogue.floor import timing
+from companion.dialogue.floor import over_voice, timing
 from companion.dialogue.floor.effects import Listen
 from companion.dialogue.floor.state import Timer
 from companion.dialogue.floor.step import Step
@@ -14,7 +14,7 @@ from speech.listener import Paused
 
 def on_speaking(step: Step) -> None:
     step.listening.is_speaking = True
-    step.cancel(Timer.NUDGE, Timer.END, Timer.TIMEOUT)
+    step.cancel(Timer.NUDGE, Timer.END, Timer.TIMEOUT, Timer.TAKE_UP, Timer.REMIND)
     if Timer.LIMIT not in step.listening.timers:
         step.set_timer(Timer.LIMIT, step.now + timing.LONGEST_TURN_S)
 
@@ -26,6 +26,15 @@ def on_pause(step: Step, pause: Paused) -> None:
     step.floor.free_since = pause.since + timing.AFTER_UTTERANCE_S
     if isinstance(prompt, Race):
         listening.called = tuple(step.question.claims_in(pause.utterance, step.race_start))
+    if over_voice.is_over_voice(step):
+        sense = over_voice.sense_of(step, pause.utterance, sense)
+        if sense.meaning or (isinstance(prompt, Dictate) and sense.words):
+            over_voice.give_way(step, pause.since)
+        else:
+            sense = Sense()
+            step.set_timer(Timer.TAKE_UP, pause.since + timing.TAKE_UP_S)
+    elif listening.ear_opened is not None and isinstance(prompt, Dictate):
+        step.set_timer(Timer.REMIND, pause.since + timing.REMIND_S)
     if _matters(step, sense):
         listening.heard = sense
     if pressed := listening.pressed:
@@ -39,6 +48,18 @@ def on_pause(step: Step, pause: Paused) -> None:
     nudge_s = timing.NUDGE_S * step.circumstances.patience
     if isinstance(prompt, Dictate) and prompt.nudges and silence > nudge_s + 1:
         step.set_timer(Timer.NUDGE, pause.since + nudge_s)
+
+
+def on_dismissed(step: Step) -> None:
+    listening = step.listening
+    listening.is_speaking, listening.heard, listening.called = False, None, ()
+    step.cancel(Timer.NUDGE, Timer.END, Timer.LIMIT, Timer.TAKE_UP, Timer.REMIND)
+    if listening.is_holding:
+        step.set_timer(Timer.TAKE_UP, step.now + timing.TAKE_UP_S)
+    if listening.pressed:
+        step.set_timer(Timer.END, step.now + timing.AFTER_CHATTER_S)
+    elif listening.deadline is not None:
+        step.set_timer(Timer.TIMEOUT, max(listening.deadline, step.now + timing.AFTER_CHATTER_S))
 
 
 def end_turn(step: Step) -> None:
@@ -75,7 +96,7 @@ def _silence_needed(step: Step) -> float | None:
     if sense is None:
         return None
     if isinstance(prompt, Dictate):
-        return timing.closing_silence(prompt, sense, step.listening.kept.speech, step.circumstances.patience)
+        return timing.closing_silence(prompt, sense, step.listening.kept.speech, step.circumstances)
     return 0.0
 
 
@@ -89,7 +110,7 @@ def _go_on_waiting(step: Step, pause: Paused) -> None:
     if is_stale and not pause.speaking and not isinstance(step.prompt, Dictate):
         since = pause.since + timing.AFTER_UTTERANCE_S
         listening.kept = replace(listening.kept, claims=step.claims, raced_s=since - step.race_start)
-        listening.opened, listening.called, listening.keyed = since, (), ()
+        listening.opened, listening.ear_opened, listening.called, listening.keyed = since, None, (), ()
         step.floor.session += 1
         step.effects.append(Listen(step.floor.session, step.question.expectation, since))
 

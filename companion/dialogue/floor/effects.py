@@ -47,6 +47,31 @@ class AwaitQuiet:
 
 
 @dataclass(frozen=True)
+class AwaitLastLine:
+    session: int
+
+
+@dataclass(frozen=True)
+class Hold:
+    pass
+
+
+@dataclass(frozen=True)
+class Release:
+    pass
+
+
+@dataclass(frozen=True)
+class GiveWay:
+    """Like `Hush`, but what the player has to know is kept for `Remind`."""
+
+
+@dataclass(frozen=True)
+class Remind:
+    pass
+
+
+@dataclass(frozen=True)
 class Sound:
     tone: Tone
 
@@ -58,7 +83,7 @@ class Hush:
 
 @dataclass(frozen=True)
 class Notice:
-    """A fault to be shown but not spoken, since speaking would close the ear."""
+    """A fault to be shown but not spoken, since somebody is in mid-turn."""
 
     error: SpeechError
 
@@ -76,4 +101,5 @@ class Done:
     spoken: bool = False
 
 
-Effect = Show | Announce | Invite | Listen | StopListening | AwaitQuiet | Sound | Hush | Notice | Aside | Done
+VoiceEffect = AwaitQuiet | AwaitLastLine | Sound | Hold | Release | GiveWay | Remind | Hush
+Effect = Show | Announce | Invite | Listen | StopListening | VoiceEffect | Notice | Aside | Done

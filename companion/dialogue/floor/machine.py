@@ -2,25 +2,28 @@
 
 from dataclasses import replace
 
-from companion.dialogue.floor import by_hand, by_voice, timing
+from companion.dialogue.floor import by_hand, by_voice, over_voice, timing
 from companion.dialogue.floor.effects import (
     Announce,
+    AwaitLastLine,
     AwaitQuiet,
     Effect,
     Hush,
     Invite,
     Listen,
     Notice,
+    Remind,
     Show,
     Sound,
     StopListening,
 )
 from companion.dialogue.floor.state import Ask, Floor, Listening, Spoke, Tick, Timer
 from companion.dialogue.floor.step import Step
-from companion.dialogue.inputs import Input, InputEnded, Key, Quiet, Recorded, Stop, Tap, Typed, VoiceTrouble
+from companion.dialogue.inputs import Input, InputEnded, Key, LastLine, Quiet, Recorded, Stop, Tap, Typed, VoiceTrouble
 from companion.dialogue.prompts import Manner, Race
-from companion.dialogue.replies import Idle, Left, Source, Troubled
-from speech.listener import ALREADY_SPEAKING_S, Paused, Speaking, Trouble
+from companion.dialogue.replies import HearsAgain, Idle, Left, Source, Troubled
+from speech.listener import ALREADY_SPEAKING_S
+from speech.reports import Dismissed, Interrupting, Paused, Recovered, Speaking, Trouble
 
 
 def advance(floor: Floor, item: Input | Ask | Spoke | Tick, now: float) -> tuple[Floor, list[Effect]]:
@@ -29,7 +32,7 @@ def advance(floor: Floor, item: Input | Ask | Spoke | Tick, now: float) -> tuple
     if isinstance(item, Ask):
         awaits_push = item.circumstances.push_to_talk and item.circumstances.has_ear
         floor = replace(floor, circumstances=item.circumstances, session=floor.session + 1)
-        step = Step(floor, Listening(item.question, item.kept, awaits_push), now)
+        step = Step(floor, Listening(item.question, item.kept, awaits_push, first_session=floor.session), now)
         step.effects.append(Show(item.question, is_open=not isinstance(step.prompt, Race)))
         _await_quiet(step)
         return step.floor, step.effects
@@ -45,9 +48,19 @@ def _take(step: Step, item: Input | Tick) -> None:
     match item:
         case Tick():
             _on_timer(step)
-        case Quiet() if item.session == session:
-            step.floor.free_since = item.since + (0 if isinstance(step.prompt, Race) else timing.ECHO_TAIL_S)
-            _open(step, step.floor.free_since)
+        case Quiet() if item.session == step.listening.first_session:
+            since = item.since + (0 if isinstance(step.prompt, Race) else timing.ECHO_TAIL_S)
+            if step.listening.ear_opened is None:
+                step.floor.free_since = since
+            _open(step, since)
+        case LastLine() if item.session == step.listening.first_session:
+            over_voice.on_last_line(step, item.since)
+        case Interrupting() if item.tag == session:
+            over_voice.on_interrupting(step)
+        case Dismissed() if item.tag == session:
+            by_voice.on_dismissed(step)
+        case Recovered():
+            step.end(HearsAgain())
         case Speaking() if item.tag == session:
             by_voice.on_speaking(step)
         case Paused() if item.tag == session:
@@ -77,17 +90,28 @@ def _await_quiet(step: Step) -> None:
         floor.has_spoken = True
     if floor.has_spoken and circumstances.has_speaker:
         step.effects.append(AwaitQuiet(floor.session))
+        if circumstances.hears_over_voice and not step.listening.awaits_push:
+            _listen_over_voice(step)
     elif is_unannounced and floor.free_since is not None:
         _open(step, max(floor.free_since, step.now - timing.LONGEST_REACH_BACK_S))
     else:
         _open(step, step.now)
 
 
+def _listen_over_voice(step: Step) -> None:
+    if not isinstance(step.prompt, Race):
+        reach_s = timing.LONGEST_REACH_BACK_S if step.prompt.manner is Manner.UNANNOUNCED else timing.NOTICED_WITHIN_S
+        step.listening.ear_opened = since = max(step.floor.free_since or 0, step.now - reach_s)
+        step.effects.append(Listen(step.floor.session, step.question.expectation, since))
+    if not isinstance(step.prompt, Race) or step.prompt.starts_with_last_line:
+        step.effects.append(AwaitLastLine(step.floor.session))
+
+
 def _open(step: Step, since: float) -> None:
     step.floor.has_spoken, step.listening.opened = False, since
     if step.listening.awaits_push:
         step.effects.append(StopListening())
-    elif step.circumstances.has_ear:
+    elif step.circumstances.has_ear and step.listening.ear_opened is None:
         step.effects.append(Listen(step.floor.session, step.question.expectation, since))
     if isinstance(step.prompt, Race):
         step.effects.append(Show(step.question, is_open=True))
@@ -126,6 +150,11 @@ def _on_timer(step: Step) -> None:
             _announce(step)
         case Timer.NUDGE:
             step.effects.append(Sound("nudge"))
+        case Timer.TAKE_UP:
+            over_voice.take_up_again(step)
+        case Timer.REMIND:
+            listening.has_reminded = True
+            step.effects.append(Remind())
         case Timer.END:
             by_voice.end_turn(step)
         case Timer.LIMIT:

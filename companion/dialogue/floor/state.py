@@ -16,7 +16,9 @@ class Circumstances:
     has_speaker: bool = False
     has_pages: bool = False
     push_to_talk: bool = False  # a screen reader is a voice that cannot be muted
+    hears_over_voice: bool = False
     patience: float = 1.0
+    least_silence: float = 0.0  # that may end this player's story
     idle_s: float | None = None  # how long a required question waits, hands-free, before a reminder
 
 
@@ -53,6 +55,8 @@ class Timer(Enum):
     END = auto()
     TIMEOUT = auto()
     LIMIT = auto()
+    TAKE_UP = auto()
+    REMIND = auto()
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,12 @@ class Listening:
     kept: Kept
     awaits_push: bool
     opened: float | None = None  # None until the loudspeaker is quiet
+    ear_opened: float | None = None  # if that was before then
+    asked: float | None = None  # when the last line began to be heard
+    first_session: int = 0  # the loudspeaker's reports carry it
+    is_holding: bool = False  # the voice has stopped for somebody whose words are not known yet
+    needless_holds: int = 0
+    has_reminded: bool = False
     deadline: float | None = None  # for anybody to begin
     timers: Mapping[Timer, float] = field(default_factory=dict)
     is_speaking: bool = False  # a phrase has begun that is not yet decoded

@@ -27,9 +27,14 @@ class Step:
         self.listening.timers = {timer: time for timer, time in self.listening.timers.items() if timer not in timers}
 
     @property
+    def race_opened(self) -> float | None:
+        listening = self.listening
+        return listening.opened if listening.ear_opened is None else listening.ear_opened
+
+    @property
     def race_start(self) -> float:
         """As if the race had never been interrupted."""
-        opened = self.listening.opened
+        opened = self.race_opened
         return (self.now if opened is None else opened) - self.listening.kept.raced_s
 
     @property
@@ -81,6 +86,9 @@ class Step:
     def end_by_time(self) -> None:
         if isinstance(self.prompt, Race):
             heard = self.listening.heard or Sense()
-            self.end(Raced(self.claims), heard.words, spoken=bool(self.listening.called))
+            # Times count from the end of the voice, as the bots' do, also for whoever did not wait for it.
+            head_start = (self.listening.opened or self.now) - (self.race_opened or self.now)
+            claims = tuple(replace(claim, time=claim.time - head_start) for claim in self.claims)
+            self.end(Raced(claims), heard.words, spoken=bool(self.listening.called))
         else:
             self.end(Silence(self.listening.opened or self.now))

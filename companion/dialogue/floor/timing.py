@@ -1,5 +1,6 @@
 """How long the floor waits, and why."""
 
+from companion.dialogue.floor.state import Circumstances
 from companion.dialogue.prompts import Dictate
 from companion.dialogue.understanding import Sense
 
@@ -11,14 +12,18 @@ AFTER_CALL_S, AFTER_KEY_S = 0.5, 0.4  # in a race, another player may follow
 FOR_NEXT_PHRASE_S = 3.0  # when it has begun already, and is still to be decoded
 AFTER_CHATTER_S = 0.5  # a time limit never runs out straight after somebody's words
 NUDGE_S = 5.5
+NOTICED_WITHIN_S = 0.55  # so an ear that opens under the voice reaches this far back
+TAKE_UP_S = 0.7  # after talk that the voice stopped for in vain
+REMIND_S = 1.3  # longer than what ends a finished turn, which needs no reminder
 BOUNCE_S = 0.6  # the same key again this soon is one press, though the next question is already up
 LONGEST_TURN_S = 900.0
 LONGEST_SESSION_S = 60.0  # then listening for calls starts afresh at a pause, so that nothing piles up
 
 
-def closing_silence(prompt: Dictate[object], sense: Sense, earlier: str, patience: float) -> float:
+def closing_silence(prompt: Dictate[object], sense: Sense, earlier: str, circumstances: Circumstances) -> float:
+    patience = circumstances.patience
     if sense.finished:
         return 0.0
     if sense.meaning:
         return AFTER_COMMAND_S * patience
-    return prompt.closing_silence(f"{earlier} {sense.speech}".strip()) * patience
+    return max(prompt.closing_silence(f"{earlier} {sense.speech}".strip()) * patience, circumstances.least_silence)

@@ -78,6 +78,9 @@ class DealtHost(Host[Annaotto]):
                 return line("out_of_turns")
         return self._umpire.with_placings(event, super().line_for(event))
 
+    def is_essential(self, event: Event) -> bool:
+        return isinstance(event, moves.Discarded | moves.Decreed)
+
     async def _answer_challenge(self, _: Request) -> After:
         before = self.stage.history.now
         await self._calls.challenge()
@@ -116,13 +119,14 @@ class DealtHost(Host[Annaotto]):
         top_is_news = any(isinstance(event, moves.Discarded | moves.Decreed) for event in stage.history.now.events)
         if state.chain:
             penalty = stage.line("draws", count=state.chain.draws) if state.chain.draws else stage.line("flips")
-            stage.say("answer_plus" if state.chain.pluses else "answer_chain", name=name, penalty=penalty)
+            line = stage.line("answer_plus" if state.chain.pluses else "answer_chain", name=name, penalty=penalty)
         elif top_is_news and stage.was_announced:
-            self.talk.say("table.turn", name=name)
+            line = self.wording.line("table.turn", name=name)
         elif state.colour:
-            stage.say("turn_in_colour", name=name, colour=state.colour)
+            line = stage.line("turn_in_colour", name=name, colour=state.colour)
         else:
-            stage.say("turn_on", name=name, card=self._label(state.top))
+            line = stage.line("turn_on", name=name, card=self._label(state.top))
+        self.talk.speak(line, essential=True)
         own = list(dict.fromkeys(self._hearing.label(move) for move in state.playable(seat) if move.owner == seat))
         stage.hands.offer(
             seat, stage.line("playable", cards=own[:MOST_OFFERED]) if own else stage.line("none_of_yours")

@@ -42,6 +42,9 @@ class DueMazziHost(Host[DueMazzi]):
                 return self.stage.line("named", card=self._cards.in_colour(card))
         return super().line_for(event)
 
+    def is_essential(self, event: Event) -> bool:
+        return isinstance(event, Drew)
+
     async def _draw(self, seat: Seat) -> None:
         stage, (left, right) = self.stage, self.state.stocks
         if stage.is_bot(seat):

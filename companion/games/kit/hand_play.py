@@ -50,7 +50,7 @@ class HandPlay:
 
     def introduce(self, seat: Seat, line: str) -> None:
         self._stage.begin_turn(seat)
-        self._talk.speak(line)
+        self._talk.speak(line, essential=True)
         if not self._setup.real:
             self._stage.hands.offer(seat, self.playable_line(seat))
 

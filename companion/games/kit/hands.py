@@ -30,7 +30,7 @@ class Hands:
     def tell(self, seat: Seat, text: str) -> None:
         channels = self._channels
         if not self.secret:
-            self._talk.speak(text)
+            self._talk.speak(text, essential=True)
             return
         if channels.pages:
             channels.pages.tell_privately(seat, text)  # kept for a page that joins later

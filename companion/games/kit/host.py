@@ -55,6 +55,10 @@ class Host(ABC, Generic[GameState]):
                 return self.wording.line("table.winners", names=self.stage.names_of(winners), count=len(winners))
         return ""
 
+    def is_essential(self, event: Event) -> bool:
+        """Whether the next player cannot do without its line."""
+        return False
+
     def recap(self, event: Event) -> str:
         """The event's line in the history of the game."""
         return (self.story.recap(event) if self.story else "") or self.line_for(event)
@@ -63,4 +67,4 @@ class Host(ABC, Generic[GameState]):
         if self.story:
             self.story.announce(event)
         if line := self.line_for(event):
-            self.talk.speak(line)
+            self.talk.speak(line, essential=self.is_essential(event))

@@ -14,6 +14,7 @@ from companion.saving.history import GameState, History, Position
 from rules.contract import Action, Event, Seat
 
 BOT_PAUSE_S = 0.6
+BOT_PITCHES = (1.2, 0.84, 1.35, 1.1, 0.76)  # times the referee's
 
 
 class Stage(Generic[GameState]):
@@ -54,6 +55,10 @@ class Stage(Generic[GameState]):
 
     def say(self, key: str, /, **values: object) -> None:
         self.talk.speak(self.line(key, **values))
+
+    def speak_as(self, bot: Seat, text: str, secret: bool = False, essential: bool = False) -> None:
+        bots_before = sum(player.bot for player in self.setup.players[:bot])
+        self.talk.speak(text, secret, essential=essential, pitch=BOT_PITCHES[bots_before % len(BOT_PITCHES)])
 
     def chance(self) -> random.Random:
         """The same for the same position, so that a seed gives the same game."""

@@ -50,7 +50,10 @@ class Storytelling:
     async def invite_piece(self, seat: Seat, card: Card, opens: bool, concludes: bool) -> str:
         if not self._stage.was_announced:
             self._stage.begin_turn(seat)
-            self._talk.say("story.card_is_down", name=self._stage.name_of(seat), card=self._cards.called(card))
+            line = self._wording.line(
+                "story.card_is_down", name=self._stage.name_of(seat), card=self._cards.called(card)
+            )
+            self._talk.speak(line, essential=True)
         if concludes:
             question = self._wording.line("story.whole" if opens else "story.conclude")
         else:
@@ -71,7 +74,7 @@ class Storytelling:
     def announce(self, event: Event) -> None:
         match event:
             case Told(piece) if self._stage.is_bot(piece.seat):
-                self._tell(piece.text)
+                self._stage.speak_as(piece.seat, piece.text, self._is_secret, essential=self._is_secret)
             case Told(piece) if piece.text and not self._mentions(piece.text, piece.card):
                 # It may be chatter or a mishearing, and would otherwise stay in the story unnoticed.
                 self._tell(self._wording.line("story.understood", text=piece.text.rstrip(".")))

@@ -139,7 +139,13 @@ class PizzaHost(Host[Pizza]):
             answers = [*self._shouts.spoken(), *self._shouts.buttons(), *self.talk.spoken_answers(Word.PASS)]
             if self.setup.real:
                 answers += self.talk.answers(PizzaWord.UNNAMED)
-            prompt = Race(answers=answers, help=self.stage.line("how"), is_decided=self._is_decided, timeout=closes)
+            prompt = Race(
+                answers=answers,
+                help=self.stage.line("how"),
+                is_decided=self._is_decided,
+                timeout=closes,
+                starts_with_last_line=not self.setup.real and not self._dealer_has_named,
+            )
             claims = await self.talk.race(prompt)
         shouts = await self._shouts.confirmed(shouts + shouts_in(claims) + bots)
         first = min((shout.time for shout in shouts if self._shouts.could_win(shout)), default=0)
@@ -147,6 +153,10 @@ class PizzaHost(Host[Pizza]):
         if any(claim.value is PizzaWord.UNNAMED and not claim.near_miss for claim in claims):
             throws += await self._ask_who_else(throws, self.stage.line("who_was_silent"), named=False)
         return throws
+
+    @property
+    def _dealer_has_named(self) -> bool:
+        return bool(DEALER_NAMES.of(self.setup)) and not self.stage.is_bot(self.state.dealer)
 
     def _is_decided(self, claims: Sequence[Claim[Called]]) -> bool:
         heard = [claim for claim in claims if not claim.near_miss]

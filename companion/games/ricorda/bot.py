@@ -21,11 +21,11 @@ async def play_for_bot(stage: Stage[Ricorda], cards: Cards, seat: Seat) -> None:
     talk, state, name = stage.talk, stage.state, stage.name_of(seat)
     talk.speak(stage.line("bot_card", name=name, card=cards.called(state.card)), picture=cards.look(state.card).emoji)
     if stage.chance().random() < (len(state.story) - SPAN + 1) * FORGETS_PER_PIECE:
-        stage.say("bot_forgets")
+        stage.speak_as(seat, stage.line("bot_forgets"))
         talk.emit(Verdict(name, "fail", list(range(len(state.story)))))
         stage.play(Forget(seat), follows=True)
         return
     if state.story:
-        talk.speak(" ".join(piece.text for piece in state.story), secret=True)
+        stage.speak_as(seat, " ".join(piece.text for piece in state.story), secret=True)
     talk.emit(Verdict(name, "pass", ()))
     stage.play(Tell(seat, bot_piece(stage, cards, state.card, opens=not state.story)), follows=True)

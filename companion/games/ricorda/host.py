@@ -38,6 +38,7 @@ class RicordaHost(Host[Ricorda]):
             self._introduce(seat)
         if self._asks_for_card():
             begun = await self._name_card(seat)
+        self._verdicts.prepare(seat)
         recital = self._recital(seat)
         await self._verdicts.decide(seat, recital, await recital.hear(begun))
 
@@ -81,13 +82,13 @@ class RicordaHost(Host[Ricorda]):
     def _introduce(self, seat: Seat) -> None:
         stage, state = self.stage, self.state
         stage.begin_turn(seat)
-        if state.visible_row and state.story:
-            stage.say("row", cards=[self._cards.called(piece.card) for piece in state.story])
         key = "draw" if state.card == UNKNOWN else "card"
         line = stage.line(
             "inherits" if state.inherited else key, name=stage.name_of(seat), card=self._cards.called(state.card)
         )
-        self.talk.speak(line, picture=self._cards.look(state.card).emoji)
+        self.talk.speak(line, picture=self._cards.look(state.card).emoji, essential=True)
+        if state.visible_row and state.story:
+            stage.say("row", cards=[self._cards.called(piece.card) for piece in state.story])
         if len(state.story) < 2 and not state.inherited and not self._asks_for_card():
             stage.say("retell" if state.story else "open")
 

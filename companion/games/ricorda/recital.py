@@ -11,7 +11,7 @@ from companion.dialogue.replies import Chose, Said
 from speech.judge import Judgement, Level, Piece, judge
 from speech.turn_ending import UNFINISHED_S
 
-CARRY_ON_S = 2.8
+CARRY_ON_S, CARRY_ON_AFTER_VOICE_S = 2.8, 1.2
 MOST_RETRIES = 2
 LONGEST_CHATTER = 10  # words
 SHORTEST_NEW_PIECE = 4  # words; with fewer, a story that lacks its end may just be unfinished
@@ -34,6 +34,7 @@ class Hitch(StrEnum):
     NOTHING_TO_REMEMBER = auto()
     NO_STORY = auto()
     GO_ON = auto()
+    AMID_TALK = auto()
 
 
 @dataclass(frozen=True)
@@ -80,14 +81,13 @@ class Recital:
             so_far, retries = said.text if hitch is Hitch.GO_ON else "", retries + 1
             reply = await self._talk.hear_or_choose(replace(self._prompt, so_far=so_far))
 
-    async def afterwards(self, recited: Recited, may_object: bool) -> Recited | RicordaWord | None:
+    async def afterwards(self, recited: Recited, may_object: bool, has_spoken: bool) -> Recited | RicordaWord | None:
         """Just after the verdict: the same turn made longer if the player carries on, or an objection."""
         if not recited.is_live or recited.judgement.gave_up:
             return None
         answers = self._talk.answers(RicordaWord.OVERRULE) if may_object else []
-        prompt = replace(
-            self._prompt, answers=answers, so_far=recited.text, timeout=CARRY_ON_S, manner=Manner.UNANNOUNCED
-        )
+        timeout = CARRY_ON_AFTER_VOICE_S if has_spoken else CARRY_ON_S
+        prompt = replace(self._prompt, answers=answers, so_far=recited.text, timeout=timeout, manner=Manner.UNANNOUNCED)
         reply = await self._talk.dictate(prompt)
         if isinstance(reply, Chose):
             return reply.value
@@ -106,6 +106,9 @@ class Recital:
     def _hitch(self, said: Said, gives_up: bool, judgement: Judgement, retries: int) -> Hitch | None:
         if said.clipped and not judgement.gave_up and (judgement.verdict != "pass" or not self._story):
             return Hitch.START_AGAIN
+        is_amid_talk = said.utterance is not None and said.utterance.amid_talk
+        if is_amid_talk and judgement.verdict == "fail" and not judgement.gave_up and not retries:
+            return Hitch.AMID_TALK
         if gives_up and not self._story and self._talk.asks:
             return Hitch.NOTHING_TO_REMEMBER
         if not self._talk.asks or judgement.verdict == "pass" or judgement.gave_up:

@@ -33,24 +33,35 @@ class Verdicts:
         """A verdict that needs nobody's word is journalled at once, and replaced if the player carries on."""
         before, state, verdict = len(self._history.positions), self._stage.state, None
         latest: Recited | RicordaWord | None = recited
+        has_opened = False
         while isinstance(latest, Recited):
             if len(self._history.positions) > before:
                 self._history.undo_from(before)
             judgement = latest.judgement
-            if judgement.verdict != verdict:
-                self._give(seat, judgement)
-            verdict = judgement.verdict
+            is_news, verdict = judgement.verdict != verdict, judgement.verdict
             needs_table = self._talk.asks and not (verdict == "pass" and judgement.continuation)
+            if is_news:
+                self._give(seat, judgement)
+                # Where the player can carry on over the voice, it need not wait. The piece itself is not told yet.
+                has_opened = (
+                    needs_table and latest.is_live and self._talk.hears_over_voice and self._open(seat, judgement)
+                )
             if not needs_table:
                 self._record(seat, verdict != "fail", judgement.continuation)
-            latest = await recital.afterwards(latest, may_object=needs_table)
+            latest = await recital.afterwards(latest, may_object=needs_table, has_spoken=is_news and has_opened)
+        if latest is not RicordaWord.OVERRULE and (needs_table or verdict == "fail") and not has_opened:
+            self._open(seat, judgement)
         if latest is RicordaWord.OVERRULE:
             await self._overturn(seat, verdict != "pass", judgement.continuation)
         elif needs_table:
             await self._put_to_table(seat, judgement)
         elif verdict == "fail":
-            self._explain(seat, judgement, state)
+            self._explain(judgement, state)
         self._stage.announce_move()
+
+    def prepare(self, seat: Seat) -> None:
+        name = self._stage.name_of(seat)
+        self._talk.prepare(self._stage.line(key, name=name) for key in ("nearly", "you_decide", "never_mind"))
 
     async def overrule(self, _: Request) -> After:
         """Of this game's latest verdict."""
@@ -79,8 +90,15 @@ class Verdicts:
         if judgement.verdict != "unsure" or not self._talk.asks:
             self._talk.tone("wrong" if judgement.verdict == "fail" else "right")
 
+    def _open(self, seat: Seat, judgement: Judgement) -> bool:
+        """False if there is nothing to explain."""
+        if judgement.faulty:
+            key = "nearly" if judgement.verdict == "fail" else "you_decide"
+            self._stage.say("never_mind" if judgement.gave_up else key, name=self._stage.name_of(seat))
+        return bool(judgement.faulty)
+
     async def _put_to_table(self, seat: Seat, judgement: Judgement) -> None:
-        self._explain(seat, judgement, self._stage.state)
+        self._explain(judgement, self._stage.state)
         word = await self._word_of_table(judgement)
         if word in (RicordaWord.OBJECT, RicordaWord.OVERRULE):
             await self._overturn(seat, True, judgement.continuation)
@@ -136,7 +154,7 @@ class Verdicts:
             actions.insert(0, Name(pictures[0].card))
         self._stage.record(*actions)
 
-    def _explain(self, seat: Seat, judgement: Judgement, state: Ricorda) -> None:
+    def _explain(self, judgement: Judgement, state: Ricorda) -> None:
         """Only one disputed piece: the rest of the story is still the others' to remember."""
         if not judgement.faulty:
             return
@@ -149,5 +167,5 @@ class Verdicts:
             key = "faults.gave_up"
         elif finding.status == "uncertain" and not finding.heard:
             key = "faults.unheard"
-        text, name = piece.text.rstrip(" .!") or self._cards.called(piece.card), self._stage.name_of(seat)
-        self._talk.speak(self._stage.wording.line(key, name=name, text=text, heard=finding.heard), secret=True)
+        text = piece.text.rstrip(" .!") or self._cards.called(piece.card)
+        self._talk.speak(self._stage.wording.line(key, text=text, heard=finding.heard), secret=True)
