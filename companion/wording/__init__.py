@@ -39,7 +39,7 @@ def add_source(source: Callable[[str], Iterable[Catalogue]]) -> None:
 @cache
 def catalogue(code: str) -> Catalogue:
     """A section may be spread over several files."""
-    common = sorted(files(__package__).joinpath(code).iterdir(), key=lambda file: file.name)
+    common = sorted((file for file in files(__package__).joinpath(code).iterdir() if file.is_file()), key=str)
     merged: Catalogue = {}
     for part in chain(map(read_catalogue, common), *(source(code) for source in _sources)):
         for section, entries in part.items():

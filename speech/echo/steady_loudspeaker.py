@@ -24,7 +24,8 @@ class SteadyLoudspeaker:
         self._thread.start()
 
     def play(self, samples: Samples, wanted: Callable[[], bool]) -> None:
-        self._jobs.put((samples, wanted, done := Future()))
+        done: Future[None] = Future()
+        self._jobs.put((samples, wanted, done))
         done.result()
 
     def drain(self) -> float:

@@ -2,14 +2,19 @@
 
 import subprocess
 import sys
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
 from companion.devices.engines import Engines
-from companion.devices.upgrade import Upgrade
+from companion.devices.upgrade import Upgrade, VoiceUpgrade
+from companion.devices.voices import open_voice
+from companion.settings import Settings
 from models.catalogue import model_for
 from models.store import Store
+from speech.voice.system_voice import SystemVoice
+from tests.support.program import run
 from tests.support.table import Sitting
 
 VOSK, PARAKEET = (model_for(engine, "it") for engine in ("vosk", "parakeet"))
@@ -77,3 +82,34 @@ def test_the_automatic_referee_does_not_offer_it(machine):
 def test_the_table_is_told_between_games_how_it_ended(machine, outcome, changes, line):
     machine.outcome = outcome
     assert (line in evening(machine, ["sì"]), len(machine.changes)) == (True, changes)
+
+
+@pytest.mark.slow
+def test_the_natural_voice_is_fetched_tried_listed_and_then_used(tmp_path, monkeypatch, whisper_folder):
+    (models := tmp_path / "models").mkdir()
+    (models / whisper_folder.name).symlink_to(whisper_folder)
+    monkeypatch.setenv("CANTASTORIE_MODELS", str(models))
+    assert isinstance(open_voice(Settings(lang="en")), SystemVoice)
+    assert "The voice en_US-ljspeech-medium is ready" in run("models", "fetch", "piper", "--lang", "en").stderr
+    assert "en_US-ljspeech-medium" in run("models", "--lang", "en").stdout
+    voice = open_voice(Settings(lang="en"))
+    assert not isinstance(voice, SystemVoice)
+    (models / "en_US-ljspeech-medium/en_US-ljspeech-medium.onnx").write_text("damaged")
+    with closing(voice):
+        assert voice.render("The system's voice takes over.", 165).any()
+
+
+@pytest.mark.parametrize(("answer", "downloads"), [("sì", 2), ("no", 0)])
+def test_the_natural_voice_is_offered_once(machine, monkeypatch, answer, downloads):
+    monkeypatch.setattr("companion.dialogue.conversation.Conversation.has_voice", True)
+    offered = []
+    for _ in range(2):
+        sitting = Sitting(speech=[answer])
+        with closing(VoiceUpgrade(sitting.talk)) as upgrade:
+            sitting.channels.upgrades.append(upgrade)
+            upgrade.start_if_wanted()
+            offered.append("voce più naturale" in sitting.play("ricorda").said)
+    assert (offered, [command[2] for command in machine.downloads]) == (
+        [True, False],
+        ["it_IT-serena-medium"] * downloads,
+    )

@@ -1,6 +1,8 @@
 """The whole program in a virtual room, where its microphone also hears its loudspeaker. The players are synthetic."""
 
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -8,20 +10,61 @@ import pytest
 from companion.decks.reading import read_deck
 from companion.devices.trial import bundled_recordings
 from companion.saving.setup import Player, Setup
+from companion.settings import save_settings
 from rules.pizza import Pizza
-from speech.audio import read_audio, recordings_in
-from tests.support.clips import joined, overlapped, sound
+from speech.audio import RATE, read_audio, recordings_in
+from speech.language.language import language
+from tests.support.clips import TEXTS, joined, overlapped, sound
 from tests.support.program import named, records, running, said
 from tests.support.room import virtual_room
 
 pytestmark = pytest.mark.slow
+plain_words = language("it").plain_words
 QUICK = ("--engine", "parakeet", "--rate", 300)
 
 
 @pytest.fixture
-def room(parakeet_folder):
-    with virtual_room() as opened:
+def room(parakeet_folder, request):
+    save_settings(voice="system")  # or a machine's first game would offer a better one
+    with virtual_room(getattr(request, "param", 0)) as opened:
         yield opened
+
+
+def ricorda(room, *options):
+    players = ("--players", "Sara,Nicola,Ugo", "--seed", 1)
+    return running("play", "ricorda", *players, "--engine", "parakeet", *options, env=room.env)
+
+
+def test_a_television_is_no_part_of_the_story_and_a_player_may_start_over_the_voice(room):
+    television = joined("retell-whole", 1, "subtitles") / 12
+    with ricorda(room, "--referee", "auto") as game, ThreadPoolExecutor(1) as meanwhile:
+        game.until("listening")
+        programme = meanwhile.submit(room.speak, television[: 9 * RATE])
+        time.sleep(2)
+        room.speak(sound("story-gatto"))
+        first = game.until("verdict")
+        programme.result()
+        game.until("say", "Nicola")
+        time.sleep(1)
+        room.speak(joined("story-gatto", "story-pescatore"))
+        second = game.until("verdict")
+    assert plain_words(first["continuation"]) == plain_words(TEXTS["story-gatto"])
+    assert (second["player"], second["verdict"], second["pieces"]) == ("Nicola", "pass", ["verbatim"])
+
+
+@pytest.mark.parametrize("room", [0.8], indirect=True)
+def test_with_a_lagging_loudspeaker_it_does_not_answer_itself_and_can_be_interrupted(room):
+    with ricorda(room) as game:
+        game.until("listening")
+        game.type("regole")
+        game.until("say", "obiezione")
+        time.sleep(4)
+        room.speak(sound("enough"))
+        game.until("listening")
+        room.speak(sound("story-gatto"))
+        game.until("verdict")
+    assert [plain_words(text) for text in named(game.events, "heard", "text")] == [plain_words(TEXTS["story-gatto"])]
+    assert "Volete smettere" not in said(game.events)
 
 
 def test_ricorda_to_a_winner_with_a_long_pause_and_an_unchallenged_elimination(room):
@@ -39,7 +82,7 @@ def test_ricorda_to_a_winner_with_a_long_pause_and_an_unchallenged_elimination(r
     assert game.process.returncode == 0
 
 
-def test_pizza_hears_a_call_at_the_very_end_of_its_voice_and_the_first_of_two(room, tmp_path):
+def test_pizza_is_won_during_the_cards_name_by_the_first_of_two_voices(room, tmp_path):
     (deck := tmp_path / "deck.csv").write_text(
         "nome,colore\npizza,blu\nocchiali,blu\nbalena,blu\ntreno,blu\nleone,giallo\ncorona,giallo"
     )
@@ -63,7 +106,8 @@ def test_pizza_hears_a_call_at_the_very_end_of_its_voice_and_the_first_of_two(ro
         *QUICK,
         env=room.env,
     ) as game:
-        game.until("listening")
+        game.until("say", "Pizza!")
+        time.sleep(0.25)
         room.speak(overlapped("occhiali", "balena", 0.6)[3000:])
         assert game.until("game_over")["winners"] == ["Luca"]
     assert "Luca lancia occhiali" in said(game.events)
@@ -104,6 +148,7 @@ def test_doctor_checks_the_devices_and_tries_the_model(room):
         "microphone": False,
         "voice": True,
         "loudspeaker": True,
+        "echo": True,
         "parakeet-tdt-0.6b-v3": True,
         "log": True,
     }  # nothing but zeros

@@ -269,11 +269,11 @@ def test_a_loudspeaker_that_fails_is_told_once_and_play_goes_on(monkeypatch):
     sitting = Sitting(speech=[ONE, f"{ONE} {TWO}"])
     inbox = sitting.channels.inbox
 
-    def fail(_):
+    def fail(*_):
         inbox.put(VoiceTrouble(SpeechError("no_loudspeaker")))
 
     sitting.channels.speaker = SimpleNamespace(
-        say=fail, sound=fail, hush=list, when_quiet=lambda then: then(inbox.time)
+        say=fail, sound=fail, hush=list, release=list, prepare=str, when_quiet=lambda then: then(inbox.time)
     )
     sitting.play("ricorda", deck=stacked(monkeypatch, "investigatore", "quadro", "pizza"))
     assert (story(sitting), sitting.said.count("Non trovo un altoparlante")) == ([ONE, TWO], 1)

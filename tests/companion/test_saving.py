@@ -173,6 +173,11 @@ def test_games_saved_in_each_format_open_whole(home, version):
     assert records("stories") == expected["stories"]
 
 
+def test_format_2_keeps_its_settings(home):
+    shutil.copytree(STORED / "2", home)
+    assert records("settings")[0].items() >= {"rate": 180, "voice": "system", "take_turns": True}.items()
+
+
 def test_format_1_keeps_its_settings_and_its_games_options_and_can_be_played_on(home):
     shutil.copytree(STORED / "1", home)
     assert records("settings")[0]["rate"] == 200

@@ -19,6 +19,7 @@ from speech.language.language import language
 from speech.listener import Listener, Paused, Trouble
 from speech.microphone import Block, Microphone
 from speech.phrases import PhraseBegan, PhraseCutter, PhraseEnded
+from speech.reports import Recovered, Speaking
 from speech.turn_ending import UNFINISHED_S, closing_silence
 from speech.utterance import Expectation
 from tests.support.clips import joined, sound
@@ -85,6 +86,26 @@ def test_speech_that_began_before_listening_or_lost_a_part_is_marked():
 def test_exact_zeros_give_one_hint_and_a_quiet_room_none():
     assert troubles(reports(silence(12))) == ["microphone_silent", "microphone_lost"]
     assert troubles(reports(np.random.default_rng(0).normal(0, 1e-4, 12 * RATE))) == ["microphone_lost"]
+
+
+def test_a_microphone_that_is_plugged_back_in_is_listened_to_again(monkeypatch):
+    def unplugged():
+        raise SpeechError("microphone_lost")
+
+    monkeypatch.setattr("speech.listener.REOPEN_EVERY_S", 0)
+    blocks, found = queue.SimpleQueue(), queue.SimpleQueue()
+    tries = iter([unplugged, lambda: SimpleNamespace(read=blocks.get, close=list)])
+    source = SimpleNamespace(read=unplugged, close=list)
+    listener = Listener(source, Timing, language("it"), found.put, reopen=lambda: next(tries)())
+    assert [type(found.get(timeout=20)) for _ in range(2)] == [Trouble, Recovered]
+    listener.listen(1, Expectation(), 0)
+    samples = joined(1, "pizza", 1)
+    for start in range(0, len(samples), 512):
+        blocks.put(Block(samples[start : start + 512], (start + 512) / RATE))
+    assert [type(found.get(timeout=20)) for _ in range(2)] == [Speaking, Paused]
+    listener._closed.set()
+    blocks.put(Block(silence(0.03), 9))
+    listener.close()
 
 
 def test_a_recogniser_that_dies_is_reported():

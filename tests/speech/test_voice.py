@@ -1,20 +1,22 @@
 import sys
 import threading
 from contextlib import closing
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import soxr
-from huggingface_hub import hf_hub_download
 
+from models.catalogue import voice_for
+from models.store import Store
 from speech.audio import RATE
 from speech.engines.whisper import WhisperRecogniser
 from speech.errors import SpeechError
 from speech.language.language import language
 from speech.voice import VOICE_RATE
 from speech.voice.piper_voice import PiperVoice
+from speech.voice.pyttsx3_process import _allow_several_languages, _best
+from speech.voice.sentences import sentences_of
 from speech.voice.speaker import Speaker
 from speech.voice.system_voice import SystemVoice
 from tests.support.clips import encoded, sound
@@ -77,6 +79,40 @@ def test_hushing_drops_what_is_queued():
     assert still_wanted == [False]
 
 
+def test_names_are_said_as_names_and_a_line_goes_by_the_sentence():
+    assert sentences_of("Tocca a UGO, EVA e Lia🦄. Spegni la TV! 🎉") == ["Tocca a Ugo, Eva e Lia.", "Spegni la TV!"]
+
+
+def test_a_sentence_is_rendered_once_and_another_pitch_keeps_its_length():
+    rendered = []
+
+    def render(text, rate):
+        rendered.append(text)
+        return np.zeros(round(VOICE_RATE * 165 / rate), np.float32)
+
+    lengths = []
+    output = SimpleNamespace(play=lambda samples, _: lengths.append(len(samples) / VOICE_RATE), drain=lambda: 0)
+    with closing(Speaker(SimpleNamespace(render=render, close=list), output, 165, print)) as speaker:
+        speaker.prepare("Quasi!")
+        speaker.say("Quasi!")
+        speaker.say("Un drago.", pitch=1.3)
+    assert rendered == ["Quasi!", "Un drago."]
+    assert lengths == pytest.approx([1, 1], abs=0.2)
+
+
+def test_the_best_of_the_systems_voices_is_chosen():
+    ids = ["com.apple.eloquence.it-IT.Flo", "com.apple.voice.compact.it-IT.Alice", "com.apple.voice.premium.it-IT.Emma"]
+    assert [_best([SimpleNamespace(id=id_) for id_ in ids[:count]]).id for count in (2, 3)] == ids[1:]
+
+
+def test_a_windows_voice_with_several_languages_does_not_break_the_list():
+    class Driver:
+        _toVoice = staticmethod(lambda token: int(token.GetAttribute("Language"), 16))
+
+    _allow_several_languages(Driver)
+    assert Driver()._toVoice(SimpleNamespace(Id="", GetDescription=str, GetAttribute=lambda _: "409;9")) == 0x409
+
+
 def test_a_missing_piper_voice_is_an_error(tmp_path):
     with pytest.raises(SpeechError, match="voice_unloadable"):
         PiperVoice(tmp_path / "none.onnx")
@@ -84,9 +120,8 @@ def test_a_missing_piper_voice_is_an_error(tmp_path):
 
 @pytest.mark.slow
 def test_piper_speaks_intelligibly(whisper_folder):
-    files = (f"en/en_US/ljspeech/medium/en_US-ljspeech-medium.{suffix}" for suffix in ("onnx.json", "onnx"))
-    *_, file = (hf_hub_download("rhasspy/piper-voices", name) for name in files)
-    voice = PiperVoice(Path(file))
+    model = voice_for("en")
+    voice = PiperVoice(Store().fetch(model) / f"{model.name}.onnx")
     samples = voice.render("The dragon found an umbrella.", 165)
     heard = WhisperRecogniser(whisper_folder, language("en")).transcribe(soxr.resample(samples, VOICE_RATE, RATE), "")
     assert "umbrella" in heard.lower()

@@ -1,0 +1,110 @@
+"""Hearing over the loudspeaker, and over a television. The detector and cancellers are real, the room simulated."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from speech.audio import RATE, silence
+from speech.background import Background
+from speech.echo.own_words import OwnWords
+from speech.echo.playback import Playback
+from speech.engines import Phrase
+from speech.language.language import language
+from speech.phrases import FRAME_S, Moment
+from speech.reports import Dismissed, Paused
+from speech.utterance import Utterance
+from tests.support.clips import joined, sound
+from tests.support.duplex import at_level, listened
+
+VOICE = joined("retell-whole", "subtitles")
+TELEVISION = at_level(joined("retell-whole", 1.0, "subtitles"), -20)
+
+
+class Timing:
+    """Writes each phrase as the second at which it began."""
+
+    def dictation(self, hints):
+        phrases = []
+        return SimpleNamespace(
+            begin=lambda time: phrases.append(Phrase(str(round(time)), time, time)),
+            feed=len,
+            end=str,
+            phrases=lambda: phrases,
+        )
+
+
+def mixed(*sounds):
+    length = max(map(len, sounds))
+    return sum(np.pad(samples, (0, length - len(samples))) for samples in sounds)
+
+
+def heard_in_silence(air):
+    """When each stretch of speech that was kept began."""
+    outcome = listened(Timing(), silence(1), air)
+    last = [report for report in outcome.reports if isinstance(report, Paused | Dismissed)][-1]
+    return [start for start, _ in last.utterance.voiced] if isinstance(last, Paused) else []
+
+
+@pytest.mark.parametrize(("lag_s", "echo_db"), [(0.02, 10), (0.8, 0), (1.9, 0)])
+def test_the_lag_is_measured_and_its_own_voice_interrupts_nothing(lag_s, echo_db):
+    outcome = listened(Timing(), VOICE, silence(1), echo_db, lag_s)
+    assert outcome.playback.lag_s == pytest.approx(lag_s, abs=0.04)
+    assert (outcome.interruptions, outcome.text) == ([], "")
+
+
+def test_a_player_stops_the_voice_and_a_plate_does_not():
+    time = np.arange(RATE // 2) / RATE
+    plate = sum(np.sin(2 * np.pi * hertz * time) for hertz in (1870, 2950, 4410)) * np.exp(-14 * time)
+    outcome = listened(
+        Timing(), VOICE, mixed(joined(8, at_level(plate, 6)), joined(11, at_level(sound("story-gatto"))))
+    )
+    assert 11 < outcome.interruptions[0] < 11.7
+    assert outcome.text.split()[-1] == "11"
+
+
+def test_a_television_is_left_out_before_and_after_a_players_words():
+    story = at_level(sound("story-gatto"))
+    starts = heard_in_silence(mixed(TELEVISION, joined(4, story)))
+    assert starts
+    assert all(3.5 < start < 4 + len(story) / RATE for start in starts)
+
+
+def test_a_softly_spoken_ending_is_kept():
+    air = joined(1, at_level(sound("story-gatto")), 0.8, at_level(sound("story-tamburo"), -18))
+    assert heard_in_silence(air)[-1] > 1 + len(sound("story-gatto")) / RATE
+
+
+def test_a_loud_cheer_does_not_turn_a_quiet_childs_story_into_background():
+    air = joined(1, at_level(sound("story-gatto"), -18), 0.6, at_level(sound("pizza")))
+    assert heard_in_silence(air)[0] < 1.5
+
+
+def test_words_that_repeat_the_voice_at_that_moment_are_dropped_and_later_ones_are_not():
+    playback = Playback()
+    playback.lag_s = 0.1
+    playback.begin_sentence("Tocca a Luca, con il gabbiano.", 10, 2)
+    guard = OwnWords(playback, language("it"))
+
+    def kept(text, start):
+        return guard.removed_from(Utterance((Phrase(text, start, start + 1),), (), ((start, start + 1),)), False).text
+
+    assert [kept("con il gabbiano", 11), kept("con il gabbiano", 13), kept("c'era un re", 11)] == [
+        "",
+        "con il gabbiano",
+        "c'era un re",
+    ]
+    assert not guard.keeps_hearing_itself
+    kept("tocca a luca", 10.1)
+    assert guard.keeps_hearing_itself
+
+
+def test_a_quiet_child_is_heard_after_a_loud_adult():
+    background = Background()
+    for step in range(100):
+        background.note(Moment(step * FRAME_S, 0.1, True, True, True, 1.0), is_over_own_voice=False)
+    background.begin_turn(last_was_taken=True)
+    for step in range(100, 300):
+        background.note(Moment(step * FRAME_S, 0.01, True, True, True, 1.0), is_over_own_voice=False)
+        assert background.discover(least_player_s=0.8) is None
+    assert background.faintest_player < 0.01

@@ -1,0 +1,87 @@
+"""The real listener and cancellers in a simulated room, on a simulated clock. The voice stops when it is told to."""
+
+import queue
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+
+from speech.audio import RATE
+from speech.echo.playback import Playback
+from speech.echo.source import EchoFreeSource
+from speech.errors import SpeechError
+from speech.language.language import language
+from speech.listener import Listener
+from speech.microphone import Block
+from speech.reports import Interrupting, Paused, Trouble
+from speech.utterance import Expectation
+from speech.voice.loudspeaker import BUFFER_S
+from tests.support.echoes import laptop_response
+
+BLOCK = 512
+PLAYER_LEVEL, NOISE_LEVEL = 0.04, 0.0004
+
+
+def at_level(samples, decibels=0.0):
+    """Against a player at the table."""
+    level = samples[np.abs(samples) > np.abs(samples).max() / 50].std()
+    return (samples * PLAYER_LEVEL / level * 10 ** (decibels / 20)).astype(np.float32)
+
+
+@dataclass
+class Outcome:
+    reports: list
+    interruptions: list  # their times
+    playback: Playback
+
+    @property
+    def text(self):
+        return next((report.utterance.text for report in reversed(self.reports) if isinstance(report, Paused)), "")
+
+
+class _Room:
+    def __init__(self, voice, air, echo_db, lag_s):
+        self.playback, self.place, self.is_stopped, self.ready = Playback(), 0, False, threading.Event()
+        self._length = max(len(voice), len(air)) + 2 * RATE
+        self._voice = np.pad(at_level(voice, 10) if voice.any() else voice, (0, self._length + BLOCK - len(voice)))
+        response = laptop_response(BUFFER_S + lag_s) * 10 ** ((echo_db - 10) / 20)
+        self._size = 1 << (len(response) + BLOCK).bit_length()
+        self._response = np.fft.rfft(response, self._size)
+        self._air = np.random.default_rng(0).normal(0, NOISE_LEVEL, self._length + self._size)
+        self._air[: len(air)] += air
+
+    def read(self):
+        self.ready.wait()
+        start, self.place = self.place, self.place + BLOCK
+        if start >= self._length:
+            raise SpeechError("microphone_lost")
+        played = self._voice[start : self.place] * (not self.is_stopped)
+        self.playback.add(played, RATE, self.place / RATE + BUFFER_S)
+        distorted = np.tanh(2 * played) / 2
+        self._air[start : start + self._size] += np.fft.irfft(np.fft.rfft(distorted, self._size) * self._response)
+        return Block(self._air[start : self.place].astype(np.float32), self.place / RATE)
+
+    def close(self):
+        pass
+
+
+def listened(recogniser, voice, air, echo_db=0.0, lag_s=0.02, stops=True, lang="it"):
+    """`voice` goes to the loudspeaker, and `air` is what else the microphone hears."""
+    room, found, interruptions = _Room(voice, air, echo_db, lag_s), queue.SimpleQueue(), []
+
+    def report(item):
+        found.put(item)
+        if isinstance(item, Interrupting):
+            interruptions.append(room.place / RATE)
+            room.is_stopped = stops
+
+    source = EchoFreeSource(room, room.playback)
+    listener = Listener(source, lambda: recogniser, language(lang), report, playback=room.playback, players_only=True)
+    listener.listen(1, Expectation(), 0)
+    room.ready.set()
+    reports = [found.get(timeout=500)]
+    while not (isinstance(reports[-1], Trouble) and reports[-1].fatal):
+        reports.append(found.get(timeout=500))
+    listener._work.put(None)
+    listener._threads[1].join()
+    return Outcome(reports + [found.get() for _ in range(found.qsize())], interruptions, room.playback)
