@@ -12,12 +12,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from speech.audio import RATE
+from speech.audio import RATE, Samples
 from speech.background import Background
 from speech.echo.own_words import OwnWords
 from speech.echo.playback import Playback
 from speech.engines import Recogniser
 from speech.errors import SpeechError, explained
+from speech.interruption import SpeechWatch, holds_words
 from speech.language.language import Language
 from speech.microphone import Block
 from speech.microphone import Source as Source
@@ -34,7 +35,6 @@ ECHO_S = 0.25  # and if it is over this soon, it was the room's echo of the loud
 BLOCKS_KEPT = 128  # four seconds, so that listening can start from a moment just past
 DEAD_MICROPHONE_S = 5.0
 REOPEN_EVERY_S = 1.5
-SURELY_SPEECH, SURE_MOMENTS = 0.87, 2  # coughs, sneezes and laughs stay just below this certainty
 # A louder voice must last this long to show that what came before it was background: "bravo!" must not undo a story.
 LOUDER_STORY_S, LOUDER_CALL_S = 0.8, 0.2
 ONLY_BACKGROUND_S = 8.0  # then the table is told
@@ -49,12 +49,21 @@ class _Session:
     started: bool = False
     clipped: bool = False
     phrases_begun: int = 0
-    sure_moments: int = 0  # in the latest phrase
+    has_interrupted: bool = False  # with its latest phrase
+    watch: SpeechWatch = field(default_factory=SpeechWatch)
     held: list[PhrasePart] = field(default_factory=list)  # a phrase that may turn out to be an echo
     builder: UtteranceBuilder | None = None
 
 
 _Work = tuple[_Session, PhrasePart, int, float]
+
+
+@dataclass(frozen=True)
+class _Doubt:
+    """A sound over the voice that may or may not be speech."""
+
+    session: _Session
+    samples: Samples
 
 
 class Listener:
@@ -81,7 +90,7 @@ class Listener:
         self._cutter, self._background = PhraseCutter(self._moments.append), Background()
         self._session: _Session | None = None
         self._changing_session = threading.Lock()
-        self._work: queue.SimpleQueue[_Work | Callable[[], Recogniser] | None] = queue.SimpleQueue()
+        self._work: queue.SimpleQueue[_Work | _Doubt | Callable[[], Recogniser] | None] = queue.SimpleQueue()
         self._loaded: Future[Recogniser | None] = Future()
         self._closed = threading.Event()
         self._zeros_s: float | None = 0.0
@@ -168,8 +177,9 @@ class Listener:
         session.clipped |= block.after_gap and session.phrases_begun > 0
         self._cutter.faintest = max(self._background.faintest_player, 0 if math.isinf(block.own) else block.own)
         for part in self._cutter.feed(block.samples):
+            session.watch.take(part)
             if isinstance(part, PhraseBegan):
-                session.sure_moments = 0
+                session.has_interrupted = False
             for confirmed in self._without_echo(session, part):
                 if isinstance(confirmed, PhraseBegan):
                     session.phrases_begun += 1
@@ -177,7 +187,7 @@ class Listener:
                 self._work.put((session, confirmed, session.phrases_begun, block.end - self._cutter.time))
         for moment in self._moments:
             self._background.note(moment, is_over_own_voice=block.own > 0 or session.clipped)
-            self._watch_for_interruption(session, moment)
+            self._watch_for_interruption(session, moment, is_over_own_voice=block.own > 0)
         self._moments.clear()
 
     def _without_echo(self, session: _Session, part: PhrasePart) -> list[PhrasePart]:
@@ -192,12 +202,19 @@ class Listener:
         session.clipped |= outlasts_echo
         return held if outlasts_echo else []
 
-    def _watch_for_interruption(self, session: _Session, moment: Moment) -> None:
-        is_sure = moment.is_voice and moment.certainty > SURELY_SPEECH
-        if self.cancels_echo and is_sure and not session.held and self._background.may_be_a_player(moment.level):
-            session.sure_moments += 1
-            if session.sure_moments == SURE_MOMENTS:
-                self._report(Interrupting(session.tag))
+    def _watch_for_interruption(self, session: _Session, moment: Moment, is_over_own_voice: bool) -> None:
+        is_sure = session.watch.is_sure_after(moment)
+        if session.has_interrupted or session.held or not self.cancels_echo:
+            return
+        if is_sure and self._background.may_be_a_player(moment.level):
+            self._interrupt(session)
+        elif not is_sure and is_over_own_voice and (samples := session.watch.sound_to_ask_about()) is not None:
+            self._work.put(_Doubt(session, samples))
+
+    def _interrupt(self, session: _Session) -> None:
+        if not session.has_interrupted:
+            session.has_interrupted = True
+            self._report(Interrupting(session.tag))
 
     def _watch_background(self, session: _Session, clock_drift: float) -> None:
         dictates = session.expectation.dictate
@@ -234,6 +251,9 @@ class Listener:
             if callable(work):
                 recogniser = self._replacement(work) or recogniser
                 continue
+            if isinstance(work, _Doubt):
+                self._settle(work, recogniser)
+                continue
             session, part, phrases_begun, clock_drift = work
             if session is not self._session:
                 continue
@@ -248,12 +268,17 @@ class Listener:
                 self.stop()
                 self._report(Trouble(SpeechError("recogniser_failed", cause=error), fatal=False))
 
+    def _settle(self, doubt: _Doubt, recogniser: Recogniser) -> None:
+        with suppress(Exception):  # a recogniser that has failed is reported with the phrase itself
+            if doubt.session is self._session and holds_words(recogniser, doubt.samples):
+                self._interrupt(doubt.session)
+
     def _report_pause(self, session: _Session, builder: UtteranceBuilder, phrases_begun: int, since: float) -> None:
         utterance = builder.utterance()
         amid_talk = self._background.heard_s > sum(end - start for start, end in utterance.voiced)
         utterance = replace(utterance, clipped=session.clipped, amid_talk=amid_talk)
         if self._own_words:
-            utterance = self._own_words.removed_from(utterance, session.sure_moments >= SURE_MOMENTS)
+            utterance = self._own_words.removed_from(utterance, session.has_interrupted)
         with self._changing_session:
             speaking = session.phrases_begun > phrases_begun
             if session is self._session and not (speaking and session.expectation.dictate):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from speech.audio import RATE, Samples, silence
+from speech.pitch import PitchFollower
 from speech.room_noise import RoomNoise
 from speech.silero import Silero
 
@@ -55,6 +56,7 @@ class Moment:
     is_in_phrase: bool
     is_voice: bool
     certainty: float  # that it is speech
+    holds_pitch: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class PhraseCutter:
     def __init__(self, watch: Callable[[Moment], None] = lambda _: None) -> None:
         self.faintest = 0.0  # a frame below this level is somebody else's, however much it sounds like speech
         self._watch, self._certainty = watch, 0.0
-        self._silero = Silero()
+        self._silero, self._pitch = Silero(), PitchFollower()
         self._room = RoomNoise(FRAME, _frames_in(ROOM_MEMORY_S))
         self._levels: deque[float] = deque(maxlen=_frames_in(GAIN_MEMORY_S))
         self._waiting: deque[_Frame] = deque(maxlen=_frames_in(LEAD_IN_S + LATEST_NOTICE_S))
@@ -99,7 +101,10 @@ class PhraseCutter:
             yield from self._wait_for_voice(frame) if self._began is None else self._follow_voice(frame, self._began)
             stands_out, is_in_phrase = frame.rise > ABOVE_ROOM, self._began is not None
             is_voice = is_in_phrase and self.last_voice == self.time
-            self._watch(Moment(self.time, frame.level, stands_out, is_in_phrase, is_voice, self._certainty))
+            holds_pitch = stands_out and self._pitch.holds_pitch(sound) and frame.is_loud_enough
+            self._watch(
+                Moment(self.time, frame.level, stands_out, is_in_phrase, is_voice, self._certainty, holds_pitch)
+            )
 
     def finish(self) -> Iterator[PhrasePart]:
         if self._began is not None:

@@ -20,9 +20,10 @@ PLAYED_AHEAD = round(0.025 * RATE)  # a canceller must get the sound before its 
 RELEARNT_S = 5.0  # of the past, when the echo is first found or has moved
 TAIL_S = 0.45  # the room rings this long after the loudspeaker
 # What the cancellers leave of the echo, by the seconds of sound that they have learnt from.
-LEARNT_S, LEFT_OVER = (2.0, 4.0, 10.0), (0.5, 0.2, 0.1)
+LEARNT_S, LEFT_OVER = (2.0, 4.0, 10.0), (0.5, 0.2, 0.13)
 FADING = 0.85  # of the echo's level, from one block to the next
 FAINTEST_ECHO = 1e-5
+SOMEONE_STAYS_S = 0.4
 
 
 class EchoFreeSource:
@@ -32,7 +33,7 @@ class EchoFreeSource:
         self._given = 0  # samples; the cancellers take whole frames, so a few may be waiting
         self._shift: int | None = None  # from a place on the tape of what was heard to the one of what was played
         self._cancellers: Cancellers | None = None
-        self._next_search = self._learnt_s = self._echo_level = 0.0
+        self._next_search = self._learnt_s = self._echo_level = self._someone_until = 0.0
         playback.is_needed = True
 
     def read(self) -> Block:
@@ -65,7 +66,13 @@ class EchoFreeSource:
         self._echo_level = max(float(echo.std()), self._echo_level * FADING, FAINTEST_ECHO)
         if self._learnt_s < LEARNT_S[0] and self._played(start - round(TAIL_S / 3 * RATE), stop).any():
             return cleaned, math.inf
-        return cleaned, self._echo_level * float(np.interp(self._learnt_s, LEARNT_S, LEFT_OVER))
+        left_over = self._echo_level * float(np.interp(self._learnt_s, LEARNT_S, LEFT_OVER))
+        subtracted = heard - echo
+        if cleaned.std() > left_over:
+            self._someone_until = now + SOMEONE_STAYS_S
+            return subtracted, left_over
+        # Suppression mangles a voice, so while somebody is speaking it only says which blocks are theirs.
+        return (subtracted if now < self._someone_until else cleaned), max(left_over, 2 * float(subtracted.std()))
 
     def _cancel(self, cancellers: Cancellers, start: int, stop: int) -> tuple[Samples, Samples]:
         played = self._played(start, stop)

@@ -67,6 +67,10 @@ class WordTable:
         """On the Zipf scale: 7 for "the", 5 for "house", 3 for "seagull", 0 for no known word."""
         return max((float(self._zipf[row]) for row in self._rows(word)), default=0.0)
 
+    def vector(self, word: str) -> Matrix:
+        """Zeros for an unknown word."""
+        return np.asarray(self._unit(np.array(self._rows(word)[:1] or [-1]))[0], np.float32)
+
     def compare(self, words: Sequence[str], others: Sequence[str]) -> tuple[Matrix, Matrix]:
         """For each pair: the cosine of their vectors, and SYNONYM, BROADER or 0 as the wordnet links them."""
         rows, other_rows = self._padded_rows(words), self._padded_rows(others)

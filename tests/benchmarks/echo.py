@@ -30,7 +30,6 @@ from tests.support.duplex import at_level, listened
 from tests.support.echoes import across_a_room
 
 SENTENCES = [name for name, text in TEXTS.items() if len(text.split()) > 5]
-DEAF = SimpleNamespace(dictation=lambda _: SimpleNamespace(begin=str, feed=len, end=str, phrases=list))
 
 
 def voices():
@@ -81,16 +80,19 @@ def main(noises):
         lines = [wording.line("ricorda.card", name=who, card=card) for who in ("Ugo", "Lia") for card in "ABC"]
         print(f"{name}: sound at most {max(seconds_to_sound(voice, line) for line in lines):.2f} s after a new line")
         for echo_db in (0, 10):
-            false = listened(DEAF, speech, silence(1), echo_db, stops=False).interruptions
+            false = listened(recogniser, speech, silence(1), echo_db, stops=False).interruptions
             errors, delays = interrupted_starts(recogniser, speech, echo_db)
             stopped = [
                 path.name
                 for path in noises
-                if listened(DEAF, speech[: 16 * RATE], joined(12, at_level(read_audio(path))), echo_db).interruptions
+                if listened(
+                    recogniser, speech[: 16 * RATE], joined(12, at_level(read_audio(path))), echo_db
+                ).interruptions
             ]
             print(
                 f"{name}, echo +{echo_db} dB: {len(false)} false interruptions in ten minutes {false[:5]};",
-                f"stops after {np.median(delays):.2f} s, at worst {max(delays):.2f} s; {errors:.1f}% word errors;",
+                f"stops after {np.median(delays):.2f} s, all of them {np.round(sorted(delays), 1)};",
+                f"{errors:.1f}% word errors;",
                 f"stopped by {len(stopped)} of {len(noises)} other sounds {stopped}",
             )
         voice.close()

@@ -16,6 +16,7 @@ from speech.reports import Dismissed, Paused
 from speech.utterance import Utterance
 from tests.support.clips import joined, sound
 from tests.support.duplex import at_level, listened
+from tests.support.echoes import across_a_room
 
 VOICE = joined("retell-whole", "subtitles")
 TELEVISION = at_level(joined("retell-whole", 1.0, "subtitles"), -20)
@@ -55,10 +56,9 @@ def test_the_lag_is_measured_and_its_own_voice_interrupts_nothing(lag_s, echo_db
 
 def test_a_player_stops_the_voice_and_a_plate_does_not():
     time = np.arange(RATE // 2) / RATE
+    player = at_level(across_a_room(sound("story-gatto"), noise_db=-40))
     plate = sum(np.sin(2 * np.pi * hertz * time) for hertz in (1870, 2950, 4410)) * np.exp(-14 * time)
-    outcome = listened(
-        Timing(), VOICE, mixed(joined(8, at_level(plate, 6)), joined(11, at_level(sound("story-gatto"))))
-    )
+    outcome = listened(Timing(), VOICE, mixed(joined(8, at_level(plate, 6)), joined(11, player)))
     assert 11 < outcome.interruptions[0] < 11.7
     assert outcome.text.split()[-1] == "11"
 

@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +42,8 @@ class Outcome:
 
 class _Room:
     def __init__(self, voice, air, echo_db, lag_s):
-        self.playback, self.place, self.is_stopped, self.ready = Playback(), 0, False, threading.Event()
+        self.playback, self.place, self.stops_at, self.ready = Playback(), 0, np.inf, threading.Event()
+        self.catch_up = list
         self._length = max(len(voice), len(air)) + 2 * RATE
         self._voice = np.pad(at_level(voice, 10) if voice.any() else voice, (0, self._length + BLOCK - len(voice)))
         response = laptop_response(BUFFER_S + lag_s) * 10 ** ((echo_db - 10) / 20)
@@ -52,10 +54,11 @@ class _Room:
 
     def read(self):
         self.ready.wait()
+        self.catch_up()
         start, self.place = self.place, self.place + BLOCK
         if start >= self._length:
             raise SpeechError("microphone_lost")
-        played = self._voice[start : self.place] * (not self.is_stopped)
+        played = self._voice[start : self.place] * (start < self.stops_at * RATE)
         self.playback.add(played, RATE, self.place / RATE + BUFFER_S)
         distorted = np.tanh(2 * played) / 2
         self._air[start : start + self._size] += np.fft.irfft(np.fft.rfft(distorted, self._size) * self._response)
@@ -69,19 +72,29 @@ def listened(recogniser, voice, air, echo_db=0.0, lag_s=0.02, stops=True, lang="
     """`voice` goes to the loudspeaker, and `air` is what else the microphone hears."""
     room, found, interruptions = _Room(voice, air, echo_db, lag_s), queue.SimpleQueue(), []
 
+    waiting_since = None
+
+    def catch_up():
+        """The room's clock stands still while the recogniser works, and that time is added to an interruption's."""
+        nonlocal waiting_since
+        done, waiting_since = threading.Event(), time.monotonic()
+        listener.change_recogniser(lambda: done.set())
+        done.wait()
+        waiting_since = None
+
     def report(item):
         found.put(item)
         if isinstance(item, Interrupting):
-            interruptions.append(room.place / RATE)
-            room.is_stopped = stops
+            interruptions.append(room.place / RATE + (time.monotonic() - waiting_since if waiting_since else 0))
+            room.stops_at = interruptions[0] if stops else np.inf
 
     source = EchoFreeSource(room, room.playback)
     listener = Listener(source, lambda: recogniser, language(lang), report, playback=room.playback, players_only=True)
     listener.listen(1, Expectation(), 0)
+    room.catch_up = catch_up
     room.ready.set()
     reports = [found.get(timeout=500)]
     while not (isinstance(reports[-1], Trouble) and reports[-1].fatal):
         reports.append(found.get(timeout=500))
-    listener._work.put(None)
-    listener._threads[1].join()
+    listener.close()
     return Outcome(reports + [found.get() for _ in range(found.qsize())], interruptions, room.playback)

@@ -1,0 +1,125 @@
+"""Fits wording/CODE/learnt/intents.npz on wording/CODE/examples. The talk-*.jsonl cases must never be used here.
+
+python -m tests.benchmarks.fit_intents it en
+"""
+
+import random
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+import companion.wording
+from companion.decks.reading import default_deck
+from companion.dialogue.intents import Intent
+from companion.dialogue.intents.features import Cast, given_names, sentence_features, word_features
+from companion.dialogue.intents.model import MEANING_WEIGHT, REMARK_BEGINS, REMARK_GOES_ON, STORY
+from companion.games import GAMES
+from companion.wording import Wording
+from tests.benchmarks.recitations import CASES, read_cases
+
+NOT_REMARKS = (Intent.STORY, Intent.CARD, Intent.PLAYERS, Intent.GAME, Intent.YES, Intent.NO)
+MIXED_TURNS = 9000
+
+
+def folder(code):
+    return Path(companion.wording.__file__).with_name(code)
+
+
+def written(code):
+    for path in sorted((folder(code) / "examples").glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.startswith("["):
+                intent = Intent(line.strip("[]"))
+            elif line.strip():
+                yield line, intent
+
+
+def recited(code):
+    """The judge's tuning cases are stories too."""
+    cases = read_cases(CASES / "recall-tuning.jsonl") if code == "it" else []
+    pieces = {piece["text"] for case in cases for piece in case["story"]}
+    return [(text, Intent.STORY) for text in sorted(pieces | {case["continuation"] for case in cases}) if text]
+
+
+class Filler:
+    def __init__(self, code):
+        self.wording, self.chance, self.deck = Wording(code), random.Random(0), default_deck(code)
+        self.names = [name for name in sorted(given_names(code)) if not self.wording.language.has_word(name)]
+        self.cast = Cast.of(self.wording.language, (name for picture in self.deck.pictures for name in picture.names))
+
+    def filled(self, line):
+        choice, wording = self.chance.choice, self.wording
+        fillings = {
+            "card": lambda: choice(self.deck.pictures).with_article,
+            "noun": lambda: choice(self.deck.pictures).name,
+            "name": lambda: choice(self.names),
+            "game": lambda: choice(choice(list(GAMES.values())).names(wording)[:2]),
+            "colour": lambda: wording.section("colours")[choice(self.deck.colours)][0],
+        }
+        return wording.language.words(re.sub(r"\{(\w+)\}", lambda found: fillings[found[1]](), line))
+
+    def with_a_word_lost(self, words):
+        lost = self.chance.randrange(len(words))
+        return words[:lost] + words[lost + 1 :] if len(words) > 4 else words
+
+
+def in_steps(weights, prefix=""):
+    step = np.abs(weights).max(axis=0) / 127
+    return {f"{prefix}weights": np.round(weights / step).astype(np.int8), f"{prefix}step": step.astype(np.float32)}
+
+
+def as_bytes(names):
+    return np.frombuffer("\n".join(names).encode(), np.uint8)
+
+
+def fit_sentences(filler, examples):
+    rows = [(filler.filled(line), intent) for line, intent in examples]
+    rows += [(filler.with_a_word_lost(filler.filled(line)), intent) for line, intent in examples]
+    *groups, meanings = zip(*(sentence_features(filler.wording.language, w, filler.cast) for w, _ in rows), strict=True)
+    counters = [TfidfVectorizer(analyzer=list, min_df=least) for least in (2, 4)]
+    blocks = [counter.fit_transform(group) for counter, group in zip(counters, groups, strict=True)]
+    labels = [list(Intent).index(intent) for _, intent in rows]
+    # Half way between the examples' own shares, which are arbitrary, and equal ones.
+    shares = {label: (len(labels) / len(Intent) / count) ** 0.5 for label, count in Counter(labels).items()}
+    model = LogisticRegression(C=15, max_iter=300, class_weight=shares)
+    model.fit(sparse.hstack([*blocks, MEANING_WEIGHT * np.array(meanings)]).tocsr(), labels)
+    names = [name for counter in counters for name in counter.get_feature_names_out()]
+    return in_steps(model.coef_.T[: len(names)]) | {
+        "names": as_bytes(names),
+        "rarity": np.concatenate([counter.idf_ for counter in counters]).astype(np.float16),
+        "of_meaning": model.coef_.T[len(names) :].astype(np.float32),
+        "bias": model.intercept_.astype(np.float32),
+    }
+
+
+def fit_remarks(filler, examples):
+    """On stories that have a remark spliced in at their start, at their end, or between two of their sentences."""
+    stories = [line for line, intent in examples if intent is Intent.STORY]
+    remarks = [line for line, intent in examples if intent not in NOT_REMARKS]
+    remarks += [line for line, intent in examples if intent is Intent.ASIDE] * 3
+    features, tags = [], []
+    for _ in range(MIXED_TURNS):
+        words = []
+        for part in filler.chance.choice(["s", "ss", "sr", "sr", "srs", "rs"]):
+            more = filler.filled(filler.chance.choice(stories if part == "s" else remarks))
+            tags += [STORY] * len(more) if part == "s" else [REMARK_BEGINS] + [REMARK_GOES_ON] * (len(more) - 1)
+            words += more
+        features += word_features(filler.wording.language, words, filler.cast)
+    counter = CountVectorizer(analyzer=list, min_df=6)
+    model = LogisticRegression(C=0.1, max_iter=300).fit(counter.fit_transform(features), tags)
+    names, bias = as_bytes(counter.get_feature_names_out()), model.intercept_.astype(np.float32)
+    return in_steps(model.coef_.T, "word_") | {"word_names": names, "word_bias": bias}
+
+
+if __name__ == "__main__":
+    for code in sys.argv[1:]:
+        filler = Filler(code)
+        examples = [(line, intent) for line, intent in [*written(code), *recited(code)] if filler.filled(line)]
+        parts = fit_sentences(filler, examples) | fit_remarks(filler, examples)
+        np.savez_compressed(folder(code) / "learnt" / "intents.npz", **parts)
