@@ -88,6 +88,11 @@ class Laid(Event):
 
 
 @dataclass(frozen=True)
+class RunOut(Action):
+    """The table says that a stock of cardboard is used up."""
+
+
+@dataclass(frozen=True)
 class Captured(Event):
     seat: Seat
     count: int

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from rules.cards import JOKER, UNKNOWN, Captured, Card, Deal, Name, Named, check_naming
+from rules.cards import JOKER, UNKNOWN, Captured, Card, Deal, Name, Named, RunOut, check_naming
 from rules.contract import Action, Event, GameOver, Illegal, Seat, SeatView, View, changed, leaders, require
 from rules.story import Amend, Amended, Piece, Story, StoryEnded, Tell, Told, amended
 
@@ -75,6 +75,10 @@ class DueMazzi:
                 require(seat == self.turn, "not_your_turn")
                 require(self.drawn not in (JOKER, UNKNOWN), "colour_needed")
                 return self._tell(Piece(seat, self.drawn, text))
+            case RunOut():
+                winners = leaders([len(cards) for cards in self.won])
+                state = replace(self, stocks=((), ()), drawn=None, story=(), winners=winners)
+                return state, [StoryEnded(), GameOver(winners)]
         raise Illegal("not_now")
 
     def view(self, seat: Seat | None = None) -> View[Card]:

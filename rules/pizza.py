@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Self
 
-from rules.cards import JOKER, UNKNOWN, Captured, Card, Deal, Name, Named, check_naming
+from rules.cards import JOKER, UNKNOWN, Captured, Card, Deal, Name, Named, RunOut, check_naming
 from rules.contract import (
     Action,
     Event,
@@ -96,6 +96,8 @@ class Pizza:
             case Race(throws):
                 require(self.named, "too_early")
                 return self._race(throws)
+            case RunOut():
+                return replace(self, stock=())._reveal([])
         raise Illegal("not_now")
 
     def view(self, seat: Seat | None = None) -> View[Card]:

@@ -65,6 +65,15 @@ class Ricorda:
                 return self._forget()
         raise Illegal("not_now")
 
+    def with_lives(self, lives: tuple[int, ...], cooperative: bool) -> tuple[Self, list[Event]]:
+        """For a house rule, or a player who comes or goes. A newcomer has the last seat, and a leaver no lives."""
+        state = replace(self, lives=lives, cooperative=cooperative)
+        if self.winners is not None:
+            return state, []
+        if len(state._survivors()) <= (0 if cooperative else 1):
+            return state._end([])
+        return (state if lives[self.turn] else replace(state._next_turn(), inherited=True)), []
+
     def view(self, seat: Seat | None = None) -> View[Card]:
         row = tuple(piece.card for piece in self.story) if self.visible_row else ()
         over = self.winners is not None
@@ -77,7 +86,8 @@ class Ricorda:
 
     def _forget(self) -> tuple[Self, list[Event]]:
         left = self.lives[self.turn] - 1
-        lives = (left,) * len(self.lives) if self.cooperative else changed(self.lives, self.turn, left)
+        shared = tuple(min(own, left) for own in self.lives)
+        lives = shared if self.cooperative else changed(self.lives, self.turn, left)
         state = replace(self, lives=lives, inherited=True)
         event = LifeLost(self.turn, left) if left or self.cooperative else Eliminated(self.turn)
         if len(state._survivors()) <= (0 if self.cooperative else 1):

@@ -12,6 +12,7 @@ from speech.phrases import LEAD_IN_S, PhraseBegan, PhraseCutter, PhraseEnded, Ph
 from speech.spotting import Call, Spotted, Spotter
 
 LONGEST_CALL_S = 2.6  # two or three names in a row; anything longer is a sentence
+LONGEST_REQUEST_S = 8.0
 SAME_SENTENCE_S = 0.4  # a word this soon after a sentence is its last
 
 
@@ -22,6 +23,7 @@ class Expectation:
     hints: tuple[str, ...] = ()
     keep_audio: bool = False
     race: bool = False  # several people may call at once
+    sentences: bool = False  # without `dictate`: a phrase that is too long for a call is written down all the same
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,9 @@ class UtteranceBuilder:
             if found.calls:
                 phrase = Phrase(" ".join(call.phrase for call in found.calls), clip.start, clip.end)
             clip.heard = phrase, Spotted(on_the_clock(found.calls), on_the_clock(found.near_misses))
+        elif clip.heard is None and self._expectation.sentences and clip.end - clip.start <= LONGEST_REQUEST_S:
+            words = self._recogniser.hear(np.concatenate(clip.blocks)).freely()
+            clip.heard = Phrase(" ".join(word.text for word in words), clip.start, clip.end), Spotted([], [])
         return clip.heard
 
     def _audio(self) -> Samples | None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from companion import log
+from companion.cli.usage import UsageError, usage_problem
 
 # Each command's module, which has a function of its name or, for a group of commands, an `app`.
 MODULES = {
@@ -69,4 +70,11 @@ def main() -> None:
     # NumPy is first imported with the command, so it is not too late for this.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     log.keep_tracebacks()
-    command_line("".join(sys.argv[1:2]))(prog_name="cantastorie")
+    try:
+        status = command_line("".join(sys.argv[1:2]))(prog_name="cantastorie", standalone_mode=False)
+    except typer.Abort:
+        status = 1
+    except UsageError as error:
+        print(usage_problem(error), file=sys.stderr)
+        status = error.exit_code
+    sys.exit(status)

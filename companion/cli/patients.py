@@ -41,7 +41,8 @@ def list_patients(json: common.Json = False) -> None:
         for patient in (patients := records.patients()):
             about = asdict(patient) | {"visits": len(records.visits(patient))}
             audio = wording.line("patients.with_audio" if patient.keep_audio else "patients.without_audio")
-            print_json(about) if json else print(wording.line("patients.listed", **about, audio=audio))
+            in_words = about | {"level": wording.line(f"levels.{patient.level}"), "audio": audio}
+            print_json(about) if json else print(wording.line("patients.listed", **in_words))
     if not patients and not json:
         print(wording.line("patients.none"))
 

@@ -17,7 +17,7 @@ from companion.saving.journal import read_journal
 from companion.saving.setup import Cards, Player, Referee, Setup
 from companion.saving.shelf import find_saved_game
 from companion.table.evening import carry_on, play_evening
-from companion.table.seating import check_setup, seated
+from companion.table.seating import check_setup, seated, with_known_levels
 from companion.wording import Wording
 from rules.match import Method
 from speech.judge import Level
@@ -165,12 +165,15 @@ def _levels(wishes: list[str]) -> dict[str, Level]:
     return levels
 
 
-def _everybodys_level(wishes: list[str]) -> Level:
-    return _levels(wishes).get("", "normal")
+def _everybodys_level(wishes: list[str]) -> Level | None:
+    return _levels(wishes).get("")
 
 
 def _with_levels(players: tuple[Player, ...], wishes: list[str]) -> tuple[Player, ...]:
     levels = _levels(wishes)
     for name in levels.keys() - {"", *(plain(player.name) for player in players)}:
         raise Problem("no_such_player", name=name)
-    return tuple(replace(player, level=levels.get(plain(player.name), _everybodys_level(wishes))) for player in players)
+    return tuple(
+        replace(player, level=levels.get(plain(player.name)) or levels.get("") or player.level)
+        for player in with_known_levels(players)
+    )

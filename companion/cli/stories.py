@@ -15,6 +15,8 @@ from companion.errors import Problem
 from companion.files import printable, write_whole
 from companion.games import GAMES
 from companion.saving.storybook import SavedStory, finished_stories, with_pictures
+from companion.table.bedtime import read_aloud
+from companion.wording import as_sentence
 
 app = typer.Typer(help="List, read aloud and export finished stories.", rich_markup_mode=None)
 Number = Annotated[int | None, typer.Argument(min=1, help="Its number in the list. Default: the latest.")]
@@ -39,9 +41,11 @@ def list_stories(lang: common.Lang = None, json: common.Json = False) -> None:
             pieces = [
                 {"player": saved.players[told.seat], "card": told.card, "text": told.text} for told in story.pieces
             ]
-            print_json({"number": number, "game": saved.game, "date": saved.started.isoformat(), "pieces": pieces})
+            record = {"number": number, "game": saved.game, "date": saved.started.isoformat(), "pieces": pieces}
+            print_json(record | ({"title": story.title} if story.title else {}))
         else:
-            opening = printable(" ".join(told.text for told in story.pieces)[: 2 * OPENING_LETTERS])[:OPENING_LETTERS]
+            whole = " ".join(as_sentence(text) for text in (story.title, *(told.text for told in story.pieces)) if text)
+            opening = printable(whole[: 2 * OPENING_LETTERS])[:OPENING_LETTERS].rstrip(".")
             print(
                 wording.line(
                     "storybook.listed", number=number, date=saved.started, tellers=story.tellers, opening=opening
@@ -61,10 +65,8 @@ def read(number: Number = None, mute: common.Mute = False, rate: common.Rate = N
     with open_room(
         chosen(lang=story.lang, rate=rate)[0], Wishes(mute=mute, json=json, listens=False, attachments=attachments())
     ) as talk:
-        talk.say("storybook.by", tellers=story.tellers)
-        for part in story.parts:
-            talk.speak(part.text or part.picture.with_article, picture=part.picture.emoji)
-            run(talk, talk.rest(0))
+        run(talk, read_aloud(talk, story))
+        run(talk, talk.rest(0))
 
 
 @app.command()

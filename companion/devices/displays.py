@@ -51,6 +51,8 @@ class Terminal:
                 self._kept = []
                 if spoken and (self._shows_everything or not secret):
                     self._print(line("talk.caption", text=text), FAINT)
+            case events.Understood(kind="aside") if self._redraws:
+                self._print(line("talk.let_go"), FAINT)
             case events.Picture(emoji):
                 self._print(emoji)
             case events.Verdict(player, verdict):

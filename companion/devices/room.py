@@ -21,6 +21,7 @@ from companion.dialogue.channels import Channels, Display
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import VoiceTrouble
+from companion.dialogue.intents.model import intent_model
 from companion.dialogue.replies import Leaving
 from companion.errors import EXPLAINED, Problem
 from companion.settings import Settings
@@ -162,6 +163,7 @@ def _open_ear(
             talk.channels.speaker.has_begun.wait(GREETING_FIRST_S)
         recogniser = engines.load(model)
         word_table(wording.language).warm_up()
+        intent_model(wording.language)
         return recogniser
 
     talk.channels.ear = listener = Listener(

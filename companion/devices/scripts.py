@@ -6,17 +6,22 @@ from pathlib import Path
 
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import InputEnded, Recorded, Stamp, Typed
-from companion.dialogue.prompts import Manner
+from companion.dialogue.prompts import Dictate, Manner
 from companion.dialogue.replies import Source
-from companion.dialogue.understanding import Question
+from companion.dialogue.understanding import Question, Sense
 from speech.audio import read_blocks
 from speech.engines import Recogniser
 from speech.utterance import hear_recording
 
 
 def _may_stay_silent(question: Question) -> bool:
-    """Then an utterance that does not answer it is kept for the next question."""
     return question.prompt.manner in (Manner.OPTIONAL, Manner.UNANNOUNCED)
+
+
+def _answers(question: Question, sense: Sense) -> bool:
+    """Where it may stay silent, an utterance that does not is kept for the next question."""
+    prompt = question.prompt
+    return sense.meaning is not None or (isinstance(prompt, Dictate) and prompt.manner is Manner.OPTIONAL)
 
 
 def _say_nothing(inbox: Inbox, question: Question) -> None:
@@ -55,14 +60,16 @@ class TextScript:
 
     def _answer(self, question: Question) -> None:
         self._question, line = None, self._line
-        is_answer = line is not None and (not line.strip() or question.sense_of_text(line).meaning is not None)
-        if _may_stay_silent(question) and not is_answer:
+        if _may_stay_silent(question) and not self._is_answer(question, line):
             _say_nothing(self._inbox, question)
         elif line is None:
             self._inbox.put(InputEnded())
         else:
             self._line = None
             self._inbox.put(Typed(line, Stamp(Source.KEYBOARD, self._inbox.now(), question.number)))
+
+    def _is_answer(self, question: Question, line: str | None) -> bool:
+        return line is not None and (not line.strip() or _answers(question, question.sense_of_text(line)))
 
 
 def reading(lines: Iterator[str], inbox: Inbox) -> TextScript:
@@ -94,7 +101,11 @@ class AudioScript:
         self.before_each(self._files[0])
         blocks, stamp = read_blocks(self._files[0]), Stamp(Source.RECORDING, self._inbox.now(), question.number)
         utterance = hear_recording(self._load(), question.wording.language, question.expectation, blocks)
-        if _may_stay_silent(question) and utterance.voiced and not question.sense_of_speech(utterance).meaning:
+        if (
+            _may_stay_silent(question)
+            and utterance.voiced
+            and not _answers(question, question.sense_of_speech(utterance))
+        ):
             _say_nothing(self._inbox, question)
         else:
             del self._files[0]

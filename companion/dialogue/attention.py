@@ -21,11 +21,11 @@ class Attention:
         self._essential: dict[tuple[str, float], Line] = {}  # by text and pitch, since the last answer
         self._cut: list[tuple[str, float]] = []
 
-    def speak(self, text: str, pitch: float = 1.0, is_essential: bool = False) -> None:
+    def speak(self, text: str, pitch: float = 1.0, is_essential: bool = False, pace: float = 1.0) -> None:
         if speaker := self._channels.speaker:
             self._advance(Spoke(), lambda _: None)
             self._cut = [cut for cut in self._cut if cut[0] != text]
-            line = speaker.say(text, pitch)
+            line = speaker.say(text, pitch, pace)
             if is_essential:
                 self._essential[text, pitch] = line
 
@@ -81,6 +81,8 @@ class Attention:
                 channels.ear.listen(session, expectation, since)
             case effects.StopListening() if channels.ear:
                 channels.ear.stop()
+            case effects.LetGo(words):
+                channels.emit(events.Understood(words, "aside"))
             case effects.Notice(error):
                 self._notice(error)
             case _ if channels.speaker:

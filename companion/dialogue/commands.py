@@ -21,13 +21,19 @@ def commands_of(talk: Conversation) -> dict[StrEnum, Handler]:
     general: dict[Command, Callable[[Conversation, Request], Awaitable[After]]] = {
         Command.REPEAT: _repeat,
         Command.HELP: _help,
+        Command.COMMANDS: _list_commands,
+        Command.WAIT: _wait,
         Command.PAUSE: _pause,
         Command.QUIT: _quit,
         Command.FASTER: _change_rate,
         Command.SLOWER: _change_rate,
         Command.HUSH: _hush,
     }
-    return {**{command: Handler(partial(act, talk)) for command, act in general.items()}, **talk.commands}
+    own: dict[StrEnum, Handler] = {
+        command: Handler(partial(act, talk), is_listed=command not in (Command.WAIT, Command.COMMANDS))
+        for command, act in general.items()
+    }
+    return own | talk.commands
 
 
 def how_to_answer(talk: Conversation, prompt: Prompt[Any]) -> str:
@@ -66,13 +72,30 @@ def _say_again(talk: Conversation, lines: list[str], prompt: Prompt[Any]) -> Non
 
 
 async def _help(talk: Conversation, request: Request) -> After:
-    wording, question, recent = talk.wording, request.question, talk.recent[:]
+    question, recent = request.question, talk.recent[:]
     if how := how_to_answer(talk, question.prompt):
         talk.speak(how)
-    talk.say("talk.help", commands=[ways[0] for ways in question.commands.values()])
+    talk.say("talk.help", commands=[talk.wording.ways(command)[0] for command in talk.suggested])
+    talk.write("talk.all_commands")
+    talk.recent = recent
+    return After.ASK_AGAIN
+
+
+async def _wait(talk: Conversation, request: Request) -> After:
+    if not request.so_far:
+        recent = talk.recent[:]
+        talk.say("talk.take_your_time")
+        talk.recent = recent
+    return After.LISTEN_ON
+
+
+async def _list_commands(talk: Conversation, request: Request) -> After:
+    wording, question, recent = talk.wording, request.question, talk.recent[:]
+    talk.say("talk.commands", commands=[wording.ways(command)[0] for command in question.listed])
     if talk.channels.keyboard:
         keys, names, public = wording.section("keys"), wording.section("key_names"), question.prompt.buttons_for(None)
-        labels = {keys[command]: wording.ways(command)[0] for command in (*question.commands, Word.FINISHED)}
+        keyed = [command for command in (*question.commands, Word.FINISHED) if command in keys]
+        labels = {keys[command]: wording.ways(command)[0] for command in keyed}
         labels |= {key: public[id_].label for key, id_ in question.prompt.keys_for(None).items() if id_ in public}
         described = [
             wording.line("talk.key", key=names.get(key, key.upper()), phrase=label) for key, label in labels.items()
@@ -85,7 +108,7 @@ async def _help(talk: Conversation, request: Request) -> After:
 async def _quit(talk: Conversation, request: Request) -> After:
     """A misheard word must not end the evening, so a spoken one is checked."""
     prompt = request.question.prompt
-    is_checked = request.commanded.source is not Source.MICROPHONE
+    is_checked = request.commanded.source is not Source.MICROPHONE and request.commanded.is_sure
     if is_checked or prompt.question == talk.wording.line("talk.really_quit") or await talk.confirm("talk.really_quit"):
         raise Leaving
     _say_again(talk, [], prompt)

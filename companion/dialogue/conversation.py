@@ -1,6 +1,6 @@
 """What a host says and asks with. A host is a coroutine: it awaits a prompt, and `loop` comes back with the reply."""
 
-from collections.abc import Awaitable, Callable, Generator, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from itertools import count
@@ -10,9 +10,11 @@ from companion import log
 from companion.dialogue import events
 from companion.dialogue.attention import Attention
 from companion.dialogue.channels import Channels
-from companion.dialogue.meanings import Word
+from companion.dialogue.intents import Intent
+from companion.dialogue.intents.features import Cast
+from companion.dialogue.meanings import Command, Word
 from companion.dialogue.pauses import Pauses
-from companion.dialogue.prompts import Answer, Button, Choose, Claim, Dictate, Pause, Prompt, Race
+from companion.dialogue.prompts import Answer, Button, Choose, Claim, Dictate, Manner, Pause, Prompt, Race
 from companion.dialogue.replies import Chose, Commanded, Raced, Reply, Said, Silence
 from companion.dialogue.understanding import Question
 from companion.settings import Settings, save_settings
@@ -20,6 +22,7 @@ from companion.wording import Wording
 from speech.errors import SpeechError
 from speech.voice.tones import Tone
 
+CHECK_S = 8.0
 READING_S = 3.0
 UNTIMED_READING = 10  # times as long, where timers are off
 
@@ -31,6 +34,7 @@ class After(Enum):
     """What the loop does once a command has been carried out."""
 
     ASK_AGAIN = auto()
+    LISTEN_ON = auto()  # the same, with no tone
     MOVE_ON = auto()  # the game has changed, so whatever was being asked no longer applies
 
 
@@ -40,7 +44,7 @@ class Request:
 
     commanded: Commanded
     question: Question
-    in_mid_turn: bool = False  # some of a turn has been said
+    so_far: str = ""  # what has been said of a turn that is under way
     is_unsettled: bool = False  # something has been answered, or begun, that the journal does not hold yet
 
 
@@ -49,6 +53,9 @@ class Handler:
     act: Callable[[Request], Awaitable[After]]
     more_ways: Sequence[str] = ()  # of saying it, with a player's or a card's name
     is_aside: bool = False  # a seat's page may give it without interrupting anybody, and it then asks nothing
+    is_listed: bool = True  # in help, and among the buttons
+    intent: Intent | None = None  # that asks for it, if not the one of its own name
+    about: Callable[[str], Mapping[str, object]] = lambda _: {}  # what the words say, for the `understood` event
 
 
 @dataclass(frozen=True)
@@ -65,11 +72,14 @@ class Conversation:
         self.emit = channels.emit
         self.attention = Attention(channels, self.notice)
         self.commands: dict[StrEnum, Handler] = {}  # besides those of any conversation
+        self.suggested: Sequence[StrEnum] = (Command.REPEAT, Command.PAUSE, Command.COMMANDS)  # what help offers now
+        self.cast = Cast()
         self.asks = True  # false under the automatic referee, which asks nothing at all
         self.keep_rate: Callable[[int], None] = lambda rate: save_settings(rate=rate)
         self.question_numbers = count(1)
         self.recent: list[str] = []  # what "ripeti" repeats
         self.pauses = Pauses()
+        self.patterns_used: set[str] = set()  # of bots' sentences and of ideas, this evening
         self.is_unsettled = False
         self.has_secret_on_screen = False
         self._troubles_told: set[str] = set()
@@ -93,13 +103,14 @@ class Conversation:
         local: bool = False,
         essential: bool = False,
         pitch: float = 1.0,
+        pace: float = 1.0,
     ) -> None:
         """An `essential` line that somebody talks over is said again at their next pause."""
         self.emit(events.Say(text, secret, picture, local))
         if not secret and not local:
             self.recent.append(text)
         self.has_secret_on_screen |= secret
-        self.attention.speak(text, pitch, essential)
+        self.attention.speak(text, pitch, essential, pace)
 
     def prepare(self, lines: Iterable[str]) -> None:
         """They may soon have to be said at once."""
@@ -166,6 +177,18 @@ class Conversation:
     async def confirm(self, key: str, /, **values: object) -> bool:
         prompt = Choose(question=self.wording.line(key, **values), answers=self.answers(Word.YES, Word.NO))
         return await self.choose(prompt) is Word.YES
+
+    async def is_meant(self, request: Request, key: str, /, **values: object) -> bool:
+        """A doubtful reading must not change the game. No answer is a no."""
+        return request.commanded.is_sure or await self.check(key, **values)
+
+    async def check(self, key: str, /, **values: object) -> bool:
+        if not self.asks:
+            return False
+        question, answers = self.wording.line(key, **values), self.answers(Word.YES, Word.NO)
+        timeout = self.time_limit(CHECK_S)
+        chosen = await self.offer(Choose(question=question, answers=answers, timeout=timeout, manner=Manner.OPTIONAL))
+        return chosen is not None and chosen.value is Word.YES
 
     async def dictate(self, prompt: Dictate[Value]) -> Said | Chose[Value] | Silence:
         reply = await _Asking(prompt)

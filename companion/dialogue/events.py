@@ -1,8 +1,8 @@
 """What screens, pages and --json are told. Public information only. Names and fields are part of the JSON output."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import ClassVar
 
 
@@ -13,10 +13,10 @@ class Event:
     def as_json(self) -> dict[str, object]:
         name = re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
         record: dict[str, object] = {"event": name}
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if field.name not in self.left_out_if_unset or value != field.default:
-                record[field.name] = value
+        for own in fields(self):
+            value = getattr(self, own.name)
+            if own.name not in self.left_out_if_unset or value != own.default:
+                record[own.name] = value
         return record
 
 
@@ -46,6 +46,16 @@ class Heard(Event):
     text: str
     spoken: bool
     secret: bool
+
+
+@dataclass(frozen=True)
+class Understood(Event):
+    text: str
+    kind: str
+    about: Mapping[str, object] = field(default_factory=dict)  # `card`, `game` or `players`
+
+    def as_json(self) -> dict[str, object]:
+        return {"event": "understood", "text": self.text, "as": self.kind, **self.about}
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from speech.language.language import Language, Word
+from speech.language.language import Language, Word, occurrences
 from speech.language.meaning import word_table
 
 MISHEARD = 0.78
+DENIAL_REACH = 3  # words, as in "non gioco la torta"
 LONGEST_TEXT = 2000  # nobody names a card this far into a sentence
 
 Meant = TypeVar("Meant", bound=Hashable)  # never false, so that None alone stands for no meaning
@@ -51,6 +52,11 @@ class Lexicon(Generic[Meant]):
         """Only when needed: loading the dictionary would delay the first spoken word."""
         return meanings_by(lambda phrase: self._language.lemma(phrase.lower()), self._entries)
 
+    @cached_property
+    def _by_base(self) -> dict[str, Meant]:
+        """Each word without its last letter, which is what a diminutive keeps of it."""
+        return meanings_by(lambda phrase: phrase.lower()[:-1], self._entries)
+
     def tokens(self, text: str) -> list[Token[Meant]]:
         words = [word for word in self._language.words(text[:LONGEST_TEXT]) if word.plain not in self._language.fillers]
         found: list[Token[Meant]] = []
@@ -66,6 +72,20 @@ class Lexicon(Generic[Meant]):
         """Whether it is an unknown word that is more than grammar."""
         return token.meaning is None and token.words[0].plain not in self._language.function_words
 
+    def settled_on(self, tokens: list[Token[Meant]], options: list[Token[Meant]]) -> list[Token[Meant]]:
+        """Those of the options that are left after "non la torta" and "no, anzi"."""
+        language = self._language
+        words = [word for token in tokens for word in token.words]
+        plain = [word.plain for word in words]
+        changes = [words[end - 1].end for _, end in occurrences(plain, language.changes_of_mind)]
+        last_change = max((end for end in changes if any(option.start >= end for option in options)), default=0)
+
+        def is_denied(option: Token[Meant]) -> bool:
+            place = words.index(option.words[0])
+            return bool(language.negations & set(plain[max(place - DENIAL_REACH, 0) : place]))
+
+        return [option for option in options if option.start >= last_change and not is_denied(option)]
+
     def _first(self, words: list[Word]) -> Token[Meant]:
         language, first = self._language, words[0]
         for length in range(min(self._longest, len(words)), 0, -1):
@@ -74,6 +94,8 @@ class Lexicon(Generic[Meant]):
         if first.plain in language.function_words or len(first.plain) < 4 or not self._by_sound:
             return Token(None, (first,))
         meaning = self._by_lemma.get(language.lemma(first.written))
+        if meaning is None and (base := language.without_alteration(first.written)):
+            meaning = self._by_base.get(base)
         if meaning is None and not word_table(language).is_common(first.written):
             likeness = language.likeness([language.sound(first.plain)], list(self._by_sound))[0]
             meaning = list(self._by_sound.values())[likeness.argmax()] if likeness.max() >= MISHEARD else None

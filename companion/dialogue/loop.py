@@ -5,7 +5,8 @@ Commands come back here. One that changes the game says so, and the loop then dr
 
 from collections.abc import Awaitable, Coroutine
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any, TypeVar
 
 from companion.dialogue import events
@@ -13,6 +14,7 @@ from companion.dialogue.commands import commands_of, how_to_answer, pause
 from companion.dialogue.conversation import After, Conversation, Request
 from companion.dialogue.floor.effects import Done
 from companion.dialogue.floor.state import Ask, Circumstances, Kept
+from companion.dialogue.intents import Intent
 from companion.dialogue.meanings import Word
 from companion.dialogue.prompts import Answer, Choose, Dictate, Manner, Privacy, Prompt
 from companion.dialogue.replies import (
@@ -23,6 +25,7 @@ from companion.dialogue.replies import (
     Interruption,
     Leaving,
     Left,
+    Overheard,
     Raced,
     Reply,
     Said,
@@ -33,6 +36,7 @@ from companion.dialogue.replies import (
     Unclear,
 )
 from companion.dialogue.understanding import Question
+from companion.dialogue.understood import understood
 
 IDLE_S = 30.0  # then a reminder, and after as long again the game pauses
 MOST_REPROMPTS = 2  # a chatty room should not be told "non ho capito" all evening
@@ -77,33 +81,64 @@ class _Patience:
     reprompts: int = 0
 
 
+@dataclass(frozen=True)
+class _WasMeant:
+    is_yes: bool
+
+
 class _Exchange:
     """One prompt, put as often as it takes."""
 
     def __init__(self, talk: Conversation, prompt: Prompt[Any], is_nested: bool) -> None:
         self._talk, self._prompt, self._is_nested, self._spent = talk, prompt, is_nested, _Patience()
         self._handlers = {} if isinstance(prompt, Choose) and prompt.exclusive else commands_of(talk)
-        ways = {command: [*talk.wording.ways(command), *own.more_ways] for command, own in self._handlers.items()}
-        asides = frozenset(command for command, handler in self._handlers.items() if handler.is_aside)
-        number = next(talk.question_numbers)
-        self._question = Question(number, prompt, talk.wording, ways, asides, talk.hears_over_voice)
+        self._question = self._as_question(prompt)
         self._kept = Kept(prompt.so_far if isinstance(prompt, Dictate) else "")
+        self._doubt: Said | None = None  # the player has been asked whether these words were their turn
 
     def reply(self) -> Reply | After:
-        talk = self._talk
+        talk, dealt_with = self._talk, After.ASK_AGAIN
         if self._prompt.question:
             talk.speak(self._prompt.question, essential=True)
         while True:
-            done = talk.attention.wait(Ask(self._question, self._circumstances(), self._kept), self._answer_aside)
+            question = self._as_question(self._with_yes_and_no()) if self._doubt else self._question
+            ask = Ask(question, self._circumstances(), self._kept, is_quiet=dealt_with is After.LISTEN_ON)
+            done = talk.attention.wait(ask, self._answer_aside)
             self._kept, outcome = done.kept, done.outcome
+            self._note(done, question)
+            if self._doubt and isinstance(outcome, Chose) and isinstance(outcome.value, _WasMeant):
+                if outcome.value.is_yes:
+                    return self._doubt
+                self._doubt, dealt_with = None, After.ASK_AGAIN
+                continue
             if isinstance(outcome, Said | Chose | Raced | Silence):
-                self._note(done)
                 return outcome
-            dealt_with = run_turn(talk, self._deal_with(outcome), is_nested=True)
-            if dealt_with is not After.ASK_AGAIN:
+            result = run_turn(talk, self._deal_with(outcome), is_nested=True)
+            if result not in (After.ASK_AGAIN, After.LISTEN_ON):
                 talk.attention.forget_what_was_cut()
-                return dealt_with
+                return result
+            dealt_with = After.LISTEN_ON if result is After.LISTEN_ON else After.ASK_AGAIN
             talk.attention.say_what_was_cut()
+
+    def _as_question(self, prompt: Prompt[Any]) -> Question:
+        talk, handlers = self._talk, self._handlers
+        ways = {command: [*talk.wording.ways(command), *own.more_ways] for command, own in handlers.items()}
+        asides = frozenset(command for command, handler in handlers.items() if handler.is_aside)
+        command_of: dict[str, StrEnum] = {own.intent or command: command for command, own in handlers.items()}
+        intents = {intent: command_of[intent] for intent in Intent if intent in command_of}
+        number = next(talk.question_numbers)
+        unlisted = frozenset(command for command, handler in handlers.items() if not handler.is_listed)
+        return Question(
+            number, prompt, talk.wording, ways, asides, talk.hears_over_voice, intents, talk.cast, talk.asks, unlisted
+        )
+
+    def _with_yes_and_no(self) -> Prompt[Any]:
+        """The question stays open, since saying it all again is as good an answer."""
+        more = [
+            Answer(_WasMeant(one.value is Word.YES), one.id, one.ways, one.button)
+            for one in self._talk.answers(Word.YES, Word.NO)
+        ]
+        return replace(self._prompt, answers=[*more, *self._prompt.answers])
 
     async def _deal_with(self, interruption: Interruption) -> Reply | After:
         talk = self._talk
@@ -115,10 +150,15 @@ class _Exchange:
                 if after is After.ASK_AGAIN and self._prompt.privacy is Privacy.SECRET and talk.has_secret_on_screen:
                     await talk.conceal()
                 return after
+            case Overheard():
+                return After.LISTEN_ON
+            case Unclear(speech=Said() as speech):
+                self._doubt = speech
+                talk.say("talk.was_that_for_me")
             case Unclear(source, guess):
                 if guess and await self._was_said(guess):
                     return Chose(guess.value, Said("", source), time=talk.channels.inbox.now())
-                self._ask_for_clarity(source)
+                return self._ask_for_clarity(source)
             case Idle():
                 self._spent.silences += 1
                 if self._spent.silences % 2 == 0:
@@ -136,11 +176,9 @@ class _Exchange:
         return After.ASK_AGAIN
 
     async def _obey(self, commanded: Commanded) -> After:
-        in_mid_turn = bool(self._kept.speech) and self._prompt.manner is Manner.REQUIRED
+        so_far = self._kept.speech if self._prompt.manner is Manner.REQUIRED else ""
         is_unsettled = self._talk.is_unsettled or self._is_nested
-        return await self._handlers[commanded.command].act(
-            Request(commanded, self._question, in_mid_turn, is_unsettled)
-        )
+        return await self._handlers[commanded.command].act(Request(commanded, self._question, so_far, is_unsettled))
 
     def _answer_aside(self, commanded: Commanded) -> None:
         run_turn(self._talk, self._obey(commanded))
@@ -154,13 +192,16 @@ class _Exchange:
             return False
         return await self._talk.confirm("talk.did_you_say", phrase=guess.ways[0])
 
-    def _ask_for_clarity(self, source: Source) -> None:
+    def _ask_for_clarity(self, source: Source) -> After:
         talk = self._talk
         if source is Source.MICROPHONE:
             self._spent.reprompts += 1
             if self._spent.reprompts > MOST_REPROMPTS or self._prompt.manner is not Manner.REQUIRED:
-                return
+                return After.LISTEN_ON
+        recent = talk.recent[:]
         talk.speak(f"{talk.wording.line('talk.not_understood')} {how_to_answer(talk, self._prompt)}".strip())
+        talk.recent = recent
+        return After.ASK_AGAIN
 
     def _go_on_typed(self, may_recover: bool) -> None:
         channels = self._talk.channels
@@ -169,18 +210,19 @@ class _Exchange:
         if not channels.has_people and not may_recover:
             raise Leaving(Said(self._kept.speech, Source.KEYBOARD))
 
-    def _note(self, done: Done) -> None:
-        talk, prompt = self._talk, self._prompt
-        if isinstance(done.outcome, Silence) or done.outcome == Raced(()):
-            return
-        talk.recent = []
-        talk.attention.forget_what_was_cut()
-        if isinstance(done.outcome, Said) and prompt.turn:
-            talk.pauses.learn(prompt.turn.name, done.outcome)
-        talk.is_unsettled |= not self._is_nested
-        if done.words and (done.spoken or prompt.privacy is not Privacy.PRIVATE):
-            player = prompt.turn.name if prompt.turn else None
-            talk.emit(events.Heard(player, done.words, done.spoken, prompt.privacy is Privacy.SECRET))
+    def _note(self, done: Done, question: Question) -> None:
+        talk, prompt, outcome = self._talk, self._prompt, done.outcome
+        if isinstance(outcome, Said | Chose | Raced) and outcome != Raced(()):
+            talk.recent = []
+            talk.attention.forget_what_was_cut()
+            if isinstance(outcome, Said) and prompt.turn:
+                talk.pauses.learn(prompt.turn.name, outcome)
+            talk.is_unsettled |= not self._is_nested
+            if done.words and (done.spoken or prompt.privacy is not Privacy.PRIVATE):
+                player = prompt.turn.name if prompt.turn else None
+                talk.emit(events.Heard(player, done.words, done.spoken, prompt.privacy is Privacy.SECRET))
+        if event := understood(done, question.prompt, self._handlers):
+            talk.emit(event)
 
     def _circumstances(self) -> Circumstances:
         channels, settings, turn = self._talk.channels, self._talk.settings, self._prompt.turn

@@ -14,6 +14,8 @@ class Word(StrEnum):
     GO_ON = auto()
     NOBODY = auto()
     PASS = auto()
+    NOTHING = auto()
+    NO_TITLE = auto()
     CUT_SHORT = auto()
 
 
@@ -22,6 +24,8 @@ class Command(StrEnum):
 
     REPEAT = auto()
     HELP = auto()
+    COMMANDS = auto()
+    WAIT = auto()
     PAUSE = auto()
     QUIT = auto()
     FASTER = auto()

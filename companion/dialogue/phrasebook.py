@@ -43,11 +43,18 @@ class Phrasebook(Generic[Meant]):
         is_clear = len(meanings) == 1 and not is_negated and sum(map(lexicon.says_something, tokens)) <= other_words
         return meanings.pop() if is_clear else None
 
+    def answer_chosen(self, text: str) -> Meant | None:
+        """The answer that a sentence of any length settles on."""
+        lexicon = Lexicon(self._language, self._answers)
+        tokens = lexicon.tokens(text)
+        chosen = lexicon.settled_on(tokens, [token for token in tokens if token.meaning and token.exact])
+        return chosen[0].meaning if len({token.meaning for token in chosen}) == 1 else None
+
     def answers_in_a_row(self, text: str) -> list[Meant]:
         """For a typed race: the answers in order, if the text is nothing else."""
         lexicon = Lexicon(self._language, self._answers)
         tokens = lexicon.tokens(text)
-        found = [token.meaning for token in tokens if token.meaning and token.exact]
+        found = [token.meaning for token in tokens if token.meaning]
         return [] if any(map(lexicon.says_something, tokens)) else list(dict.fromkeys(found))
 
     def split_ending(self, text: str, meaning: Meant) -> str | None:

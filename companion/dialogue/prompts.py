@@ -1,10 +1,11 @@
 """What the companion can wait for: a choice, free speech, a race, or just a moment. Data only."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, TypeVar
 
+from companion.dialogue.intents import Intent
 from companion.dialogue.scenes import Look
 
 Value = TypeVar("Value", covariant=True)
@@ -25,6 +26,7 @@ class Answer(Generic[Value]):
     id: str  # what a page sends; unique in its prompt
     ways: Sequence[str] = ()  # of saying it; never read out
     button: Button | None = None
+    about: Mapping[str, object] = field(default_factory=dict)  # for the `understood` event
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,17 @@ class Claim(Generic[Value]):
 class Turn:
     name: str
     seat: int
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What free speech is wanted as, and what the game knows about it."""
+
+    intents: tuple[Intent, ...] = (Intent.STORY,)
+    fit: Callable[[str], float] = lambda _: 0  # how much likelier these words are to be that, as log odds
+    about: Callable[[str], Mapping[str, object]] = lambda _: {}  # for the `understood` event
+    is_story: bool = True  # remarks made in the middle of it are taken out
+    keeps_everything: bool = False  # but a clear request: a patient's words are a record
 
 
 class Manner(Enum):
@@ -65,6 +78,7 @@ class Prompt(Generic[Value]):
     timeout: float | None = None  # how long to wait for anybody to begin
     manner: Manner = Manner.REQUIRED
     privacy: Privacy = Privacy.PUBLIC
+    read_as: Mapping[Intent, Value] = field(default_factory=dict)  # besides the answer whose id is the intent's name
 
     @property
     def seat(self) -> int | None:
@@ -86,6 +100,7 @@ class Prompt(Generic[Value]):
 class Choose(Prompt[Value]):
     typed: bool = False  # too many answers for buttons, so keys write a sentence at once
     exclusive: bool = False  # commands do not count
+    find: Callable[[str], tuple[Value, float] | None] | None = None  # the answer that words describe, and its log odds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,6 +111,7 @@ class Dictate(Prompt[Value]):
     typed: bool = False  # keys write a sentence at once
     nudges: bool = True  # a soft tone in a long pause
     keep_audio: bool = False
+    wanted: Wanted = Wanted()
 
 
 @dataclass(frozen=True, kw_only=True)

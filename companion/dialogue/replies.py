@@ -38,6 +38,8 @@ class Chose(Generic[Value]):
     said: Said  # any free speech before the answer
     seat: int | None = None  # known only for a tap
     time: float = 0.0
+    is_sure: bool = True  # false if it is only the likeliest reading of some words
+    words: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,19 @@ class Commanded:
     source: Source
     text: str = ""
     seat: int | None = None
+    is_sure: bool = True
 
 
 @dataclass(frozen=True)
 class Unclear:
     source: Source
     guess: Answer[Any] | None = None  # what it may have been
+    speech: Said | None = None  # the reply, if these words were the speech that is wanted
+
+
+@dataclass(frozen=True)
+class Overheard:
+    """An aside to somebody else."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +107,7 @@ class Left:
     said: Said  # what had been heard of an unfinished turn
 
 
-Interruption = Commanded | Unclear | Idle | Blank | TooLong | Troubled | HearsAgain | Left
+Interruption = Commanded | Unclear | Overheard | Idle | Blank | TooLong | Troubled | HearsAgain | Left
 
 
 class Leaving(Exception):

@@ -1,24 +1,36 @@
-"""What words, a key or a tap mean, given the question that is being asked. Knows nothing of time."""
+"""What words, a key or a tap mean, given the question that is being asked. Knows nothing of time.
+
+Set phrases come first. Anything else is read by `reading.py`, from examples.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from companion.dialogue.intents import Intent
+from companion.dialogue.intents.features import Cast
+from companion.dialogue.intents.remarks import parted
 from companion.dialogue.lexicon import Lexicon
 from companion.dialogue.meanings import Word
 from companion.dialogue.phrasebook import Phrasebook
 from companion.dialogue.prompts import Answer, Choose, Claim, Dictate, Manner, Prompt, Race
+from companion.dialogue.reading import ANSWERS_FIRST, CLEAR, Reading, Remark, Situation, read
+from companion.dialogue.reading import Meaning as Meaning
 from companion.files import printable
 from companion.wording import Wording
+from speech.engines import Phrase
+from speech.turn_ending import UNFINISHED_S
 from speech.utterance import Expectation, Utterance
 
 ALONE_AFTER_S = 2.5  # in mid-turn a command counts only after this much silence; sooner, it is story
+SAME_REMARK_S = 1.0  # phrases that are closer together are read as one
 OTHER_WORDS = 2  # that may stand around the answer to a required question
+NAMED_ANSWER = 3.0  # log odds, for a longer sentence that holds one answer's phrase
 TYPED_ORDER_S = 0.01  # between the calls of one typed line
-
-Meaning = Answer[Any] | StrEnum  # the second is a command, or Word.FINISHED
+SHORTEST_STORY = 6  # words; with fewer beside it, a request is all that was said
+_CHOICES = (Intent.CARD, Intent.GAME, Intent.PLAYERS)  # how people pick one thing among several
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,8 @@ class Sense:
     utterance: Utterance | None = None  # of the free speech
     guess: Answer[Any] | None = None  # a near miss
     began: float | None = None  # of a call
+    reading: Reading | None = None  # None for a set phrase
+    request: str = ""  # the words that gave the meaning, if they are not all
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +56,14 @@ class Question:
     commands: Mapping[StrEnum, Sequence[str]]  # with the ways of saying each
     asides: frozenset[StrEnum] = frozenset()  # commands that a seat's page may give without interrupting anybody
     may_be_cut_short: bool = False
+    intents: Mapping[Intent, StrEnum] = field(default_factory=dict)  # the command that each asks for
+    cast: Cast = field(default_factory=Cast)
+    may_ask: bool = True
+    unlisted: frozenset[StrEnum] = frozenset()  # commands that are left out of help and of the buttons
+
+    @property
+    def listed(self) -> list[StrEnum]:
+        return [command for command in self.commands if command not in self.unlisted]
 
     @cached_property
     def expectation(self) -> Expectation:
@@ -50,7 +72,7 @@ class Question:
             vocabulary = tuple(dict.fromkeys([*vocabulary, *self.wording.ways(Word.CUT_SHORT)]))
         if isinstance(prompt, Dictate):
             return Expectation(vocabulary, True, prompt.hints, prompt.keep_audio)
-        return Expectation(vocabulary, dictate=False, race=isinstance(prompt, Race))
+        return Expectation(vocabulary, dictate=False, race=isinstance(prompt, Race), sentences=self._reads_sentences)
 
     def cuts_short(self, words: str) -> bool:
         """Said over the voice. "Basta" is then about the talking, and not about the game."""
@@ -70,8 +92,9 @@ class Question:
 
     def sense_of_text(self, text: str) -> Sense:
         text = printable(text)
-        meaning = self._book.meaning(text) or (self.meaning_of_key(text.lower()) if len(text) == 1 else None)
-        return self._sense(text, meaning or self._answer_in(text))
+        if meaning := self._book.meaning(text) or (self.meaning_of_key(text.lower()) if len(text) == 1 else None):
+            return Sense(text, meaning)
+        return self._sense_of_dictation(text) if isinstance(self.prompt, Dictate) else self._sense_of_answer(text)
 
     def sense_of_speech(self, utterance: Utterance) -> Sense:
         phrases, text = utterance.phrases, printable(utterance.text)
@@ -83,22 +106,28 @@ class Question:
             )
             return Sense(text, meaning, began=began)
         if not isinstance(self.prompt, Dictate):
-            meaning = self._book.meaning(text) or self._answer_in(text)
+            text = text if isinstance(self.prompt, Race) else _latest_remark(phrases)
+            sense = Sense(text, meaning) if (meaning := self._book.meaning(text)) else self._sense_of_answer(text)
             guesses = [self._book.meaning(call.phrase) for call in utterance.near_misses[-1:]]
             guess = next((guess for guess in guesses if isinstance(guess, Answer)), None)
-            return Sense(text, meaning, utterance=utterance, guess=guess)
+            if guess and sense.meaning in (None, Remark.ASIDE):
+                sense = Sense(text, guess=guess)
+            return replace(sense, utterance=utterance)
         if len(phrases) > 1 and phrases[-1].start - phrases[-2].end >= ALONE_AFTER_S:
             meaning = self._book.meaning(phrases[-1].text, spoken=True)
             if meaning not in (None, Word.FINISHED):
                 before = replace(utterance, phrases=phrases[:-1])
-                return Sense(text, meaning, printable(before.text), utterance=before)
-        return self._sense(text, self._book.meaning(text, spoken=True), utterance)
+                return Sense(text, meaning, printable(before.text), utterance=before, request=phrases[-1].text)
+        if meaning := self._book.meaning(text, spoken=True):
+            return Sense(text, meaning)
+        sense = self._sense_of_dictation(text)
+        return replace(sense, utterance=utterance) if sense.speech or sense.meaning in (None, Remark.UNCLEAR) else sense
 
     def meaning_of_key(self, key: str) -> Meaning | None:
         if (answer_id := self.prompt.keys_for(self.prompt.seat).get(key)) is not None:
             return self._answers[answer_id]
         keys = self.wording.section("keys")
-        return next((self.command(name) for name in (*self.commands, Word.FINISHED) if keys[name] == key), None)
+        return next((self.command(name) for name in (*self.commands, Word.FINISHED) if keys.get(name) == key), None)
 
     def button(self, answer_id: str, seat: int | None) -> Answer[Any] | None:
         return self._answers[answer_id] if answer_id in self.prompt.buttons_for(seat) else None
@@ -122,17 +151,78 @@ class Question:
         answers = [answer for answer in self._book.answers_in_a_row(text) if isinstance(answer, Answer)]
         return [Claim(answer.value, time + order * TYPED_ORDER_S) for order, answer in enumerate(answers)]
 
-    def _sense(self, text: str, meaning: Meaning | None, utterance: Utterance | None = None) -> Sense:
-        if meaning or not isinstance(self.prompt, Dictate):
-            return Sense(text, meaning)
+    def _sense_of_dictation(self, text: str) -> Sense:
+        prompt, language = self.prompt, self.wording.language
+        assert isinstance(prompt, Dictate)
         before = self._book.split_ending(text, self._answers.get(Word.FINISHED, Word.FINISHED))
-        return Sense(text, None, before or text, bool(before), utterance)
+        turn = before or text
+        if not language.words(turn):
+            return Sense(text, None, turn)
+        reading = self._read_dictation(turn, prompt)
+        parts = parted(language, self.cast, turn, prompt.wanted.fit) if prompt.wanted.is_story else None
+        if parts and parts.story != turn and self._read_dictation(parts.story, prompt).meaning is None:
+            if parts.last_remark and not before and prompt.closing_silence(parts.story) >= UNFINISHED_S:
+                request = self._read_dictation(parts.last_remark, prompt)
+                if request.meaning and not isinstance(request.meaning, Remark) and request.chance >= CLEAR:
+                    return Sense(text, request.meaning, parts.story, reading=request, request=parts.last_remark)
+            is_mostly_story = reading.meaning is None or len(language.words(parts.story)) >= SHORTEST_STORY
+            if is_mostly_story and not prompt.wanted.keeps_everything:
+                return Sense(text, None, parts.story, bool(before))
+        if reading.meaning is None or (before and not isinstance(reading.meaning, Remark)):
+            return Sense(text, None, turn, bool(before))
+        return Sense(text, reading.meaning, guess=reading.guess, reading=reading)
 
-    def _answer_in(self, text: str) -> Meaning | None:
+    def _read_dictation(self, text: str, prompt: Dictate[Any]) -> Reading:
+        wanted = prompt.wanted
+        meanings = {**self._meanings, **dict.fromkeys(wanted.intents)}
+        favours = dict.fromkeys(wanted.intents, wanted.fit(text))
+        leans = not self.may_ask or wanted.keeps_everything
+        reading = read(text, Situation(self.wording.language, self.cast, meanings, favours, leans))
+        is_no_clear_request = isinstance(reading.meaning, Remark) or reading.chance < CLEAR
+        if (wanted.keeps_everything and is_no_clear_request) or (leans and reading.may_be_speech):
+            return Reading(None)
+        return reading
+
+    def _sense_of_answer(self, text: str) -> Sense:
         """Only for a closed question. While the table may just be talking, an answer must stand alone."""
-        if not isinstance(self.prompt, Choose) or self.prompt.manner in (Manner.AMBIENT, Manner.UNANNOUNCED):
-            return None
-        return self._book.answer_in(text, OTHER_WORDS if self.prompt.manner is Manner.REQUIRED else 0)
+        prompt = self.prompt
+        if not isinstance(prompt, Choose) or not self._reads_sentences or not self.wording.language.words(text):
+            return Sense(text)
+        if answer := self._book.answer_in(text, OTHER_WORDS if prompt.manner is Manner.REQUIRED else 0):
+            return Sense(text, answer)
+        meanings: dict[Intent, Meaning | None] = dict(self._meanings)
+        favours = {intent: ANSWERS_FIRST for intent, meaning in meanings.items() if isinstance(meaning, Answer)}
+        if found := self._answer_described(text, prompt):
+            meanings |= dict.fromkeys(_CHOICES, found[0])
+            favours |= dict.fromkeys((*_CHOICES, Intent.RULES), found[1])
+        else:
+            meanings |= dict.fromkeys(_CHOICES if prompt.manner is Manner.REQUIRED else (), Remark.UNCLEAR)
+        reading = read(text, Situation(self.wording.language, self.cast, meanings, favours))
+        if reading.meaning is Remark.UNCLEAR or (prompt.manner is Manner.AMBIENT and reading.chance < CLEAR):
+            return Sense(text, guess=reading.guess)
+        return Sense(text, reading.meaning, reading=reading)
+
+    def _answer_described(self, text: str, prompt: Choose[Any]) -> tuple[Answer[Any], float] | None:
+        if prompt.find:
+            found = prompt.find(text)
+            return found and (next(answer for answer in prompt.answers if answer.value == found[0]), found[1])
+        answer = self._book.answer_chosen(text)
+        is_read_otherwise = answer in self._meanings.values()  # a "no" turns up in any sentence
+        return (answer, NAMED_ANSWER) if isinstance(answer, Answer) and not is_read_otherwise else None
+
+    @property
+    def _reads_sentences(self) -> bool:
+        prompt = self.prompt
+        is_asked = prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL)
+        return isinstance(prompt, Choose) and (is_asked or prompt.exclusive)
+
+    @cached_property
+    def _meanings(self) -> dict[Intent, Meaning]:
+        commands = {intent: self._answers.get(command, command) for intent, command in self.intents.items()}
+        named = {intent: self._answers[intent] for intent in Intent if intent in self._answers}
+        of_value = {answer.value: answer for answer in self.prompt.answers if self.prompt.read_as}
+        finishing = {Intent.FINISHED: Word.FINISHED} if isinstance(self.prompt, Dictate) else {}
+        return {**finishing, **commands, **named, **{intent: of_value[v] for intent, v in self.prompt.read_as.items()}}
 
     @cached_property
     def _answers(self) -> dict[str, Answer[Any]]:
@@ -147,3 +237,10 @@ class Question:
         for command, ways in self.commands.items():
             others[command] = ways
         return Phrasebook(self.wording.language, answers, others)
+
+
+def _latest_remark(phrases: Sequence[Phrase]) -> str:
+    first = max(len(phrases) - 1, 0)
+    while first and phrases[first].start - phrases[first - 1].end < SAME_REMARK_S:
+        first -= 1
+    return printable(" ".join(phrase.text for phrase in phrases[first:]))

@@ -1,15 +1,16 @@
 """Every position of a sitting, from its first deal to now. A step is written down before it takes effect."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from companion.saving.journal import Move, NextGame, Step, Undo
+from companion.saving.journal import Hint, Move, NextGame, Rearrange, Step, Title, Undo
 from companion.saving.rulebook import Rulebook
 from companion.saving.setup import Setup
-from rules.contract import Action, Event, State
+from rules.contract import Action, Event, Seat, State
 
 GameState = TypeVar("GameState", bound=State)
 
@@ -18,6 +19,7 @@ GameState = TypeVar("GameState", bound=State)
 class Position(Generic[GameState]):
     game_number: int
     state: GameState
+    setup: Setup  # under which the state is as it is
     events: tuple[Event, ...]  # those that led here
     actions: tuple[Action, ...] = ()
     follows: bool = False
@@ -26,11 +28,13 @@ class Position(Generic[GameState]):
 
 class History(Generic[GameState]):
     def __init__(self, setup: Setup, rulebook: Rulebook) -> None:
-        self.setup, self._start = setup, rulebook.start
+        self.setup, self._start, self._adapt = setup, rulebook.start, rulebook.adapt
         self._kinds = {kind.__name__: kind for kind in rulebook.actions}
         self.write: Callable[[Step], None] = lambda _: None
         state, events = self._start(setup, 0, None)
-        self.positions: list[Position[GameState]] = [Position(0, state, tuple(events))]
+        self.positions: list[Position[GameState]] = [Position(0, state, setup, tuple(events))]
+        self.hints: Counter[tuple[int, Seat]] = Counter()  # by game and seat
+        self.titles: dict[int, str] = {}
 
     @property
     def now(self) -> Position[GameState]:
@@ -43,6 +47,9 @@ class History(Generic[GameState]):
 
     def next_game(self) -> None:
         self.take(NextGame())
+
+    def rearrange(self, setup: Setup) -> None:
+        self.take(Rearrange(setup.players, setup.waiting, setup.games, setup.match_from, setup.options))
 
     def latest(self, wanted: Callable[[Position[GameState]], bool]) -> int | None:
         """The index of the latest such position, the first deal aside."""
@@ -61,26 +68,50 @@ class History(Generic[GameState]):
         return [state for state in last.values() if state.winners is not None]
 
     def take(self, step: Step) -> None:
-        if isinstance(step, Undo):
-            if not 0 < step.count < len(self.positions):
-                raise ValueError(step)
-            self.write(step)
-            del self.positions[-step.count :]
-        else:
-            position = self._after(step)
-            self.write(step)
-            self.positions.append(position)
+        match step:
+            case Undo(count):
+                if not 0 < count < len(self.positions):
+                    raise ValueError(step)
+                self.write(step)
+                del self.positions[-count:]
+                self._catch_up()
+            case Rearrange():
+                lacking = len(self.setup.players) - len(step.players)
+                if lacking > 0 or (lacking and not self._adapt):
+                    raise ValueError(step)
+                self.write(step)
+                self.setup = replace(self.setup, **msgspec.structs.asdict(step))
+                self._catch_up()
+            case Hint(seat):
+                self.write(step)
+                self.hints[self.now.game_number, seat] += 1
+            case Title(story, text):
+                self.write(step)
+                self.titles[story] = text
+            case _:
+                position = self._after(step)
+                self.write(step)
+                self.positions.append(position)
+
+    def _catch_up(self) -> None:
+        """The latest position may date from before a change to the table."""
+        now = self.now
+        if self._adapt and now.setup is not self.setup:
+            state, events = self._adapt(now.state, now.setup, self.setup)
+            if state != now.state:
+                self.positions[-1] = replace(now, state=state, setup=self.setup, events=(*now.events, *events))
 
     def _after(self, step: Move | NextGame) -> Position[GameState]:
         number, state = self.now.game_number, self.now.state
         if isinstance(step, NextGame):
             state, events = self._start(self.setup, number + 1, state)
-            return Position(number + 1, state, tuple(events), follows=bool((number + 1) % self.setup.games))
+            follows = bool(self.setup.games_played_of_match(number + 1))
+            return Position(number + 1, state, self.setup, tuple(events), follows=follows)
         actions, events = tuple(map(self._action_from, step.actions)), []
         for action in actions:
             state, caused = state.apply(action)
             events += caused
-        return Position(number, state, tuple(events), actions, step.follows, step.heard)
+        return Position(number, state, self.setup, tuple(events), actions, step.follows, step.heard)
 
     def _action_from(self, fields: dict[str, Any]) -> Action:
         return msgspec.convert(fields, self._kinds[fields["type"]])

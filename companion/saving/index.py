@@ -19,7 +19,7 @@ from companion.saving.rulebook import Rulebooks
 from companion.saving.shelf import games_folder, read_game, saved_files
 from rules.story import stories_in
 
-VERSION = 1
+VERSION = 2
 
 
 class Told(msgspec.Struct, frozen=True, array_like=True):
@@ -37,6 +37,7 @@ class Summary(msgspec.Struct, frozen=True):
     options: dict[str, bool | int]
     is_finished: bool
     stories: tuple[tuple[Told, ...], ...]  # the finished ones
+    titles: dict[int, str]  # by a story's place among them
 
     @property
     def path(self) -> Path:
@@ -83,14 +84,16 @@ def _summary(path: Path, games: Rulebooks) -> Summary:
 
 
 def _summed_up(path: Path, header: Header, history: History[Any]) -> Summary:
-    setup = header.setup
+    setup = history.setup
     stories = tuple(
         tuple(Told(piece.seat, piece.card.name, piece.text) for piece in story)
         for story, is_finished in stories_in(history.events())
         if is_finished
     )
     players, is_over = tuple(player.name for player in setup.players), history.now.state.winners is not None
-    return Summary(path.stem, setup.game, setup.lang, header.started, players, setup.options, is_over, stories)
+    return Summary(
+        path.stem, setup.game, setup.lang, header.started, players, setup.options, is_over, stories, history.titles
+    )
 
 
 def _index_file() -> Path:

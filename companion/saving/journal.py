@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from companion.errors import Problem
 from companion.files import write_whole
-from companion.saving.setup import Setup
+from companion.saving.setup import Player, Setup
 from companion.wording import LANGUAGES, catalogue
 
 FORMAT, VERSION = "cantastorie-game", 2
@@ -34,7 +34,26 @@ class NextGame(msgspec.Struct, frozen=True, tag="next_game", tag_field="step"):
     pass
 
 
-Step = Move | Undo | NextGame
+class Rearrange(msgspec.Struct, frozen=True, tag="rearrange", tag_field="step"):
+    """Somebody has come or gone, or a house rule has changed. Like the next two, it is no move, and undo leaves it."""
+
+    players: tuple[Player, ...]
+    waiting: tuple[Player, ...]
+    games: Annotated[int, msgspec.Meta(ge=1)]
+    match_from: int
+    options: dict[str, bool | int]
+
+
+class Hint(msgspec.Struct, frozen=True, tag="hint", tag_field="step"):
+    seat: int
+
+
+class Title(msgspec.Struct, frozen=True, tag="title", tag_field="step"):
+    story: int  # its place among the sitting's finished stories
+    text: str
+
+
+Step = Move | Undo | NextGame | Rearrange | Hint | Title
 
 
 class Header(msgspec.Struct, frozen=True):

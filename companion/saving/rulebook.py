@@ -8,11 +8,16 @@ from rules.contract import Action, Event
 
 # From the setup, the game's number in the sitting and the last state of the game before: the first state and events.
 Start = Callable[[Setup, int, Any], tuple[Any, list[Event]]]
+# From a state and the setups before and after a change to the table: the state under the new one, and what happened.
+Adapt = Callable[[Any, Setup, Setup], tuple[Any, list[Event]]]
 
 
 class Rulebook(Protocol):
     @property
     def start(self) -> Start: ...
+
+    @property
+    def adapt(self) -> Adapt | None: ...
 
     @property
     def actions(self) -> Sequence[type[Action]]:

@@ -1,4 +1,4 @@
-"""Everything that is fixed before the first card is dealt. Field names are part of the saved-game format."""
+"""Who plays what, and by which rules. Field names are part of the saved-game format."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -7,6 +7,8 @@ from companion.decks.deck import Deck
 from rules.cards import UNKNOWN, Card, Deal, Stock, carried_over, shuffled
 from rules.match import Method
 from speech.judge import Level
+
+UNCOUNTED = 1001  # the size of a deck that is being learnt: more than any has, so the table says when it runs out
 
 Referee = Literal["ask", "auto"]
 Cards = Literal["virtual", "real"]
@@ -17,6 +19,8 @@ class Player:
     name: str
     bot: bool = False
     level: Level = "normal"
+    lives: int = 0  # their own, in place of the table's
+    is_away: bool = False  # they have left in mid-game; if `bot` too, one plays for them
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,22 @@ class Setup:
     games: int = 1
     match_by: Method = "wins"
     options: dict[str, bool | int] = field(default_factory=dict)  # by name; each game's description says what they are
+    waiting: tuple[Player, ...] = ()  # for the next deal
+    match_from: int = 0  # the number of the game with which the match began
+    counts_cardboard: bool = True  # false if the table would rather not be asked whose each card is
 
     @property
     def real(self) -> bool:
         return self.cards == "real"
+
+    @property
+    def knows_colours(self) -> bool:
+        """Of the cards in `deck`. With a size from the command line, that is not the deck on the table."""
+        return self.unknown_deck_size in (0, UNCOUNTED)
+
+    def games_played_of_match(self, game_number: int) -> int:
+        """Before this game; zero if it begins a match."""
+        return (game_number - self.match_from) % self.games
 
     @property
     def all_cards(self) -> tuple[Card, ...]:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
 from companion.decks.deck import Picture
 from companion.errors import Problem
+from companion.saving.history import History
 from companion.saving.index import Summary, Told, summaries
 from companion.saving.rulebook import Rulebooks
 from companion.saving.shelf import read_game
@@ -19,6 +21,10 @@ class ListedStory:
     @property
     def pieces(self) -> tuple[Told, ...]:
         return self.saved.stories[self.place]
+
+    @property
+    def title(self) -> str:
+        return self.saved.titles.get(self.place, "")
 
     @property
     def tellers(self) -> list[str]:
@@ -39,6 +45,7 @@ class SavedStory:
     date: datetime
     tellers: list[str]
     parts: tuple[Part, ...]
+    title: str = ""
 
 
 def finished_stories(games: Rulebooks, problems: list[Problem]) -> list[ListedStory]:
@@ -49,8 +56,13 @@ def finished_stories(games: Rulebooks, problems: list[Problem]) -> list[ListedSt
 
 def with_pictures(listed: ListedStory, games: Rulebooks) -> SavedStory:
     header, history = read_game(listed.saved.path, games)
-    setup = header.setup
-    story = [story for story, is_finished in stories_in(history.events()) if is_finished][listed.place]
+    return replace(story_of(history, listed.place), date=header.started)
+
+
+def story_of(history: History[Any], place: int) -> SavedStory:
+    """`place` is among the sitting's finished stories."""
+    setup = history.setup
+    story = [story for story, is_finished in stories_in(history.events()) if is_finished][place]
     parts = tuple(
         Part(
             setup.players[piece.seat].name,
@@ -59,4 +71,5 @@ def with_pictures(listed: ListedStory, games: Rulebooks) -> SavedStory:
         )
         for piece in story
     )
-    return SavedStory(setup.game, setup.lang, header.started, listed.tellers, parts)
+    tellers = list(dict.fromkeys(part.teller for part in parts))
+    return SavedStory(setup.game, setup.lang, datetime.now(), tellers, parts, history.titles.get(place, ""))

@@ -19,33 +19,30 @@ from companion.table.table import sit_down
 from speech.judge import Level
 
 
-def play_evening(talk: Conversation, draft: Setup, everybodys_level: Level = "normal") -> None:
-    is_guided, talk.asks = not draft.game or not draft.players, draft.referee == "ask"
+def play_evening(talk: Conversation, draft: Setup, everybodys_level: Level | None = None) -> None:
+    talk.asks = draft.referee == "ask"
     if not draft.game and not draft.players:
         talk.say("interview.hello")
         run(talk, _offer_screen_reader(talk))
         if draft.referee == "ask" and (path := run(talk, _unfinished_game(talk))):
             return carry_on(talk, path, None)
-    while True:
-        setup = run(talk, complete(talk, draft))
-        if not draft.players:
-            setup = replace(setup, players=tuple(replace(player, level=everybodys_level) for player in setup.players))
-        path = new_saved_game(replace(setup, deck=setup.deck.with_images_kept()))
-        with _farewell(talk):
-            if not sit_down(talk, path, offer_rules=is_guided):
-                return
-        draft, is_guided = _next_draft(setup), True
+    _play_on(talk, draft, everybodys_level, last_game=draft.game if draft.players else "")
 
 
 def carry_on(talk: Conversation, path: Path, referee: Referee | None) -> None:
     with _farewell(talk):
-        wants_another = sit_down(talk, path, referee=referee)
-    if wants_another:
-        play_evening(talk, _next_draft(read_journal(path)[0].setup))
+        draft = sit_down(talk, path, referee=referee)
+    _play_on(talk, draft, None, read_journal(path)[0].setup.game)
 
 
-def _next_draft(setup: Setup) -> Setup:
-    return replace(setup, game="", seed=setup.seed + 1, games=1, match_by="wins")
+def _play_on(talk: Conversation, draft: Setup | None, everybodys_level: Level | None, last_game: str) -> None:
+    """The rules are offered for any game but the last one."""
+    while draft:
+        setup = complete(talk, draft, everybodys_level)
+        path = new_saved_game(replace(setup, deck=setup.deck.with_images_kept()))
+        with _farewell(talk):
+            draft = sit_down(talk, path, offer_rules=setup.game != last_game)
+        last_game = setup.game
 
 
 @contextmanager

@@ -1,73 +1,199 @@
-"""Asks for whatever the command line left open: the game, the players, and the cards on the table."""
+"""Asks for whatever the command line left open: the game, the players, and the cards on the table.
+
+Each question can be gone back from, and house rules can be asked for at any of them.
+"""
 
 from dataclasses import replace
+from enum import StrEnum, auto
 
-from companion.dialogue.conversation import Conversation
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Button, Choose, Dictate
+from companion.decks.learnt import learnt_deck
+from companion.dialogue.conversation import After, Conversation, Handler, Request
+from companion.dialogue.intents import Intent
+from companion.dialogue.loop import run_turn
+from companion.dialogue.meanings import Command, Word
+from companion.dialogue.prompts import Answer, Button, Choose
 from companion.errors import Problem
 from companion.games import GAMES
-from companion.saving.setup import Setup
-from companion.table.seating import check_setup, names_in, seated
-from speech.turn_ending import UNFINISHED_S, hangs
+from companion.saving.setup import UNCOUNTED, Setup
+from companion.table.bedtime import shelf_commands
+from companion.table.comings import Coming, ask_names
+from companion.table.house_rules import RuleChanges
+from companion.table.names import names_in, players_in
+from companion.table.seating import check_setup, seated, with_known_levels
+from companion.table.status import StatusCommand
+from companion.table.wishes import game_in
+from speech.judge import Level
 
-AFTER_A_NAME_S = 2.2  # people look round the table between names
-DECK_SIZES = range(4, 300)
+SEATING_PROBLEMS = ("bad_name", "repeated_name", "table_size", "bots_hold_no_cardboard")
 
 
-async def complete(talk: Conversation, draft: Setup) -> Setup:
+class SetUpWord(StrEnum):
+    GO_BACK = auto()
+    OTHER_GAME = auto()
+
+
+def complete(talk: Conversation, draft: Setup, everybodys_level: Level | None = None) -> Setup:
     """A draft has an empty game or no players where they are still to be asked for."""
-    setup, asks_names = replace(draft, game=draft.game or await _game(talk)), not draft.players
-    while True:
+    commands, suggested = talk.commands, talk.suggested
+    interview = _Interview(talk, draft, everybodys_level)
+    talk.commands = commands | interview.commands()
+    talk.suggested = (SetUpWord.GO_BACK, StatusCommand.RULES, Command.REPEAT)
+    try:
+        while not isinstance(setup := run_turn(talk, interview.ask_next()), Setup):
+            pass
+        return setup
+    finally:
+        talk.commands, talk.suggested = commands, suggested
+
+
+class _Interview:
+    def __init__(self, talk: Conversation, draft: Setup, everybodys_level: Level | None) -> None:
+        self._talk, self._wording, self._setup, self._level = talk, talk.wording, draft, everybodys_level
+        self._is_confirmed = bool(draft.players) or draft.referee == "auto"
+        self._has_asked_names = False
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {
+            SetUpWord.GO_BACK: Handler(self._go_back, intent=Intent.UNDO),
+            SetUpWord.OTHER_GAME: Handler(self._change_game, intent=Intent.CHANGE_GAME),
+            StatusCommand.RULES: Handler(self._explain),
+            Coming.JOIN: Handler(self._add_players),
+            Coming.LEAVE: Handler(self._drop_players),
+            **RuleChanges(self._talk, lambda: self._setup, self._change).commands(),
+            **shelf_commands(self._talk),
+        }
+
+    async def ask_next(self) -> Setup | None:
+        """The setup, once nothing is left to ask."""
         try:
-            if not setup.players:
-                setup = replace(setup, players=seated(await _names(talk), 0, talk.wording))
-            setup = _with_enough_bots(talk, setup)
-            check_setup(setup, talk.wording)
-            if asks_names and setup.referee == "ask":
-                setup = await _confirmed(talk, setup)
-            if setup.players:
-                return await _with_cardboard_counted(talk, setup)
+            if not self._setup.game:
+                game = await self._game()
+                self._setup = replace(self._setup, game=game)
+            elif not self._setup.players:
+                self._has_asked_names = True
+                self._seat(await ask_names(self._talk, self._wording.line("interview.who_plays")))
+            else:
+                self._setup = _with_enough_bots(self._talk, self._setup)
+                check_setup(self._setup, self._wording)
+                if self._is_confirmed:
+                    return await self._with_cardboard_known()
+                await self._confirm()
         except Problem as problem:
-            if problem.reason == "deck_too_small" and not asks_names:
+            needs_other_players = problem.reason in SEATING_PROBLEMS
+            if not needs_other_players and not (problem.reason == "deck_too_small" and self._has_asked_names):
                 raise
-            talk.speak(talk.wording.explain(problem))
-            setup, asks_names = replace(setup, players=()), True
+            self._talk.speak(self._wording.explain(problem))
+            self._forget_players()
+        return None
 
+    def _seat(self, names: list[str]) -> None:
+        known = {player.name: player for player in self._setup.players}
+        players = with_known_levels(seated(names, 0, self._wording))
+        players = tuple(known.get(one.name, replace(one, level=self._level or one.level)) for one in players)
+        self._setup = replace(self._setup, players=players)
 
-async def _with_cardboard_counted(talk: Conversation, setup: Setup) -> Setup:
-    """Cardboard from a deck that the program has never seen has no known colours or size."""
-    if not setup.real or setup.unknown_deck_size or setup.referee == "auto" or GAMES[setup.game].has_own_deck:
-        return setup
-    if await talk.confirm("interview.our_deck", count=len(setup.deck.cards)):
-        return setup
-    line, spelled = talk.wording.line, talk.wording.language.numerals.spelled
-    answers = [Answer(size, str(size), [spelled(str(size))]) for size in DECK_SIZES]
-    prompt = Choose(
-        question=line("interview.how_many_cards"), answers=answers, help=line("interview.a_number"), typed=True
-    )
-    setup = replace(setup, unknown_deck_size=await talk.choose(prompt))
-    check_setup(setup, talk.wording)
-    return setup
+    def _forget_players(self) -> None:
+        self._setup, self._is_confirmed = replace(self._setup, players=()), self._setup.referee == "auto"
 
+    def _change(self, setup: Setup) -> After:
+        self._setup = setup
+        return After.ASK_AGAIN
 
-async def _game(talk: Conversation) -> str:
-    names = {name: game.names(talk.wording) for name, game in GAMES.items()}
-    answers = [Answer(name, name, ways, Button(ways[0], picture=GAMES[name].emoji)) for name, ways in names.items()]
-    question = talk.wording.line("interview.which_game", games=[ways[0] for ways in names.values()])
-    return await talk.choose(Choose(question=question, answers=answers))
+    async def _game(self) -> str:
+        names = {name: game.names(self._wording) for name, game in GAMES.items()}
+        answers = [
+            Answer(name, name, ways, Button(ways[0], picture=GAMES[name].emoji), {"as": "game", "game": name})
+            for name, ways in names.items()
+        ]
+        question = self._wording.line("interview.which_game", games=[ways[0] for ways in names.values()])
+        prompt = Choose(question=question, answers=answers, find=lambda text: game_in(text, self._wording))
+        return await self._talk.choose(prompt)
 
+    async def _confirm(self) -> None:
+        """The number is said too, so that two names taken for one are noticed."""
+        talk, wording, players = self._talk, self._wording, self._setup.players
+        wishes = list(_wishes(talk, self._setup))
+        answers: list[Answer[str]] = [*talk.answers(Word.YES, Word.NO)]
+        answers += [Answer(wish, wish, wording.ways(wish), Button(wording.ways(wish)[0])) for wish in wishes]
+        names = [wording.line("interview.bot", name=player.name) if player.bot else player.name for player in players]
+        question = wording.line("interview.these_players", names=names, count=len(names))
+        read_as: dict[Intent, str] = {Intent.ACCEPT: Word.YES, Intent.RESUME: Word.YES, Intent.CORRECT: Word.NO}
+        wish = await talk.choose(Choose(question=question, answers=answers, read_as=read_as))
+        if wish is Word.YES:
+            self._is_confirmed = True
+        elif wish is Word.NO:
+            self._forget_players()
+        else:
+            talk.say(f"wishes.{wish}")
+            self._setup = _wishes(talk, self._setup)[wish]
 
-async def _names(talk: Conversation) -> list[str]:
-    wording = talk.wording
-    prompt = Dictate[None](
-        question=wording.line("interview.who_plays"),
-        help=wording.line("interview.how_names"),
-        closing_silence=lambda text: UNFINISHED_S / 2 if hangs(wording.language, text) else AFTER_A_NAME_S,
-        typed=True,
-    )
-    said = await talk.hear(prompt)
-    return names_in(said.text, wording, spoken=said.utterance is not None)
+    async def _with_cardboard_known(self) -> Setup:
+        """A deck that the program has never seen is learnt as it is played."""
+        setup = self._setup
+        if not setup.real or setup.referee == "auto" or GAMES[setup.game].has_own_deck:
+            return setup
+        is_known = not setup.unknown_deck_size and (
+            not setup.counts_cardboard or await self._talk.confirm("interview.our_deck", count=len(setup.deck.cards))
+        )
+        setup = replace(self._setup, counts_cardboard=False)
+        if is_known or setup.unknown_deck_size not in (0, UNCOUNTED):
+            return setup
+        deck = learnt_deck(setup.lang)
+        self._talk.say("interview.deck_so_far" if deck.pictures else "interview.new_deck", count=len(deck.pictures))
+        return replace(setup, deck=deck, unknown_deck_size=UNCOUNTED)
+
+    async def _go_back(self, _: Request) -> After:
+        if not self._setup.game:
+            self._talk.say("interview.first_question")
+            return After.ASK_AGAIN
+        if not self._setup.players:
+            self._setup = replace(self._setup, game="")
+        elif self._is_confirmed:
+            self._is_confirmed = False
+        else:
+            self._forget_players()
+        return After.MOVE_ON
+
+    async def _change_game(self, request: Request) -> After:
+        found = game_in(request.commanded.text, self._wording)
+        self._setup = replace(self._setup, game=found[0] if found and found[0] != self._setup.game else "")
+        if self._setup.game:
+            self._talk.say("interview.game_is", title=GAMES[self._setup.game].names(self._wording)[0])
+        return After.MOVE_ON
+
+    async def _explain(self, request: Request) -> After:
+        found = game_in(request.commanded.text, self._wording)
+        if name := found[0] if found else self._setup.game:
+            await self._talk.read_out(self._wording.section(GAMES[name].section)["rules"].strip().split("\n"))
+        else:
+            sections = [self._wording.section(game.section) for game in GAMES.values()]
+            await self._talk.read_out(
+                f"{lines['title']}: {lines['about'][0]}" for lines in sections if "about" in lines
+            )
+        self._talk.speak(request.question.prompt.question)
+        return After.ASK_AGAIN
+
+    async def _add_players(self, request: Request) -> After:
+        people = [player.name for player in self._setup.players if not player.bot]
+        names = names_in(request.commanded.text, self._wording, spoken=True)
+        names = names or await ask_names(self._talk, self._wording.line("comings.who_joins"))
+        return self._reseat([*people, *(name for name in names if name not in people)])
+
+    async def _drop_players(self, request: Request) -> After:
+        people = [player for player in self._setup.players if not player.bot]
+        leaving = players_in(request.commanded.text, people, self._wording)
+        if not leaving:
+            self._forget_players()
+            return After.MOVE_ON
+        return self._reseat([player.name for seat, player in enumerate(people) if seat not in leaving])
+
+    def _reseat(self, names: list[str]) -> After:
+        try:
+            self._seat(names)
+        except Problem as problem:
+            self._talk.speak(self._wording.explain(problem))
+        self._is_confirmed = self._setup.referee == "auto"
+        return After.MOVE_ON
 
 
 def _with_enough_bots(talk: Conversation, setup: Setup) -> Setup:
@@ -79,23 +205,6 @@ def _with_more_bots(talk: Conversation, setup: Setup, more: int) -> Setup:
     people = tuple(player for player in setup.players if not player.bot)
     everybody = seated([player.name for player in people], len(setup.players) - len(people) + more, talk.wording)
     return replace(setup, players=people + everybody[len(people) :])
-
-
-async def _confirmed(talk: Conversation, setup: Setup) -> Setup:
-    """Comes back without players if their names were misheard."""
-    wording = talk.wording
-    while True:
-        wishes = _wishes(talk, setup)
-        answers: list[Answer[str]] = [*talk.answers(Word.YES, Word.NO)]
-        answers += [Answer(wish, wish, wording.ways(wish), Button(wording.ways(wish)[0])) for wish in wishes]
-        names = [
-            wording.line("interview.bot", name=player.name) if player.bot else player.name for player in setup.players
-        ]
-        wish = await talk.choose(Choose(question=wording.line("interview.these_players", names=names), answers=answers))
-        if isinstance(wish, Word):
-            return setup if wish is Word.YES else replace(setup, players=())
-        talk.say(f"wishes.{wish}")
-        setup = wishes[wish]
 
 
 def _wishes(talk: Conversation, setup: Setup) -> dict[str, Setup]:

@@ -6,6 +6,7 @@ from companion.dialogue.scenes import Look, PieceScene, Scene, SeatScene
 from companion.games.kit.description import Game
 from companion.games.kit.host import Host
 from companion.games.kit.options import OPEN_HANDS
+from companion.saving.setup import UNCOUNTED
 from rules.contract import Seat
 
 
@@ -15,7 +16,7 @@ def scenes(game: Game, host: Host[Any]) -> dict[Seat | None, Scene]:
 
 def _scene(game: Game, host: Host[Any], seat: Seat | None) -> Scene:
     stage, setup, look = host.stage, host.setup, host.stage.labels.look
-    view, has_score = host.state.view(seat), game.has_points or host.shows_scores()
+    view, has_score = host.state.view(seat), game.counts_points(setup) or host.shows_scores()
 
     def hand_of(own: Seat) -> list[Look]:
         seen = host.state.view(own) if OPEN_HANDS.of(setup) and own in stage.people else view
@@ -40,7 +41,7 @@ def _scene(game: Game, host: Host[Any], seat: Seat | None) -> Scene:
         view.turn,
         seats,
         [look(card) for card in view.centre],
-        view.stocks,
+        () if setup.unknown_deck_size == UNCOUNTED else view.stocks,
         look(view.stock_top) if view.stock_top else None,
         view.colour,
         host.state.winners,

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from companion.errors import Problem
 from companion.files import printable
 from companion.games import GAMES
+from companion.saving.household import load_household
 from companion.saving.setup import Player, Setup
 from companion.wording import Wording
 from speech.language.language import plain
@@ -13,27 +15,25 @@ from speech.language.language import plain
 LONGEST_NAME = 30
 
 
-def names_in(text: str, wording: Wording, spoken: bool = False) -> list[str]:
-    """ "Anna, Luca e Sara". A recogniser may give no commas, and then each word is a name."""
-    words = wording.section("words")
-    text = re.sub(rf"\b(?:{'|'.join(words['before_names'])})\b", "", text.rpartition(":")[2], flags=re.IGNORECASE)
-    parts = re.split(rf"[,;.!?]|\s(?:{'|'.join(words['between_names'])})\s", text, flags=re.IGNORECASE)
-    if spoken and "," not in text:
-        parts = [word for part in parts for word in part.split()]
-    for name in {part.strip().lower() for part in parts} & set(words["myself"]):
-        raise Problem("name_needed", name=name)
-    return [name.title() if name.islower() else name for part in parts if (name := part.strip())]
-
-
 def seated(names: Sequence[str], bots: int, wording: Wording) -> tuple[Player, ...]:
     people = [printable(name) for name in names]
     for place, name in enumerate(people):
         if not re.search(r"\w", name) or len(name) > LONGEST_NAME:
-            raise Problem("bad_name", name=name[:LONGEST_NAME], most=LONGEST_NAME)
+            raise Problem("bad_name", name=name[:LONGEST_NAME])
         if plain(name) in map(plain, people[:place]):
             raise Problem("repeated_name", name=name)
     free = [name for name in wording.section("bots")["names"] if plain(name) not in map(plain, people)]
     return (*map(Player, people), *(Player(name, bot=True) for name in free[:bots]))
+
+
+def with_known_levels(players: Sequence[Player]) -> tuple[Player, ...]:
+    levels = load_household().levels
+    return tuple(replace(player, level=levels.get(plain(player.name), player.level)) for player in players)
+
+
+def next_table(setup: Setup) -> tuple[Player, ...]:
+    """Without those who have left, and with those who are waiting."""
+    return (*(player for player in setup.players if not player.is_away), *setup.waiting)
 
 
 def check_setup(setup: Setup, wording: Wording) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 from companion.dialogue.conversation import After, Handler, Request
 from companion.games.kit.description import Game
 from companion.games.kit.host import Host
-from rules.cards import UNKNOWN
+from companion.saving.setup import UNCOUNTED
+from rules.cards import UNKNOWN, Card
 from rules.contract import Seat, SeatView
 
 HISTORY_LINES = 5
@@ -32,15 +33,19 @@ class Status:
 
     def commands(self) -> dict[StrEnum, Handler]:
         return {
-            command: Handler(self._answer, self._labels.questions() if command is StatusCommand.DESCRIBE else (), True)
-            for command in StatusCommand
+            **dict.fromkeys(StatusCommand, Handler(self._answer, is_aside=True)),
+            StatusCommand.DESCRIBE: Handler(self._answer, self._labels.questions(), True, about=self._card_asked_about),
         }
+
+    def _card_asked_about(self, question: str) -> dict[str, object]:
+        card = self._labels.card_named(question)
+        return {"card": card.name or self._talk.wording.ways("joker")[0]} if isinstance(card, Card) else {}
 
     def rules(self) -> list[str]:
         return self._stage.line("rules").strip().split("\n")
 
     def scores(self) -> str:
-        if not self._game.has_points:
+        if not self._game.counts_points(self._stage.setup):
             return self._host.standings()
         seats = enumerate(self._stage.state.view().seats)
         scores = [self._line("status.score", name=self._stage.name_of(seat), count=view.score) for seat, view in seats]
@@ -115,7 +120,7 @@ class Status:
     def _counts(self) -> str:
         view = self._stage.state.view()
         lines = [self._holding(seat, about) for seat, about in enumerate(view.seats) if about.holds]
-        if view.stocks:
+        if view.stocks and self._stage.setup.unknown_deck_size != UNCOUNTED:
             lines.append(self._line("status.stock", count=sum(view.stocks)))
         return " ".join(lines) or self._line("status.no_counts")
 

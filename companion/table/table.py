@@ -1,27 +1,39 @@
 """Runs one saved game until the players leave. It knows what all games share and nothing of any one."""
 
 from collections.abc import Awaitable
+from dataclasses import replace
 from enum import StrEnum, auto
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from companion.dialogue import events
 from companion.dialogue.channels import ALL_SEATED, Pages
 from companion.dialogue.conversation import After, Conversation, Handler, Request
+from companion.dialogue.intents import Intent
+from companion.dialogue.intents.features import Cast
 from companion.dialogue.loop import run, run_turn
 from companion.dialogue.meanings import Command
 from companion.dialogue.prompts import Answer, Choose, Manner
 from companion.errors import Problem
 from companion.games import GAMES
+from companion.games.kit.host import HelpWord
 from companion.games.kit.stage import Stage
 from companion.saving.history import History
 from companion.saving.index import note_played, summaries
 from companion.saving.journal import Journal, Step, held_journal
-from companion.saving.setup import Referee
+from companion.saving.setup import Referee, Setup
 from companion.saving.shelf import replayed
+from companion.table.bedtime import shelf_commands, title_and_read
+from companion.table.comings import Comings
+from companion.table.house_rules import RuleChanges
+from companion.table.menu import under_one_menu
+from companion.table.own_deck import offer_to_keep_deck
 from companion.table.scenes import scenes
+from companion.table.seating import next_table
 from companion.table.status import Status
-from rules.contract import Event, GameOver, Illegal
+from companion.table.wishes import about_game, game_in
+from rules.contract import Event, GameOver, Illegal, SeatView
 from rules.match import match_scores, match_winners
 
 MOST_WORDS_NAMED = 8
@@ -37,46 +49,85 @@ class TableWord(StrEnum):
     START = ALL_SEATED
 
 
-def sit_down(talk: Conversation, path: Path, offer_rules: bool = False, referee: Referee | None = None) -> bool:
-    """True if the players then ask for another game. Raises Leaving if they stop before the end."""
-    commands = dict(talk.commands)
+_AGAIN = {
+    Intent.YES: TableWord.AGAIN,
+    Intent.GAME: TableWord.OTHER_GAME,
+    Intent.NO: TableWord.ENOUGH,
+    Intent.QUIT: TableWord.ENOUGH,
+}
+
+
+def sit_down(talk: Conversation, path: Path, offer_rules: bool = False, referee: Referee | None = None) -> Setup | None:
+    """A draft, if the players then want another game or another table. Raises Leaving if they stop before the end."""
+    commands, suggested = dict(talk.commands), talk.suggested
     with held_journal(path) as journal:
         history = replayed(path, journal.header, journal.steps, GAMES)
         talk.asks = (referee or history.setup.referee) == "ask"
         try:
-            wants_another = Table(talk, history, journal).run(offer_rules)
+            return Table(talk, history, journal).run(offer_rules)
         finally:
-            talk.commands = commands
+            talk.commands, talk.suggested = commands, suggested
             note_played(path, journal.header, history)
             if talk.channels.pages:
                 talk.channels.pages.show_game({})
-    return wants_another
 
 
 class Table:
     def __init__(self, talk: Conversation, history: History[Any], journal: Journal) -> None:
-        self._talk, self._history, self._journal, self._setup = talk, history, journal, history.setup
+        self._talk, self._history, self._journal = talk, history, journal
         self._game = game = GAMES[history.setup.game]
         self._stage = stage = Stage(talk, history, game.section, game.labels(history.setup, talk.wording))
         self._host = game.host(stage)
         self._status = Status(game, self._host)
-        talk.commands |= {**self._status.commands(), TableWord.UNDO: Handler(self._undo), **self._host.commands()}
+        self._next_draft: Setup | None = None
+        self._has_just_ended = False
+        changes = {
+            **Comings(game, stage, self._rearrange).commands(),
+            **RuleChanges(talk, lambda: history.setup, self._rearrange, lambda: history.now.game_number).commands(),
+            TableWord.OTHER_GAME: Handler(
+                self._change_game, intent=Intent.CHANGE_GAME, about=partial(about_game, talk.wording)
+            ),
+        }
+        talk.commands |= {
+            HelpWord.HINT: Handler(self._hint),
+            **self._status.commands(),
+            TableWord.UNDO: Handler(self._undo),
+            **self._host.commands(),
+            **shelf_commands(talk),
+            **under_one_menu(talk, changes),
+        }
+        talk.suggested = self._host.suggestions()
         history.write = self._write
         stage.announce, stage.on_change, stage.longest_story_before = self._announce, self._show, self._longest_story
 
-    def run(self, offer_rules: bool) -> bool:
+    @property
+    def _setup(self) -> Setup:
+        return self._history.setup
+
+    def run(self, offer_rules: bool) -> Setup | None:
         self._show()
         scene: Awaitable[TableWord | None] = self._open(offer_rules)
         while True:
             self._talk.is_unsettled = False
             match self._outcome_of(scene):
+                case _ if self._next_draft:
+                    return self._next_draft
                 case After.MOVE_ON:
                     self._show()
+                case TableWord.AGAIN if next_table(self._setup) != self._setup.players:
+                    return self._draft_for(self._game.name)
                 case TableWord.AGAIN:
                     self._next_game()
-                case TableWord() as wish:
-                    return wish is TableWord.OTHER_GAME
+                case TableWord():
+                    return None
             scene = self._host.take_turn() if self._stage.state.winners is None else self._after_game()
+
+    def _draft_for(self, game: str) -> Setup:
+        """With other players a match starts afresh."""
+        setup = self._setup
+        games, match_by = (setup.games, setup.match_by) if game == setup.game else (1, "wins")
+        table = replace(setup, players=next_table(setup), waiting=(), seed=setup.seed + 1)
+        return replace(table, game=game, games=games, match_by=match_by, match_from=0)
 
     def _outcome_of(self, scene: Awaitable[TableWord | None]) -> TableWord | After | None:
         try:
@@ -106,6 +157,8 @@ class Table:
             await self._invite(talk.channels.pages)
         if is_new:
             stage.announce_move()
+        elif stage.state.winners is None and self._host.story:
+            await self._host.story.read_so_far()
         elif stage.state.winners is not None:
             talk.say("table.already_over")
             talk.speak(self._host.line_for(self._history.events()[-1]) or self._status.scores())
@@ -122,19 +175,61 @@ class Table:
         if self._setup.games > 1 and stage.needs_introducing:
             stage.mark_introduced()
             self._tell_match()
-        if (self._history.now.game_number + 1) % self._setup.games:
+        is_mid_match = bool(self._setup.games_played_of_match(self._history.now.game_number + 1))
+        ways_on = talk.answers(TableWord.AGAIN, TableWord.OTHER_GAME, TableWord.ENOUGH)
+        chosen = None
+        if self._has_just_ended and stage.people:
+            # Not before the title is given: an objection may still put the game back on.
+            chosen = await title_and_read(stage, [way for way in ways_on if not is_mid_match])
+            self._has_just_ended = False
+            await offer_to_keep_deck(stage)
+        if is_mid_match:
             return TableWord.AGAIN
         if not stage.people:
             return TableWord.ENOUGH
-        timeout = None if talk.channels.pages else talk.time_limit(AFTER_GAME_S if talk.asks else AFTER_GAME_S / 4)
-        prompt = Choose(answers=talk.answers(TableWord.AGAIN), timeout=timeout, manner=Manner.UNANNOUNCED)
-        if talk.asks:
-            answers = talk.answers(TableWord.AGAIN, TableWord.OTHER_GAME, TableWord.ENOUGH)
-            prompt = Choose(
-                question=talk.wording.line("table.again"), answers=answers, timeout=timeout, manner=Manner.OPTIONAL
-            )
-        chosen = await talk.offer(prompt)
+        chosen = chosen or await talk.offer(self._again_prompt(ways_on))
+        if chosen and chosen.value is TableWord.OTHER_GAME:
+            self._want_other_game(chosen.words)
         return chosen.value if chosen else TableWord.ENOUGH
+
+    def _again_prompt(self, ways_on: list[Answer[TableWord]]) -> Choose[TableWord]:
+        talk = self._talk
+        timeout = None if talk.channels.pages else talk.time_limit(AFTER_GAME_S if talk.asks else AFTER_GAME_S / 4)
+        if not talk.asks:
+            return Choose(answers=ways_on[:1], timeout=timeout, manner=Manner.UNANNOUNCED)
+        question = talk.wording.line("table.again")
+        return Choose(question=question, answers=ways_on, timeout=timeout, manner=Manner.OPTIONAL, read_as=_AGAIN)
+
+    async def _hint(self, request: Request) -> After:
+        await self._host.hint(request)
+        return After.ASK_AGAIN
+
+    async def _change_game(self, request: Request) -> After:
+        if not await self._talk.is_meant(request, "table.really_change"):
+            return After.ASK_AGAIN
+        self._want_other_game(request.commanded.text)
+        return After.MOVE_ON
+
+    def _want_other_game(self, words: str) -> None:
+        found = game_in(words, self._talk.wording)
+        self._next_draft = self._draft_for(found[0] if found else "")
+
+    def _rearrange(self, setup: Setup) -> After:
+        """The turn that is under way goes on, unless it is no longer that player's."""
+        stage, before = self._stage, self._history.now
+        turn, bots = before.state.view().turn, [player.bot for player in self._setup.players]
+        was_introduced = not stage.needs_introducing
+        self._history.rearrange(setup)
+        self._show()
+        if stage.state.winners != before.state.winners:
+            stage.announce_move(skip=len(before.events))
+            return After.MOVE_ON
+        if stage.state.view().turn != turn or bots != [player.bot for player in setup.players[: len(bots)]]:
+            stage.start_afresh()
+            return After.MOVE_ON
+        if was_introduced:
+            stage.mark_introduced()
+        return After.ASK_AGAIN
 
     def _next_game(self) -> None:
         self._take_up_upgrades()
@@ -150,8 +245,9 @@ class Table:
 
     def _announce(self, event: Event) -> None:
         if isinstance(event, GameOver):
+            self._has_just_ended = True
             self._talk.tone("win")
-            if self._game.has_points:
+            if self._game.counts_points(self._setup):
                 self._talk.speak(self._status.scores())
         self._host.announce(event)
         if isinstance(event, GameOver):
@@ -159,12 +255,13 @@ class Table:
 
     def _tell_match(self) -> None:
         talk, stage, setup, results = self._talk, self._stage, self._setup, self._history.results()
+        latecomers = (SeatView[Any](),) * len(setup.players)
         games = [
             [
-                view.score if self._game.has_points else seat in state.winners
-                for seat, view in enumerate(state.view().seats)
+                view.score if self._game.counts_points(setup) else seat in state.winners
+                for seat, view in enumerate((*state.view().seats, *latecomers)[: len(setup.players)])
             ]
-            for state in results[(len(results) - 1) // setup.games * setup.games :]
+            for state in results[-1 - setup.games_played_of_match(len(results) - 1) :]
         ]
         key = "table.match_points" if setup.match_by == "points" else "table.match_wins"
         scores = enumerate(match_scores(games, setup.match_by))
@@ -220,5 +317,7 @@ class Table:
                     raise
 
     def _show(self) -> None:
+        cards = (name for picture in self._setup.deck.pictures for name in picture.names)
+        self._talk.cast = Cast.of(self._talk.wording.language, cards, (player.name for player in self._setup.players))
         if self._talk.channels.pages:
             self._talk.channels.pages.show_game(scenes(self._game, self._host))

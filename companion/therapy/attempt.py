@@ -5,12 +5,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.dialogue.cues import CueKind as CueKind
 from speech.judge import Level
 
 Exercise = Literal["span", "retell", "naming"]
 Phase = Literal["", "immediate", "second", "delayed"]
 Mark = Literal["verbatim", "reworded", "omitted", "out_of_order", "uncertain"]
-CueKind = Literal["category", "syllable", "card", "whole"]
 Speaker = Literal["patient", "therapist"]
 
 RECALLED: tuple[Mark, ...] = ("verbatim", "reworded", "out_of_order")

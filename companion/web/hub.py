@@ -88,7 +88,7 @@ class Hub:
     def offer(self, question: Question, is_open: bool) -> None:
         with self._lock:
             self._prompt, self._number = (question.prompt, question.number) if is_open else (Pause(), 0)
-            self._commands, self._listening = list(question.commands), False
+            self._commands, self._listening = question.listed, False
             self._publish()
             self._notice_full_table()
 
@@ -208,7 +208,7 @@ class Hub:
                 "captions": [line for line in self._captions if is_table or not line.get("local")],
                 "verdict": self._verdict,
                 "commands": [
-                    {"meaning": name, "label": names[name][0], "key": keys[name]}
+                    {"meaning": name, "label": names[name][0], "key": keys.get(name, "")}
                     for name in self._commands_for(is_table, seat)
                 ],
                 "joins": [self._invitation(name) for name in self._seats() if is_table],

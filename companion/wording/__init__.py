@@ -47,6 +47,12 @@ def catalogue(code: str) -> Catalogue:
     return merged
 
 
+def as_sentence(text: str) -> str:
+    """Some recognisers write no capitals or stops."""
+    ending = "." if text[-1:].isalnum() else ""
+    return f"{text[:1].upper()}{text[1:]}{ending}"
+
+
 class Wording(string.Formatter):
     def __init__(self, code: str) -> None:
         self.code = code
@@ -94,7 +100,8 @@ class Wording(string.Formatter):
             return str(self._catalogue["colours"][value][0])
         if format_spec in self._catalogue["grammar"]:
             rules = self._catalogue["grammar"][format_spec]
-            return next(f"{word}{value}" for before, word in rules if re.match(before, str(value), re.IGNORECASE))
+            found = ((re.match(opening, str(value), re.IGNORECASE), words) for opening, words in rules)
+            return next(f"{words}{str(value)[match.end() :]}" for match, words in found if match)
         return str(super().format_field(value, format_spec))
 
     def _listed(self, items: Iterable[object], conjunction: str) -> str:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from speech.judge.comparison import Piece, mentions, spoken_words
+from speech.judge.comparison import NAMES_CARD, Piece, content_weights, mentions, spoken_words, word_similarity
 from speech.judge.continuation import continuation_in
 from speech.judge.evidence import ANCHORED, Evidence, Recitation
 from speech.judge.odds import fault_chances
 from speech.language.language import Language, occurrences
 
-__all__ = ["Finding", "Judgement", "Level", "Piece", "Status", "Verdict", "judge", "names"]
+__all__ = ["Finding", "Judgement", "Level", "Piece", "Status", "Verdict", "judge", "names", "shared_words"]
 
 Verdict = Literal["pass", "fail", "unsure"]
 Status = Literal["verbatim", "reworded", "missing", "replaced", "out_of_order", "uncertain"]
@@ -28,6 +28,7 @@ _LIMITS: dict[Level, _Limits] = {
     "normal": _Limits(doubt=0.2, certainty=0.9, least_cover=0),
     "strict": _Limits(doubt=0.08, certainty=0.7, least_cover=0.6),
 }
+_MOST_SHARED = 300  # different words
 _SURRENDER_REACH = 6  # words that may follow "non mi ricordo" without taking it back
 
 
@@ -80,6 +81,14 @@ def judge(language: Language, story: list[Piece], said: str, new_card: str = "",
 def names(language: Language, text: str, thing: str) -> bool:
     """Whether the text speaks of the thing, in any form of its name or by a close synonym."""
     return bool(mentions(language, thing, spoken_words(language, text)))
+
+
+def shared_words(language: Language, text: str, other: str) -> float:
+    """How many of the text's words come back in the other, in any form. A very common word counts for less."""
+    words, others = (list({w.written: w for w in spoken_words(language, side)}.values()) for side in (text, other))
+    similarity = word_similarity(language, words[:_MOST_SHARED], others[:_MOST_SHARED])[0]
+    is_shared = similarity.max(axis=0, initial=0) >= NAMES_CARD
+    return float(content_weights(language, others[:_MOST_SHARED]) @ is_shared)
 
 
 def _find(recitation: Recitation, said: str, index: int, evidence: Evidence, limits: _Limits) -> Finding:

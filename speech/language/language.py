@@ -51,6 +51,7 @@ class Language:
         self.negations = frozenset(data["negations"].split())
         self.openers = self._phrases(data["openers"])
         self.repairs = self._phrases(data["repairs"])
+        self.changes_of_mind = self._phrases(data["changes_of_mind"])
         self.surrenders = self._phrases(data["surrenders"])
         self.phantoms = self._phrases(data["phantoms"])
         self.whole_phantoms = self._phrases(data["whole_phantoms"])
@@ -89,6 +90,11 @@ class Language:
         import simplemma
 
         return plain(written) in self.function_words or simplemma.is_known(written.lower(), self.code)
+
+    def without_alteration(self, written: str) -> str:
+        """ "farfall" for "farfallina"; empty for a word that has no such ending."""
+        base = self._alteration.sub("", written)
+        return "" if base == written else base
 
     def is_verb(self, written: str) -> bool:
         """True only for a conjugated form that can be nothing else."""

@@ -72,20 +72,20 @@ class Speaker:
         self._thread = threading.Thread(target=self._play, daemon=True)
         self._thread.start()
 
-    def say(self, text: str, pitch: float = 1.0) -> Line:
+    def say(self, text: str, pitch: float = 1.0, pace: float = 1.0) -> Line:
         """Another `pitch`, as a multiple of the voice's own, makes it sound like somebody else."""
         sentences = sentences_of(text) if self._has_voice else []
         line = Line(len(sentences), self._round)
         for sentence in sentences:
             self._last_line = line
-            rendered = self._rendering.submit(self._rendered, sentence, pitch, self._round)
+            rendered = self._rendering.submit(self._rendered, sentence, pitch, pace, self._round)
             self._queue.put(_Sound(rendered, self._round, line, sentence))
         return line
 
     def prepare(self, text: str) -> None:
         """Renders what may soon have to be said."""
         for sentence in sentences_of(text):
-            self._rendering.submit(self._rendered, sentence, 1.0, self._round)
+            self._rendering.submit(self._rendered, sentence, 1.0, 1.0, self._round)
 
     def sound(self, name: Tone) -> None:
         self._enqueue(tone(name))
@@ -145,10 +145,10 @@ class Speaker:
         self._synthesiser = synthesiser
         self._render.cache_clear()
 
-    def _rendered(self, text: str, pitch: float, round_: int) -> Samples:
+    def _rendered(self, text: str, pitch: float, pace: float, round_: int) -> Samples:
         if not self._has_voice or round_ != self._round:
             raise CancelledError
-        return self._render(text, self.words_per_minute, pitch)
+        return self._render(text, round(self.words_per_minute * pace), pitch)
 
     def _synthesised(self, text: str, words_per_minute: int, pitch: float) -> Samples:
         """Resampling changes pitch and pace together, so the pace is changed the other way first."""

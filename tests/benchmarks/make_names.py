@@ -16,7 +16,9 @@ COMMONEST_OWN, COMMONEST_FOREIGN = 5.5, 4.6
 
 
 def fakers(locales):
-    return {name for locale in locales for name in import_module(f"faker.providers.person.{locale}").Provider.first_names}
+    return {
+        name for locale in locales for name in import_module(f"faker.providers.person.{locale}").Provider.first_names
+    }
 
 
 def names_for(code):

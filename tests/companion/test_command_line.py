@@ -6,7 +6,7 @@ import pexpect
 import pytest
 
 from companion.settings import load_settings, settings_file
-from companion.table.seating import names_in
+from companion.table.names import names_in
 from companion.wording import Wording
 from tests.support.program import named, records, run, said
 

@@ -12,9 +12,16 @@ from companion.games.annaotto.move_phrases import CALLS
 from companion.games.annaotto.umpire import AnnaottoWord
 from companion.games.due_mazzi.host import Side
 from companion.games.kit.card_phrases import CardWord
+from companion.games.kit.host import HelpWord
+from companion.games.kit.running_out import StockWord
 from companion.games.kit.storytelling import StoryCommand
 from companion.games.pizza.shouts import PizzaWord
 from companion.games.ricorda.recital import Hitch, RicordaWord
+from companion.table.bedtime import ShelfWord
+from companion.table.comings import Coming
+from companion.table.house_rules import Rule
+from companion.table.interview import SetUpWord
+from companion.table.menu import MenuWord
 from companion.table.status import StatusCommand
 from companion.table.table import TableWord
 from companion.therapy import attempt
@@ -30,7 +37,19 @@ LISTS_OF_WORDS = {"words", "grammar", "annaotto_words", "braille"}
 # Read whole, as data.
 TABLES = {"grammar", "colours", "deck_columns", "designs", "specials", "key_names", "keys"}
 MEANINGS = [Word, Command, StatusCommand, TableWord, PageCommand, StoryCommand, CardWord, ExerciseWord]
-MEANINGS += [RicordaWord, PizzaWord, AnnaottoWord, Side]
+MEANINGS += [
+    RicordaWord,
+    PizzaWord,
+    AnnaottoWord,
+    Side,
+    HelpWord,
+    StockWord,
+    ShelfWord,
+    Coming,
+    Rule,
+    MenuWord,
+    SetUpWord,
+]
 WISHES = {"add_bot", "real_cards"} | {option.wish for game in GAMES.values() for option in game.options if option.wish}
 
 # Every section whose keys the code computes, with all that it can compute.
@@ -40,6 +59,7 @@ COMPUTED = {
     "recital": set(Hitch),
     "faults": set(get_args(judge.Status)) - {"verbatim", "reworded"},
     "statuses": set(get_args(judge.Status)),
+    "levels": set(get_args(judge.Level)),
     "verdicts": set(get_args(judge.Verdict)),
     "called": set(CALLS),
     "drew": set(get_args(Cause)) - {"deal"},
@@ -93,7 +113,7 @@ def keys_asked_for():
         if key not in ("html", "css", "json", "csv"):
             yield section, key
     yield from ((section, str(key)) for section, keys in COMPUTED.items() for key in keys)
-    yield from ((game.section, key) for game in GAMES.values() for key in ("names", "title", "rules", "how"))
+    yield from ((game.section, key) for game in GAMES.values() for key in ("names", "title", "rules", "how", "about"))
     yield from (
         ("page", key) for key in re.findall(r"\bwords\.(?!json|statuses|verdicts|key_names|colours)(\w+)", page_code())
     )
@@ -144,10 +164,10 @@ def test_no_key_is_unused():
 
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_no_two_commands_share_a_key_or_a_phrase(code):
-    always = "repeat help pause quit faster slower hush finished undo codes"
+    always = "repeat help pause quit faster slower hush finished undo codes hint changes"
     always += " whose_turn scores top_card counts describe history hand playable rules"
     wording = Wording(code)
-    for own in ("read_back correct overrule", "challenge explain chain my_sides"):
+    for own in ("read_story read_back correct overrule", "challenge explain chain my_sides"):
         commands = f"{always} {own}".split()
         sounds = [wording.language.sound_of(phrase) for command in commands for phrase in wording.ways(command)]
         assert len({wording.section("keys")[command] for command in commands}) == len(commands)

@@ -10,7 +10,8 @@ from companion.dialogue.floor.step import Step
 from companion.dialogue.inputs import Key, Recorded, Stamp, Tap, Typed
 from companion.dialogue.meanings import Command, Word
 from companion.dialogue.prompts import Answer, Claim, Dictate, Manner, Race
-from companion.dialogue.replies import Commanded, TooLong, Unclear
+from companion.dialogue.reading import Remark
+from companion.dialogue.replies import Commanded, Source, TooLong, Unclear
 from companion.dialogue.understanding import Meaning, Sense
 
 LONGEST_TEXT = 20_000
@@ -76,9 +77,9 @@ def _on_sense(step: Step, sense: Sense | None, claims: list[Claim[Any]], stamp: 
         listening.heard = listening.heard or sense
         _claim(step, claims, stamp)
     elif sense.meaning:
-        if sense.speech:
+        if sense.speech or sense.utterance:
             listening.heard = sense
-        _press(step, sense.meaning, stamp, sense.words)
+        _press(step, sense.meaning, stamp, sense)
     elif isinstance(prompt, Dictate):
         # A whole line is the turn as its player means it, in place of whatever the microphone has caught meanwhile.
         listening.heard = sense
@@ -86,13 +87,13 @@ def _on_sense(step: Step, sense: Sense | None, claims: list[Claim[Any]], stamp: 
         step.end_with(None, stamp.source, sense.words, stamp.seat)
     elif prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL):
         _hush(step)
-        step.end(Unclear(stamp.source))
+        step.end(Unclear(stamp.source, sense.guess), sense.words, stamp.source is Source.RECORDING)
     elif prompt.manner is Manner.AMBIENT and not isinstance(prompt, Race):
         step.end_by_time()
 
 
-def _press(step: Step, meaning: Meaning | None, stamp: Stamp, words: str = "") -> None:
-    listening, is_race = step.listening, isinstance(step.prompt, Race)
+def _press(step: Step, meaning: Meaning | None, stamp: Stamp, sense: Sense | None = None) -> None:
+    listening, is_race, words = step.listening, isinstance(step.prompt, Race), sense.words if sense else ""
     if is_race and isinstance(meaning, Answer):
         _claim(step, [Claim(meaning.value, stamp.time - step.race_start)], stamp)
         return
@@ -103,14 +104,15 @@ def _press(step: Step, meaning: Meaning | None, stamp: Stamp, words: str = "") -
     only_hushes = meaning is None or (meaning is Command.HUSH and not words)
     if is_race and (only_hushes or meaning is Word.FINISHED):
         return  # cutting the voice short would start the race
-    _hush(step)
+    if meaning is not Remark.ASIDE:
+        _hush(step)
     if meaning is None or only_hushes:
         return
     # It waits for the phrase under way to be decoded, so that no word is lost.
     if listening.is_speaking and isinstance(step.prompt, Dictate | Race) and meaning is not Command.QUIT:
-        listening.pressed = Pressed(meaning, stamp.source, stamp.seat, words)
+        listening.pressed = Pressed(meaning, stamp.source, stamp.seat, words, sense)
         return
-    step.end_with(meaning, stamp.source, words or (listening.heard or Sense()).speech, stamp.seat)
+    step.end_with(meaning, stamp.source, words or (listening.heard or Sense()).speech, stamp.seat, sense)
 
 
 def _claim(step: Step, claims: list[Claim[Any]], stamp: Stamp) -> None:

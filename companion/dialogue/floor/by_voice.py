@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from companion.dialogue.floor import over_voice, timing
-from companion.dialogue.floor.effects import Listen
+from companion.dialogue.floor.effects import LetGo, Listen
 from companion.dialogue.floor.state import Timer
 from companion.dialogue.floor.step import Step
 from companion.dialogue.prompts import Answer, Dictate, Manner, Race
+from companion.dialogue.reading import Remark
 from companion.dialogue.replies import Source, Unclear
 from companion.dialogue.understanding import Sense
 from speech.listener import Paused
@@ -28,17 +29,19 @@ def on_pause(step: Step, pause: Paused) -> None:
         listening.called = tuple(step.question.claims_in(pause.utterance, step.race_start))
     if over_voice.is_over_voice(step):
         sense = over_voice.sense_of(step, pause.utterance, sense)
-        if sense.meaning or (isinstance(prompt, Dictate) and sense.words):
+        if sense.meaning is not Remark.ASIDE and (sense.meaning or (isinstance(prompt, Dictate) and sense.words)):
             over_voice.give_way(step, pause.since)
         else:
-            sense = Sense()
+            sense = _let_go(step, sense)
             step.set_timer(Timer.TAKE_UP, pause.since + timing.TAKE_UP_S)
+    elif sense.meaning is Remark.ASIDE and not isinstance(prompt, Dictate):
+        sense = _let_go(step, sense)
     elif listening.ear_opened is not None and isinstance(prompt, Dictate):
         step.set_timer(Timer.REMIND, pause.since + timing.REMIND_S)
     if _matters(step, sense):
         listening.heard = sense
     if pressed := listening.pressed:
-        step.end_with(pressed.meaning, pressed.source, pressed.words or sense.speech, pressed.seat)
+        step.end_with(pressed.meaning, pressed.source, pressed.words or sense.speech, pressed.seat, pressed.sense)
         return
     silence = _silence_needed(step)
     if silence is None:
@@ -65,15 +68,21 @@ def on_dismissed(step: Step) -> None:
 def end_turn(step: Step) -> None:
     sense = step.listening.heard or Sense()
     if pressed := step.listening.pressed:
-        step.end_with(pressed.meaning, pressed.source, pressed.words, pressed.seat)
+        step.end_with(pressed.meaning, pressed.source, pressed.words, pressed.seat, pressed.sense)
     elif isinstance(step.prompt, Race) and not _is_command(sense):
         step.end_by_time()
     elif sense.meaning or isinstance(step.prompt, Dictate):
-        step.end_with(sense.meaning, Source.MICROPHONE, sense.words)
+        step.end_with(sense.meaning, Source.MICROPHONE, sense.words, sense=sense)
     elif step.prompt.manner is Manner.REQUIRED or sense.guess:
-        step.end(Unclear(Source.MICROPHONE, sense.guess))
+        step.end(Unclear(Source.MICROPHONE, sense.guess), sense.words, spoken=True)
     else:
         step.end_by_time()
+
+
+def _let_go(step: Step, sense: Sense) -> Sense:
+    if sense.meaning is Remark.ASIDE:
+        step.effects.append(LetGo(sense.words))
+    return Sense()
 
 
 def _matters(step: Step, sense: Sense) -> bool:
@@ -96,8 +105,9 @@ def _silence_needed(step: Step) -> float | None:
     if sense is None:
         return None
     if isinstance(prompt, Dictate):
-        return timing.closing_silence(prompt, sense, step.listening.kept.speech, step.circumstances)
-    return 0.0
+        language = step.question.wording.language
+        return timing.closing_silence(language, prompt, sense, step.listening.kept.speech, step.circumstances)
+    return timing.AFTER_COMMAND_S if sense.reading else 0.0
 
 
 def _go_on_waiting(step: Step, pause: Paused) -> None:

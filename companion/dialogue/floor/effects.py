@@ -89,6 +89,13 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class LetGo:
+    """Words that were meant for somebody else. The question stays as it is."""
+
+    words: str
+
+
+@dataclass(frozen=True)
 class Aside:
     commanded: Commanded
 
@@ -102,4 +109,4 @@ class Done:
 
 
 VoiceEffect = AwaitQuiet | AwaitLastLine | Sound | Hold | Release | GiveWay | Remind | Hush
-Effect = Show | Announce | Invite | Listen | StopListening | VoiceEffect | Notice | Aside | Done
+Effect = Show | Announce | Invite | Listen | StopListening | VoiceEffect | Notice | LetGo | Aside | Done

@@ -32,7 +32,8 @@ def advance(floor: Floor, item: Input | Ask | Spoke | Tick, now: float) -> tuple
     if isinstance(item, Ask):
         awaits_push = item.circumstances.push_to_talk and item.circumstances.has_ear
         floor = replace(floor, circumstances=item.circumstances, session=floor.session + 1)
-        step = Step(floor, Listening(item.question, item.kept, awaits_push, first_session=floor.session), now)
+        listening = Listening(item.question, item.kept, awaits_push, item.is_quiet, first_session=floor.session)
+        step = Step(floor, listening, now)
         step.effects.append(Show(item.question, is_open=not isinstance(step.prompt, Race)))
         _await_quiet(step)
         return step.floor, step.effects
@@ -83,7 +84,7 @@ def _take(step: Step, item: Input | Tick) -> None:
 
 def _await_quiet(step: Step) -> None:
     floor, circumstances = step.floor, step.circumstances
-    is_unannounced = step.prompt.manner is Manner.UNANNOUNCED
+    is_unannounced = step.prompt.manner is Manner.UNANNOUNCED or step.listening.is_quiet
     has_tone = not is_unannounced and not isinstance(step.prompt, Race) and not step.listening.awaits_push
     if has_tone and circumstances.has_speaker and circumstances.has_ear:
         step.effects += [StopListening(), Sound("listening")]

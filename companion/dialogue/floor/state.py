@@ -37,6 +37,7 @@ class Ask:
     question: Question
     circumstances: Circumstances
     kept: Kept
+    is_quiet: bool = False  # it is put again after an aside, with no tone
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Pressed:
     source: Source
     seat: int | None = None
     words: str = ""  # if it was typed
+    sense: Sense | None = None  # of those words
 
 
 @dataclass
@@ -74,6 +76,7 @@ class Listening:
     question: Question
     kept: Kept
     awaits_push: bool
+    is_quiet: bool = False
     opened: float | None = None  # None until the loudspeaker is quiet
     ear_opened: float | None = None  # if that was before then
     asked: float | None = None  # when the last line began to be heard

@@ -3,11 +3,24 @@
 from dataclasses import replace
 from typing import Any
 
-from companion.dialogue.floor.effects import Done, Effect
+from companion.dialogue.floor.effects import Done, Effect, LetGo
 from companion.dialogue.floor.state import Floor, Kept, Listening, Timer
 from companion.dialogue.meanings import Word
 from companion.dialogue.prompts import Answer, Claim, Manner, Race
-from companion.dialogue.replies import Blank, Chose, Commanded, Interruption, Raced, Reply, Said, Silence, Source
+from companion.dialogue.reading import Remark
+from companion.dialogue.replies import (
+    Blank,
+    Chose,
+    Commanded,
+    Interruption,
+    Overheard,
+    Raced,
+    Reply,
+    Said,
+    Silence,
+    Source,
+    Unclear,
+)
 from companion.dialogue.understanding import Meaning, Sense
 
 
@@ -57,23 +70,34 @@ class Step:
         self.effects.append(Done(outcome, kept, words, spoken))
         self.floor.listening = None
 
-    def end_with(self, meaning: Meaning | None, source: Source, words: str, seat: int | None = None) -> None:
-        """With no meaning, the turn's free speech is the reply."""
-        heard = self.listening.heard
+    def end_with(
+        self, meaning: Meaning | None, source: Source, words: str, seat: int | None = None, sense: Sense | None = None
+    ) -> None:
+        """With no meaning, the turn's free speech is the reply. `sense` is that of the words, if they gave it."""
+        heard, reading = self.listening.heard, sense.reading if sense else None
         was_spoken = heard is not None and heard.utterance is not None
         said = self.said(source)
         if was_spoken and source is not Source.RECORDING:
             said = replace(said, source=Source.MICROPHONE)
         spoken = was_spoken or source in (Source.MICROPHONE, Source.RECORDING)
+        is_sure = reading is None or reading.is_sure
         if isinstance(meaning, Answer):
             began = heard.began if heard and source is Source.MICROPHONE else None
-            self.end(Chose(meaning.value, said, seat, began or self.now), words, spoken)
-        elif meaning is None and said.text:
-            self.end(said, said.text.removeprefix(said.earlier).strip(), spoken)
+            self.end(Chose(meaning.value, said, seat, began or self.now, is_sure, words), words, spoken)
+        elif isinstance(meaning, Remark) and self.prompt.manner is Manner.UNANNOUNCED:
+            self.effects.append(LetGo(words))
+            self.end_by_time()
+        elif meaning is Remark.ASIDE:
+            self.end(Overheard(), words, spoken)
+        elif meaning is Remark.UNCLEAR and reading:
+            speech = replace(said, text=f"{said.text} {words}".strip()) if reading.may_be_speech else None
+            self.end(Unclear(source, reading.guess, speech), words, spoken)
         elif meaning is not None and meaning is not Word.FINISHED:
-            self.end(Commanded(meaning, source, words, seat))
+            request = sense.request if sense and sense.request else words
+            self.end(Commanded(meaning, source, request, seat, is_sure), words, spoken)
         elif said.text:
-            self.end(replace(said, finished=True), said.text.removeprefix(said.earlier).strip(), spoken)
+            finished = said.finished or meaning is Word.FINISHED
+            self.end(replace(said, finished=finished), heard.words if heard else words, spoken)
         else:
             self.end_unanswered()
 

@@ -1,13 +1,17 @@
 """How long the floor waits, and why."""
 
 from companion.dialogue.floor.state import Circumstances
+from companion.dialogue.meanings import Command
 from companion.dialogue.prompts import Dictate
 from companion.dialogue.understanding import Sense
+from speech.language.language import Language
+from speech.turn_ending import hangs
 
 ECHO_TAIL_S = 0.17  # after the tone, which itself covers most of the voice's echo
 AFTER_UTTERANCE_S = 0.25
 LONGEST_REACH_BACK_S = 1.5  # an unannounced question takes speech that began this long before it
 AFTER_COMMAND_S = 0.6  # "pausa" may yet turn out to be the first word of a story
+AFTER_REMARK_S, AFTER_HALF_A_REMARK_S = 1.2, 3.0  # and so may what reads like a request or an aside
 AFTER_CALL_S, AFTER_KEY_S = 0.5, 0.4  # in a race, another player may follow
 FOR_NEXT_PHRASE_S = 3.0  # when it has begun already, and is still to be decoded
 AFTER_CHATTER_S = 0.5  # a time limit never runs out straight after somebody's words
@@ -20,10 +24,15 @@ LONGEST_TURN_S = 900.0
 LONGEST_SESSION_S = 60.0  # then listening for calls starts afresh at a pause, so that nothing piles up
 
 
-def closing_silence(prompt: Dictate[object], sense: Sense, earlier: str, circumstances: Circumstances) -> float:
+def closing_silence(
+    language: Language, prompt: Dictate[object], sense: Sense, earlier: str, circumstances: Circumstances
+) -> float:
     patience = circumstances.patience
     if sense.finished:
         return 0.0
+    if sense.reading:
+        is_unfinished = hangs(language, sense.words) and sense.meaning is not Command.WAIT
+        return (AFTER_HALF_A_REMARK_S if is_unfinished else AFTER_REMARK_S) * patience
     if sense.meaning:
         return AFTER_COMMAND_S * patience
     return max(prompt.closing_silence(f"{earlier} {sense.speech}".strip()) * patience, circumstances.least_silence)

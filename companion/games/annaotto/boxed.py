@@ -4,8 +4,9 @@ from enum import StrEnum
 
 from companion.dialogue import events
 from companion.dialogue.conversation import After, Handler, Request
-from companion.dialogue.prompts import Choose, Dictate, Manner
-from companion.games.annaotto.move_phrases import CALLS
+from companion.dialogue.intents import Intent
+from companion.dialogue.prompts import Choose, Dictate, Manner, Wanted
+from companion.games.annaotto.move_phrases import A_MOVE, CALLS
 from companion.games.annaotto.umpire import AnnaottoWord, Umpire
 from companion.games.kit.host import Host
 from companion.games.kit.stage import Stage
@@ -72,9 +73,10 @@ class BoxedHost(Host[Boxed]):
         return After.ASK_AGAIN
 
     async def _work_out_chain(self, _: Request) -> After:
-        stage = self.stage
+        stage, phrases = self.stage, self._umpire.phrases
+        wanted = Wanted((Intent.CARD,), lambda text: A_MOVE if phrases.chain_in(text) else 0, is_story=False)
         said = await self.talk.hear(
-            Dictate(question=stage.line("which_chain"), closing_silence=lambda _: AFTER_A_CARD_S)
+            Dictate(question=stage.line("which_chain"), closing_silence=lambda _: AFTER_A_CARD_S, wanted=wanted)
         )
         chain = self._umpire.phrases.chain_in(said.text)
         if not chain or (chain.pluses and (chain.annas or chain.ottos)):

@@ -127,7 +127,13 @@ class DealtHost(Host[Annaotto]):
         else:
             line = stage.line("turn_on", name=name, card=self._label(state.top))
         self.talk.speak(line, essential=True)
-        own = list(dict.fromkeys(self._hearing.label(move) for move in state.playable(seat) if move.owner == seat))
-        stage.hands.offer(
-            seat, stage.line("playable", cards=own[:MOST_OFFERED]) if own else stage.line("none_of_yours")
-        )
+        stage.hands.offer(seat, self._moves_line(seat))
+
+    def _moves_line(self, seat: Seat) -> str:
+        """The player's own cards come first."""
+        playable = sorted(self.state.playable(seat), key=lambda move: move.owner != seat)
+        labels = list(dict.fromkeys(map(self._hearing.label, playable)))
+        if not labels:
+            return self.stage.line("nothing_fits")
+        key = "some_moves" if len(labels) > MOST_OFFERED else "moves"
+        return self.stage.line(key, count=len(labels), cards=labels[:MOST_OFFERED])

@@ -21,7 +21,9 @@ class FaceLabels:
         forms = self._wording.section("colours")[card.colour]
         colour = forms[1] if card.design in self._wording.section("annaotto_words")["feminine"] else forms[0]
         plain = self._wording.line("annaotto.face", design=self._designs[card.design][0], colour=colour)
-        return f"{self._specials[card.special][0]} {plain}" if card.special else plain
+        if not card.special:
+            return plain
+        return self._wording.line("annaotto.special_face", special=self._specials[card.special][0], face=plain)
 
     def look(self, card: Face) -> Look:
         about = self._wording.line(f"special_effects.{card.special}" if card.special else "annaotto.plain_card")

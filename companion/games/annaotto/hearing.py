@@ -154,6 +154,7 @@ class Hearing:
             help=self._how(),
             closing_silence=silence,
             hints=tuple(hints),
+            wanted=self._phrases.wanted(),
             privacy=Privacy.PRIVATE if self._stage.hands.secret else Privacy.PUBLIC,
         )
         return await self._talk.hear_or_choose(prompt)

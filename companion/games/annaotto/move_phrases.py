@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
+from companion.dialogue.intents import Intent
 from companion.dialogue.lexicon import Lexicon, Token
+from companion.dialogue.prompts import Wanted
 from companion.wording import Wording
 from rules.annaotto.faces import ANNA, COLOURS, DESIGNS, OTTO, SPECIALS, TUTTI, WILD, Chain, Face
 from rules.annaotto.game import Annaotto
@@ -13,6 +15,8 @@ from rules.annaotto.moves import Discard
 from rules.contract import Seat
 
 CALLS = (ANNA, OTTO, TUTTI)
+MOST_OTHER_WORDS = 4  # around a face that is described in full
+A_MOVE, MAYBE_A_MOVE, NO_MOVE = 12.0, 3.0, -2.0  # log odds
 
 
 @dataclass(frozen=True)
@@ -75,13 +79,26 @@ class MovePhrases:
         )
         self._lexicon = Lexicon[Meant](self._language, *tables)
 
+    def wanted(self) -> Wanted:
+        def fit(text: str) -> float:
+            tokens = self._tokens(text)
+            if self.read(text) == Mention():
+                return NO_MOVE
+            return MAYBE_A_MOVE if any(map(self._lexicon.says_something, tokens)) else A_MOVE
+
+        def about(text: str) -> dict[str, object]:
+            return {"as": "unclear"} if self.read(text) == Mention() else {}
+
+        return Wanted((Intent.CARD, Intent.STORY), fit, about, is_story=False)
+
     def read(self, text: str) -> Mention:
         """Chatter gives an empty Mention, even when it holds one of the game's words."""
-        tokens = self._tokens(text)
+        tokens = self._after_change_of_mind(self._tokens(text))
         strangers = sum(self._lexicon.says_something(token) for token in tokens)
         described = sum(token.meaning in (*COLOURS, *DESIGNS) for token in tokens)
+        is_a_move = strangers <= described // 2 or (described >= 2 and strangers <= MOST_OTHER_WORDS)
         said = Mention()
-        for meaning in (token.meaning for token in tokens if token.meaning and strangers <= described // 2):
+        for meaning in (token.meaning for token in tokens if token.meaning and is_a_move):
             if isinstance(meaning, _Owner):
                 said = replace(said, owner=meaning.seat)
             elif meaning in (*COLOURS, *DESIGNS):
@@ -112,6 +129,17 @@ class MovePhrases:
                         chain = chain.extended(special)
             times = self._numbers.get(token.words[0].plain, 1)
         return chain
+
+    def _after_change_of_mind(self, tokens: list[Token[Meant]]) -> list[Token[Meant]]:
+        """ "Stella rossa, no, anzi, luna blu"."""
+        designs = [token for token in tokens if token.meaning in DESIGNS]
+        kept = self._lexicon.settled_on(tokens, designs)
+        if not kept or kept[0] is designs[0]:
+            return tokens
+        start = tokens.index(kept[0])
+        while start and tokens[start - 1].meaning:
+            start -= 1
+        return tokens[start:]
 
     def _tokens(self, text: str) -> list[Token[Meant]]:
         tokens = self._lexicon.tokens(text)

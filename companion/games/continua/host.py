@@ -33,6 +33,9 @@ class ContinuaHost(Host[Continua]):
     def playable_line(self, seat: Seat) -> str:
         return self._play.playable_line(seat)
 
+    def card_to_tell(self, seat: Seat) -> Card | None:
+        return self._play.card_to_tell(seat)
+
     def line_for(self, event: Event) -> str:
         match event:
             case Laid():

@@ -2,9 +2,11 @@
 
 from enum import StrEnum, auto
 
+from companion.dialogue.conversation import Handler
 from companion.dialogue.prompts import Choose
 from companion.games.kit.cards import Cards, needs_naming
 from companion.games.kit.host import Host
+from companion.games.kit.running_out import running_out
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker, bot_piece
 from companion.games.kit.storytelling import Storytelling
@@ -33,6 +35,12 @@ class DueMazziHost(Host[DueMazzi]):
             await self._name(seat)
         else:
             await self._tell(seat, drawn)
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {**super().commands(), **running_out(self.stage)}
+
+    def card_to_tell(self, seat: Seat) -> Card | None:
+        return self.state.drawn
 
     def line_for(self, event: Event) -> str:
         match event:

@@ -1,14 +1,25 @@
 """Learning from a player what a joker or a piece of cardboard is."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from companion.dialogue.prompts import Dictate
-from companion.games.kit.card_phrases import LONGEST_NAME, Saying
+from companion.decks.learnt import pictures_of
+from companion.dialogue.intents import Intent
+from companion.dialogue.prompts import Dictate, Wanted
+from companion.games.kit.card_phrases import LONGEST_NAME, CardWord, Saying
 from companion.games.kit.labels import PictureLabels
 from companion.games.kit.stage import Stage
-from rules.cards import JOKER, RED, UNKNOWN, Card
-from rules.contract import Seat
+from rules.cards import JOKER, RED, UNKNOWN, Card, Laid, Named
+from rules.contract import Event, Illegal, Seat
 from speech.turn_ending import closing_silence, hangs, naming_silence
+
+# Log odds that such words are a move.
+JUST_A_NAME, NAMES_A_HELD_CARD, NAMES_A_CARD, NAMES_NO_CARD = 5.0, 1.5, 0.5, -1.5
+
+
+def cards_named(events: Iterable[Event]) -> list[Card]:
+    cards = [event.card for event in events if isinstance(event, Named | Laid)]
+    return [card for card in cards if card.name and not card.joker]
 
 
 def needs_naming(card: Card | None) -> bool:
@@ -20,7 +31,7 @@ class Cards:
         assert isinstance(stage.labels, PictureLabels)
         self._stage, self._talk, self._wording, self._setup = stage, stage.talk, stage.wording, stage.setup
         self.called, self.in_colour, self.look = stage.labels.called, stage.labels.in_colour, stage.labels.look
-        self.read = stage.labels.phrases.read
+        self.read, self.pictures_in = stage.labels.phrases.read, stage.labels.phrases.pictures_in
 
     def silence_after(self, text: str) -> float:
         """For a reply that may name a card, tell a story, or both."""
@@ -29,13 +40,46 @@ class Cards:
             return naming_silence(complete=bool(saying.colour or (saying.pictures and not saying.joker)))
         return closing_silence(language, saying.story, on_topic=bool(saying.pictures))
 
-    async def ask_about(self, question: str, seat: Seat) -> Saying:
-        prompt = Dictate[None](question=question, turn=self._stage.turn_of(seat), closing_silence=self.silence_after)
-        return self.read((await self._talk.hear(prompt)).text, asked_for_name=True)
+    def wanted_card(self, asked_for_name: bool, held: Collection[Card] = ()) -> Wanted:
+        """A reply that names a card, tells a story, or both."""
 
-    async def declared(self, saying: Saying, seat: Seat, joker: bool, colour: str | None = None) -> Card:
-        """The joker or the cardboard that a player means. `colour` stands in if they give none; None asks for it."""
-        if not joker and not saying.pictures and not saying.subject:
+        def fit(text: str) -> float:
+            saying = self.read(text, asked_for_name)
+            named = {picture.card for picture in saying.pictures} | ({JOKER} if saying.joker else set())
+            if (asked_for_name or self._setup.real) and not saying.story and (saying.subject or saying.colour or named):
+                return JUST_A_NAME if named or saying.colour or asked_for_name else NAMES_A_CARD
+            if named:
+                return NAMES_A_HELD_CARD if named & set(held) else NAMES_A_CARD
+            return NAMES_NO_CARD if held else 0
+
+        def about(text: str) -> dict[str, object]:
+            saying = self.read(text, asked_for_name)
+            names = [p.name for p in saying.pictures if p.card in held] or [p.name for p in saying.pictures]
+            if saying.joker:
+                names = self._wording.ways(CardWord.JOKER)[:1]
+            elif not names and (asked_for_name or self._setup.real) and saying.subject:
+                names = [saying.subject]
+            kind = "story" if saying.story else "card" if len(names) == 1 or saying.colour else "unclear"
+            return {"as": kind, "card": names[0]} if len(names) == 1 else {"as": kind}
+
+        return Wanted((Intent.STORY, Intent.CARD), fit, about)
+
+    async def ask_about(self, question: str, seat: Seat | None) -> Saying:
+        return self.read(await self.hear_about(question, seat), asked_for_name=True)
+
+    async def hear_about(self, question: str, seat: Seat | None) -> str:
+        turn = None if seat is None else self._stage.turn_of(seat)
+        wanted = self.wanted_card(asked_for_name=True)
+        prompt = Dictate[None](question=question, turn=turn, closing_silence=self.silence_after, wanted=wanted)
+        return (await self._talk.hear(prompt)).text
+
+    async def declared(self, saying: Saying, seat: Seat | None, joker: bool, colour: str | None = None) -> Card:
+        """The joker or the cardboard that a player means. `colour` stands in if they give none; None asks for it.
+
+        Cardboard's name is asked for only as the quickest way to its colour.
+        """
+        is_nameless = not joker and not saying.pictures and not saying.subject
+        if is_nameless and colour is None and not saying.colour and not self._setup.unknown_deck_size:
             saying = await self.ask_about(self._wording.line("cards.which_is_it"), seat)
             joker = saying.joker
         name, colour = saying.subject, saying.colour or colour
@@ -44,14 +88,26 @@ class Cards:
             name, colour = more.subject or more.story[:LONGEST_NAME], more.colour or colour
         if not joker and saying.pictures:
             name = name or saying.pictures[0].name
-            if not self._setup.unknown_deck_size:
+            if self._setup.knows_colours:
                 name, colour = saying.pictures[0].name, saying.colour or saying.pictures[0].colour
+                self._refuse_if_played(name)
+        if not joker and not colour:
+            colour = self._colour_learnt(name) or colour
         if colour is None:
             colour = await self._colour_from(seat)
-        fallback = self._wording.line("cards.joker") if joker else saying.story[:LONGEST_NAME]
-        return Card(name or fallback, colour, joker)
+        return Card(name or (self._wording.line("cards.joker") if joker else ""), colour, joker)
 
-    async def _colour_from(self, seat: Seat) -> str:
+    def _refuse_if_played(self, name: str) -> None:
+        played = [card for card in cards_named(self._stage.history.events(this_game_only=True)) if card.name == name]
+        if played and not self._setup.unknown_deck_size:
+            raise Illegal("already_played", card=self.called(played[0]))
+
+    def _colour_learnt(self, name: str) -> str:
+        learnt = pictures_of(cards_named(self._stage.history.events()), self._wording)
+        wanted = pictures_of([Card(name, RED)], self._wording)
+        return next((picture.colour for picture in learnt if [picture.name] == [one.name for one in wanted]), "")
+
+    async def _colour_from(self, seat: Seat | None) -> str:
         colours = self._setup.deck.colours
         if not self._talk.asks and not self._setup.real:
             return colours[0]

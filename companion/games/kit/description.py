@@ -9,7 +9,7 @@ from companion.games.kit.host import Host
 from companion.games.kit.labels import Labels
 from companion.games.kit.options import Option
 from companion.games.kit.stage import Stage
-from companion.saving.rulebook import Start
+from companion.saving.rulebook import Adapt, Start
 from companion.saving.setup import Setup
 from companion.wording import Catalogue, Wording, read_catalogue
 from rules.contract import Action
@@ -25,12 +25,18 @@ class Game:
     actions: Sequence[type[Action]]
     labels: Callable[[Setup, Wording], Labels[Any]]
     host: Callable[[Stage[Any]], Host[Any]]
-    # For a language's code. Its own section has at least `names`, `title`, `rules` and `how`.
+    # For a language's code. Its own section has at least `names`, `title`, `rules` and `how`, and perhaps `about`.
     wording: Callable[[str], Catalogue]
     cards_a_player: int = 0  # the fewest that a deck must have
     has_own_deck: bool = False
     has_hands: bool = False
     has_points: bool = False
+    leaves_points_to_players: Callable[[Setup], bool] = lambda _: False
+    # Without it, a bot takes over a leaver's seat and a newcomer waits for the next deal.
+    adapt: Adapt | None = None
+
+    def counts_points(self, setup: Setup) -> bool:
+        return self.has_points and not self.leaves_points_to_players(setup)
 
     @property
     def section(self) -> str:

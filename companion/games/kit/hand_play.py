@@ -11,7 +11,7 @@ from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker, bot_piece
 from companion.games.kit.storytelling import Storytelling
-from rules.cards import JOKER, Card, Laid, Lay
+from rules.cards import JOKER, UNKNOWN, Card, Laid, Lay
 from rules.contract import Action, Pass, Seat
 from rules.story import Tell
 
@@ -58,7 +58,7 @@ class HandPlay:
         held = [] if self._setup.real else self._rules.playable(seat)
         buttons = {card: Button(self._rules.label(card), seat, card=self._cards.look(card)) for card in held}
         answers: list[Answer[Pick]] = [
-            Answer(card, f"card:{card.name}", joker_ways if card == JOKER else (), buttons.get(card))
+            Answer(card, f"card:{card.name}", joker_ways if card == JOKER else (), buttons.get(card), {"as": "card"})
             for card in dict.fromkeys([*held, JOKER])
         ]
         (passing,) = self._talk.answers(Word.PASS, seat=None if self._setup.real else seat)
@@ -80,7 +80,14 @@ class HandPlay:
                 self._stage.play(*actions)
                 return
             reply = await self._ask(seat, self._stage.wording.line("story.which_card"))
+        if isinstance(reply, Chose) and not reply.is_sure and not await self._talk.check("story.do_you_pass"):
+            return
         self._stage.play(Pass(seat))
+
+    def card_to_tell(self, seat: Seat) -> Card | None:
+        laid: Card | None = self._stage.state.laid
+        held = [card for card in self._rules.playable(seat) if card.name]
+        return laid or (self._stage.chance().choice(held) if held else UNKNOWN)
 
     async def tell(self, seat: Seat, card: Card) -> None:
         opens = not self._stage.state.story
@@ -109,6 +116,7 @@ class HandPlay:
             help=self._stage.line("how"),
             closing_silence=self._cards.silence_after,
             privacy=Privacy.PRIVATE if self._stage.hands.secret else Privacy.PUBLIC,
+            wanted=self._cards.wanted_card(asked_for_name=False, held=hand),
             hints=tuple(card.name or self._cards.called(card) for card in hand),
         )
         return await self._talk.hear_or_choose(prompt)
@@ -125,7 +133,7 @@ class HandPlay:
         hand = self._stage.state.hands[seat]
         if saying.joker and not self._setup.real and JOKER not in hand:
             return Card("", self._setup.deck.colours[0], joker=True)  # for the rules to refuse
-        if saying.joker or (self._setup.real and (saying.pictures or saying.subject)):
+        if saying.joker or (self._setup.real and (saying.pictures or saying.subject or saying.story or saying.colour)):
             return await self._cards.declared(saying, seat, saying.joker, self._rules.colour_for(seat))
         named = [picture.card for picture in saying.pictures]
         fitting = [card for card in named if card in self._rules.playable(seat)]

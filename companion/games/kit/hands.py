@@ -1,16 +1,18 @@
 """Tells a player about their own cards without the others learning them, when there is a way to."""
 
+from typing import Any
+
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.meanings import Word
 from companion.dialogue.prompts import Choose
 from companion.games.kit.options import OPEN_HANDS
-from companion.saving.setup import Setup
+from companion.saving.history import History
 from rules.contract import Seat
 
 
 class Hands:
-    def __init__(self, talk: Conversation, setup: Setup) -> None:
-        self._talk, self._channels, self._setup = talk, talk.channels, setup
+    def __init__(self, talk: Conversation, history: History[Any]) -> None:
+        self._talk, self._channels, self._history, setup = talk, talk.channels, history, history.setup
         self._on_screen = False
         # Alone with bots there is nobody to hide from.
         shared = sum(not player.bot for player in setup.players) > 1 and (
@@ -42,7 +44,7 @@ class Hands:
             channels.screen.show_privately(text)
             self._on_screen = True
         elif channels.pages:
-            self._talk.say("hands.join_first", name=self._setup.players[seat].name)
+            self._talk.say("hands.join_first", name=self._history.setup.players[seat].name)
 
     def offer(self, seat: Seat, text: str) -> None:
         """Like `tell`, but unasked: a shared screen or headphones wait until that player presses a key."""
@@ -53,7 +55,9 @@ class Hands:
         """For cards that a player must see before play can go on."""
         if self.is_shared_by(seat):
             self.hide()
-            await self._wait(self._talk.wording.line("hands.come_and_look", name=self._setup.players[seat].name))
+            await self._wait(
+                self._talk.wording.line("hands.come_and_look", name=self._history.setup.players[seat].name)
+            )
         self.tell(seat, text)
 
     async def take_back(self, seat: Seat) -> None:

@@ -1,21 +1,31 @@
 """What the table asks of a game's host. A host turns replies into actions and events into lines; it holds no state."""
 
 from abc import ABC, abstractmethod
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Generic
 
-from companion.dialogue.conversation import Handler
+from companion.dialogue.conversation import Handler, Request
+from companion.dialogue.meanings import Command
 from companion.games.kit.stage import Stage
-from companion.games.kit.storytelling import Storytelling
+from companion.games.kit.storytelling import StoryCommand, Storytelling
 from companion.saving.history import GameState
-from rules.cards import Captured
+from companion.saving.setup import Setup
+from rules.cards import Captured, Card
 from rules.contract import Event, GameOver, Passed, Reshuffled, Seat
+
+
+class HelpWord(StrEnum):
+    HINT = auto()
 
 
 class Host(ABC, Generic[GameState]):
     def __init__(self, stage: Stage[GameState]) -> None:
-        self.stage, self.talk, self.setup, self.wording = stage, stage.talk, stage.setup, stage.wording
+        self.stage, self.talk, self.wording = stage, stage.talk, stage.wording
         self.story: Storytelling | None = None  # in a game that has one
+
+    @property
+    def setup(self) -> Setup:
+        return self.stage.setup
 
     @property
     def state(self) -> GameState:
@@ -27,6 +37,24 @@ class Host(ABC, Generic[GameState]):
 
     def commands(self) -> dict[StrEnum, Handler]:
         return self.story.commands() if self.story else {}
+
+    async def hint(self, request: Request) -> None:
+        """For a player who is stuck."""
+        seat = request.question.prompt.seat
+        if self.story and seat is not None and (card := self.card_to_tell(seat)):
+            self.story.give_idea(seat, card)
+        elif seat is not None and not self.setup.real:
+            self.stage.hands.tell(seat, self.playable_line(seat))
+        else:
+            self.stage.say("how")
+
+    def suggestions(self) -> tuple[StrEnum, ...]:
+        """The three things that spoken help offers."""
+        return (HelpWord.HINT, StoryCommand.READ_STORY if self.story else Command.REPEAT, Command.PAUSE)
+
+    def card_to_tell(self, seat: Seat) -> Card | None:
+        """The one that this player's piece of story is to be about, or might be."""
+        return None
 
     def shows_scores(self) -> bool:
         """In a game without points."""

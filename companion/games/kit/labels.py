@@ -6,7 +6,7 @@ from companion.dialogue.scenes import Look
 from companion.games.kit.card_phrases import CardPhrases
 from companion.saving.setup import Setup
 from companion.wording import Wording
-from rules.cards import RED, Card
+from rules.cards import JOKER, RED, Card
 
 Item = TypeVar("Item")
 
@@ -48,7 +48,8 @@ class PictureLabels:
         return Look(self.called(card), card.colour, picture.emoji, picture.image, about, badge)
 
     def card_named(self, text: str) -> Card | None:
-        return next((picture.card for picture in self.phrases.read(text).pictures), None)
+        named = next((picture.card for picture in self.phrases.pictures_in(text)), None)
+        return named or (JOKER if self.phrases.names_a_joker(text) else None)
 
     def questions(self) -> list[str]:
         return [self._wording.line("cards.describe", card=picture.with_article) for picture in self._deck.pictures]

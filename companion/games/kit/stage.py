@@ -11,6 +11,7 @@ from companion.dialogue.prompts import Answer, Button, Choose, Turn
 from companion.games.kit.hands import Hands
 from companion.games.kit.labels import Labels
 from companion.saving.history import GameState, History, Position
+from companion.saving.setup import Setup
 from rules.contract import Action, Event, Seat
 
 BOT_PAUSE_S = 0.6
@@ -20,8 +21,8 @@ BOT_PITCHES = (1.2, 0.84, 1.35, 1.1, 0.76)  # times the referee's
 class Stage(Generic[GameState]):
     def __init__(self, talk: Conversation, history: History[GameState], section: str, labels: Labels[Any]) -> None:
         """`section` is the game's own in the wording."""
-        self.talk, self.wording, self.history, self.setup = talk, talk.wording, history, history.setup
-        self.labels, self.hands, self._section = labels, Hands(talk, history.setup), section
+        self.talk, self.wording, self.history = talk, talk.wording, history
+        self.labels, self.hands, self._section = labels, Hands(talk, history), section
         # The table fills these in.
         self.announce: Callable[[Event], None] = lambda _: None
         self.on_change: Callable[[], None] = lambda: None
@@ -29,6 +30,10 @@ class Stage(Generic[GameState]):
         self._introduced: Position[GameState] | None = None
         self._announced: Position[GameState] | None = None
         self._recorded: Position[GameState] | None = None
+
+    @property
+    def setup(self) -> Setup:
+        return self.history.setup
 
     @property
     def state(self) -> GameState:
@@ -56,9 +61,9 @@ class Stage(Generic[GameState]):
     def say(self, key: str, /, **values: object) -> None:
         self.talk.speak(self.line(key, **values))
 
-    def speak_as(self, bot: Seat, text: str, secret: bool = False, essential: bool = False) -> None:
-        bots_before = sum(player.bot for player in self.setup.players[:bot])
-        self.talk.speak(text, secret, essential=essential, pitch=BOT_PITCHES[bots_before % len(BOT_PITCHES)])
+    def speak_as(self, bot: Seat, text: str, secret: bool = False, essential: bool = False, pace: float = 1) -> None:
+        pitch = BOT_PITCHES[sum(player.bot for player in self.setup.players[:bot]) % len(BOT_PITCHES)]
+        self.talk.speak(text, secret, essential=essential, pitch=pitch, pace=pace)
 
     def chance(self) -> random.Random:
         """The same for the same position, so that a seed gives the same game."""
@@ -111,14 +116,14 @@ class Stage(Generic[GameState]):
             self.announce_move()
 
     async def ask_who(self, question: str, seats: Iterable[Seat]) -> Seat:
-        return await self.talk.choose(Choose(question=question, answers=self._players(seats)))
+        return await self.talk.choose(Choose(question=question, answers=self.players(seats)))
 
     async def ask_who_if_anybody(self, question: str, seats: Iterable[Seat]) -> Seat | None:
-        answers: list[Answer[Seat | Word]] = [*self._players(seats), *self.talk.answers(Word.NOBODY)]
+        answers: list[Answer[Seat | Word]] = [*self.players(seats), *self.talk.answers(Word.NOBODY)]
         who = await self.talk.choose(Choose(question=question, answers=answers))
         return None if isinstance(who, Word) else who
 
-    async def ask_colour(self, offered: Iterable[str], seat: Seat) -> str:
+    async def ask_colour(self, offered: Iterable[str], seat: Seat | None) -> str:
         """Any colour is understood, so that a wrong one can be refused with its reason."""
         words, buttons = self.wording.section("colours"), list(offered)
         answers = [
@@ -126,7 +131,8 @@ class Stage(Generic[GameState]):
             for colour in dict.fromkeys([*buttons, *words])
         ]
         question = self.wording.line("cards.which_colour")
-        return await self.talk.choose(Choose(question=question, turn=self.turn_of(seat), answers=answers))
+        turn = None if seat is None else self.turn_of(seat)
+        return await self.talk.choose(Choose(question=question, turn=turn, answers=answers))
 
-    def _players(self, seats: Iterable[Seat]) -> list[Answer[Seat]]:
+    def players(self, seats: Iterable[Seat]) -> list[Answer[Seat]]:
         return [Answer(seat, f"seat:{seat}", [self.name_of(seat)], Button(self.name_of(seat))) for seat in seats]

@@ -4,8 +4,9 @@ from typing import Any
 
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
+from companion.games.kit.tales import Tales
 from rules.cards import Card
-from rules.story import Told
+from rules.story import Story
 
 
 def bot_joker(stage: Stage[Any]) -> Card:
@@ -13,12 +14,28 @@ def bot_joker(stage: Stage[Any]) -> Card:
     return Card(name, stage.chance().choice(stage.setup.deck.colours), joker=True)
 
 
-def bot_piece(stage: Stage[Any], cards: Cards, card: Card, opens: bool, concludes: bool = False) -> str:
-    wording = stage.wording
-    has_article = card.joker or stage.setup.deck.picture(card).article
-    called = cards.called(card) if has_article else wording.line("bots.without_article", name=card.name)
-    sentences = wording.section("bots")["middle"]
-    if opens or concludes:
-        sentences = wording.section("bots")["opening" if opens else "ending"]
-    told = sum(isinstance(event, Told) and stage.is_bot(event.piece.seat) for event in stage.history.events())
-    return wording.format(sentences[(stage.setup.seed + told) % len(sentences)], card=called)
+def bot_piece(
+    stage: Stage[Any], cards: Cards, card: Card, opens: bool, concludes: bool = False, is_brief: bool = False
+) -> str:
+    """A brief one does not pick up the card before, since somebody will have to remember it."""
+    tales, called = tales_of(stage), named_in_a_sentence(stage, cards, card)
+    story: Story = stage.state.story
+    if opens:
+        return tales.opening(called)
+    # The tense is the one that the players chose last.
+    told = [story[0].text, *([piece.text for piece in story if not stage.is_bot(piece.seat)] or [story[0].text])]
+    if concludes:
+        return tales.ending(told, called)
+    last, deck = story[-1].card, stage.setup.deck
+    previous = (named_in_a_sentence(stage, cards, last), tales.kind_of(deck.picture(last)))
+    return tales.next_piece(told, called, tales.kind_of(deck.picture(card)), None if is_brief else previous)
+
+
+def tales_of(stage: Stage[Any]) -> Tales:
+    return Tales(stage.wording, stage.chance(), stage.talk.patterns_used)
+
+
+def named_in_a_sentence(stage: Stage[Any], cards: Cards, card: Card) -> str:
+    called = cards.called(card)
+    has_article = set(stage.wording.language.plain_words(called)[:1]) <= set(stage.wording.section("words")["articles"])
+    return called if has_article else stage.wording.line("bots.without_article", name=called)

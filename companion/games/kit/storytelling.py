@@ -4,9 +4,12 @@ from enum import StrEnum, auto
 from typing import Any
 
 from companion.dialogue.conversation import After, Handler, Request
-from companion.dialogue.prompts import Dictate, Privacy
+from companion.dialogue.fits import fit_of_piece
+from companion.dialogue.prompts import Dictate, Privacy, Wanted
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
+from companion.games.kit.story_bot import named_in_a_sentence, tales_of
+from companion.wording import as_sentence
 from rules.cards import Card
 from rules.contract import Event, Seat
 from rules.story import Amend, Amended, Story, Told, stories_in
@@ -17,6 +20,7 @@ NO_SECOND_CHANCE = 1.55  # without a verdict to carry on after, a turn waits thi
 
 
 class StoryCommand(StrEnum):
+    READ_STORY = auto()
     READ_BACK = auto()
     CORRECT = auto()
 
@@ -27,7 +31,11 @@ class Storytelling:
         self._is_secret = is_secret
 
     def commands(self) -> dict[StrEnum, Handler]:
-        return {StoryCommand.READ_BACK: Handler(self._read_back), StoryCommand.CORRECT: Handler(self._correct)}
+        return {
+            StoryCommand.READ_STORY: Handler(self._read_story),
+            StoryCommand.READ_BACK: Handler(self._read_back),
+            StoryCommand.CORRECT: Handler(self._correct),
+        }
 
     def open_story(self) -> Story:
         """As much of it as everybody may read."""
@@ -44,6 +52,7 @@ class Storytelling:
             hints=(card.name,) if card.name else (),
             help=self._wording.line("story.how"),
             privacy=Privacy.SECRET if self._is_secret else Privacy.PUBLIC,
+            wanted=Wanted(fit=lambda text: fit_of_piece(self._wording.language, text, self._names_of(card))),
         )
         return (await self._talk.hear(prompt)).text
 
@@ -60,6 +69,34 @@ class Storytelling:
             question = self._wording.line("story.open" if opens else "story.continue")
         return await self.hear_piece(question, seat, card)
 
+    def give_idea(self, seat: Seat, card: Card) -> None:
+        """It may be about a card that is still in the hand, and then it is as secret as the hand."""
+        stage, tales = self._stage, tales_of(self._stage)
+        if not card.name:
+            self._talk.say("story.any_idea")
+            return
+        idea = tales.idea(named_in_a_sentence(stage, self._cards, card), tales.kind_of(stage.setup.deck.picture(card)))
+        if card in stage.state.view().centre:
+            self._talk.speak(idea)
+        else:
+            stage.hands.tell(seat, idea)
+
+    async def read_so_far(self) -> None:
+        story = self._stage.state.story
+        if story and not self._is_secret:
+            self._talk.say("story.so_far")
+            await self._read(story)
+
+    async def _read(self, story: Story) -> None:
+        await self._talk.read_out(as_sentence(piece.text or self._cards.called(piece.card)) for piece in story)
+
+    async def _read_story(self, _: Request) -> After:
+        if story := self.open_story():
+            await self._read(story)
+        else:
+            self._talk.say("story.is_secret" if self._latest() else "story.nothing_yet")
+        return After.ASK_AGAIN
+
     def recap(self, event: Event) -> str:
         """Empty for an event that is not of the story."""
         if isinstance(event, Amended) and not self._is_secret:
@@ -75,7 +112,7 @@ class Storytelling:
         match event:
             case Told(piece) if self._stage.is_bot(piece.seat):
                 self._stage.speak_as(piece.seat, piece.text, self._is_secret, essential=self._is_secret)
-            case Told(piece) if piece.text and not self._mentions(piece.text, piece.card):
+            case Told(piece) if piece.text and piece.card.name and not self._mentions(piece.text, piece.card):
                 # It may be chatter or a mishearing, and would otherwise stay in the story unnoticed.
                 self._tell(self._wording.line("story.understood", text=piece.text.rstrip(".")))
             case Amended():
@@ -85,7 +122,10 @@ class Storytelling:
         self._talk.speak(text, secret=self._is_secret)
 
     def _mentions(self, text: str, card: Card) -> bool:
-        return any(names(self._wording.language, text, name) for name in self._stage.setup.deck.picture(card).names)
+        return any(names(self._wording.language, text, name) for name in self._names_of(card))
+
+    def _names_of(self, card: Card) -> tuple[str, ...]:
+        return self._stage.setup.deck.picture(card).names
 
     def _latest(self) -> Story:
         stories = stories_in(self._stage.history.events(this_game_only=True))
@@ -96,7 +136,7 @@ class Storytelling:
         story = self._latest()
         if not story:
             self._talk.say("story.nothing_yet")
-        elif self._is_secret and request.in_mid_turn:
+        elif self._is_secret and request.so_far:
             self._talk.say("story.not_in_mid_turn")
             return ()
         return story

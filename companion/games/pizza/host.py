@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import StrEnum
 
 from companion.dialogue import events
+from companion.dialogue.conversation import Handler
 from companion.dialogue.meanings import Word
 from companion.dialogue.prompts import Answer, Button, Choose, Claim, Manner, Race
 from companion.games.kit.cards import Cards, needs_naming
 from companion.games.kit.host import Host
 from companion.games.kit.options import UNTIMED, Option
+from companion.games.kit.running_out import running_out
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker
 from companion.games.pizza.bot import bots_shouts
@@ -47,6 +50,9 @@ class PizzaHost(Host[Pizza]):
             throws = await self._race(same_breath)
         anyone_could = any(self.state.fits(self.state.hands[seat][0]) for seat in self._shouts.people_holding())
         stage.play(pizza.Race(tuple(throws)), follows=not anyone_could)
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return running_out(self.stage)
 
     def turn_line(self, seat: Seat) -> str:
         return self.stage.line("dealer", name=self.stage.name_of(seat))

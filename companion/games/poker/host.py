@@ -45,6 +45,9 @@ class PokerHost(Host[Poker]):
     def playable_line(self, seat: Seat) -> str:
         return self._play.playable_line(seat) if self.playable(seat) else self.stage.line("nothing_fits")
 
+    def card_to_tell(self, seat: Seat) -> Card | None:
+        return self._play.card_to_tell(seat)
+
     def line_for(self, event: Event) -> str:
         return self._play.laid_line(event) if isinstance(event, Laid) else super().line_for(event)
 

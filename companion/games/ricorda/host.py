@@ -4,14 +4,17 @@ from dataclasses import replace
 from enum import StrEnum
 
 from companion.dialogue import events
-from companion.dialogue.conversation import Handler
-from companion.dialogue.prompts import Dictate, Privacy
-from companion.dialogue.replies import Said
-from companion.games.kit.cards import Cards, needs_naming
-from companion.games.kit.host import Host
+from companion.dialogue.conversation import Handler, Request
+from companion.dialogue.intents import Intent
+from companion.dialogue.meanings import Command
+from companion.dialogue.prompts import Dictate, Wanted
+from companion.dialogue.replies import Chose, Said
+from companion.games.kit.cards import Cards
+from companion.games.kit.host import HelpWord, Host
 from companion.games.kit.stage import Stage
 from companion.games.kit.storytelling import Storytelling
 from companion.games.ricorda.bot import play_for_bot
+from companion.games.ricorda.hints import Hints
 from companion.games.ricorda.options import LIVES
 from companion.games.ricorda.recital import Recital, RicordaWord
 from companion.games.ricorda.verdicts import Verdicts
@@ -26,10 +29,11 @@ class RicordaHost(Host[Ricorda]):
         super().__init__(stage)
         self._cards = Cards(stage)
         self.story: Storytelling = Storytelling(stage, self._cards, is_secret=True)
-        self._verdicts = Verdicts(stage, self._cards, self.story)
+        self._verdicts, self._hints = Verdicts(stage, self._cards, self.story), Hints(stage)
 
     async def take_turn(self) -> None:
-        seat, begun = self.state.turn, None
+        seat = self.state.turn
+        begun: Said | Chose[RicordaWord] | None = None
         if self.stage.is_bot(seat):
             await play_for_bot(self.stage, self._cards, seat)
             return
@@ -37,21 +41,33 @@ class RicordaHost(Host[Ricorda]):
         if self.stage.needs_introducing:
             self._introduce(seat)
         if self._asks_for_card():
-            begun = await self._name_card(seat)
+            begun = await self._name_joker(seat)
         self._verdicts.prepare(seat)
+        if self.state.card == UNKNOWN:
+            begun = await self._hear_any_name(seat)
         recital = self._recital(seat)
         await self._verdicts.decide(seat, recital, await recital.hear(begun))
 
     def commands(self) -> dict[StrEnum, Handler]:
-        return {**super().commands(), RicordaWord.OVERRULE: Handler(self._verdicts.overrule)}
+        return {**super().commands(), RicordaWord.OVERRULE: Handler(self._verdicts.overrule, intent=Intent.OBJECT)}
+
+    async def hint(self, request: Request) -> None:
+        seat, is_reciting = self.state.turn, RicordaWord.GIVE_UP in {a.value for a in request.question.prompt.answers}
+        if request.question.prompt.seat != seat:
+            self.stage.say("hint_in_your_turn")
+        elif not is_reciting or not self._hints.give(seat, self._recital(seat).judged(request.so_far)):
+            self.story.give_idea(seat, self.state.card)
+
+    def suggestions(self) -> tuple[StrEnum, ...]:
+        return (HelpWord.HINT, RicordaWord.OVERRULE, Command.PAUSE)
 
     def shows_scores(self) -> bool:
-        return LIVES.of(self.setup) > 1
+        return max(LIVES.of(self.setup), *(player.lives for player in self.setup.players)) > 1
 
     def standings(self) -> str:
         stage, state = self.stage, self.state
         if state.cooperative:
-            return stage.line("shared_lives", count=state.lives[0], pieces=len(state.story))
+            return stage.line("shared_lives", count=max(state.lives), pieces=len(state.story))
         playing = {stage.name_of(seat): left for seat, left in enumerate(state.lives) if left}
         lives = [stage.line("lives", name=name, count=left) for name, left in playing.items()]
         return stage.line("still_in", names=lives if self.shows_scores() else playing)
@@ -77,7 +93,7 @@ class RicordaHost(Host[Ricorda]):
             self.talk.emit(events.Eliminated(self.stage.name_of(event.seat)))
 
     def _asks_for_card(self) -> bool:
-        return needs_naming(self.state.card) and self.talk.asks
+        return self.state.card == JOKER and self.talk.asks
 
     def _introduce(self, seat: Seat) -> None:
         stage, state = self.stage, self.state
@@ -92,21 +108,40 @@ class RicordaHost(Host[Ricorda]):
         if len(state.story) < 2 and not state.inherited and not self._asks_for_card():
             stage.say("retell" if state.story else "open")
 
-    async def _name_card(self, seat: Seat) -> Said | None:
-        """Returns what the player said if they went straight on to the story."""
-        stage, cards, recital, is_joker = self.stage, self._cards, self._recital(seat), self.state.card == JOKER
+    async def _name_joker(self, seat: Seat) -> Said | None:
+        question = self.wording.line("cards.joker_picture")
+        prompt = replace(self._naming_or_reciting(seat), question=question, answers=())
+        return await self._take_name(seat, await self.talk.hear(prompt))
 
-        def silence(text: str) -> float:
-            is_story = cards.read(text, asked_for_name=True).story
-            return recital.closing_silence(text) if is_story else cards.silence_after(text)
+    async def _hear_any_name(self, seat: Seat) -> Said | Chose[RicordaWord] | None:
+        """Cardboard's name changes nothing here, so it is not asked for. Players often say it all the same."""
+        reply = await self.talk.hear_or_choose(self._naming_or_reciting(seat))
+        return await self._take_name(seat, reply) if isinstance(reply, Said) else reply
 
-        question = self.wording.line("cards.joker_picture" if is_joker else "cards.which_is_it")
-        prompt = Dictate[None](
-            question=question, turn=stage.turn_of(seat), closing_silence=silence, privacy=Privacy.SECRET
+    def _naming_or_reciting(self, seat: Seat) -> Dictate[RicordaWord]:
+        cards, recital = self._cards, self._recital(seat)
+        naming, reciting = cards.wanted_card(asked_for_name=True), recital.prompt.wanted
+
+        def is_name(text: str) -> bool:
+            return not cards.read(text, asked_for_name=True).story and not recital.has_begun(text)
+
+        wanted = Wanted(
+            naming.intents,
+            lambda text: naming.fit(text) if is_name(text) else reciting.fit(text),
+            lambda text: naming.about(text) if is_name(text) else {},
         )
-        said = await self.talk.hear(prompt)
+        return replace(
+            recital.prompt,
+            wanted=wanted,
+            closing_silence=lambda text: cards.silence_after(text) if is_name(text) else recital.closing_silence(text),
+        )
+
+    async def _take_name(self, seat: Seat, said: Said) -> Said | None:
+        """Returns what the player said if they went straight on to the story."""
+        stage, cards, is_joker = self.stage, self._cards, self.state.card == JOKER
         saying = cards.read(said.text, asked_for_name=True)
-        if saying.story and not (saying.subject and (saying.joker or saying.pictures)):
+        is_declared = saying.joker or (saying.subject and (saying.pictures or not saying.story))
+        if not is_declared or (not saying.story and not is_joker and self._recital(seat).has_begun(said.text)):
             return said
         card = await cards.declared(replace(saying, story=""), seat, is_joker or saying.joker, colour="")
         stage.record(Name(card), follows=bool(saying.story))
@@ -118,7 +153,13 @@ class RicordaHost(Host[Ricorda]):
         return None
 
     def _recital(self, seat: Seat) -> Recital:
-        card, level = self.state.card, self.setup.players[seat].level
+        card, turn = self.state.card, self.stage.turn_of(seat)
         story = [Piece(piece.text, piece.card.name) for piece in self.state.story]
-        turn = self.stage.turn_of(seat)
-        return Recital(self.talk, turn, story, card.name, level, lambda text: self.story.silence_after(text, card))
+        return Recital(
+            self.talk,
+            turn,
+            story,
+            card.name,
+            lambda: self.setup.players[seat].level,
+            lambda text: self.story.silence_after(text, card),
+        )

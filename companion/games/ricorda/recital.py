@@ -6,14 +6,14 @@ from enum import StrEnum, auto
 from functools import lru_cache
 
 from companion.dialogue.conversation import Conversation
-from companion.dialogue.prompts import Dictate, Manner, Privacy, Turn
+from companion.dialogue.fits import fit_of_piece, fit_of_retelling
+from companion.dialogue.prompts import Dictate, Manner, Privacy, Turn, Wanted
 from companion.dialogue.replies import Chose, Said
-from speech.judge import Judgement, Level, Piece, judge
+from speech.judge import Judgement, Level, Piece, judge, shared_words
 from speech.turn_ending import UNFINISHED_S
 
 CARRY_ON_S, CARRY_ON_AFTER_VOICE_S = 2.8, 1.2
-MOST_RETRIES = 2
-LONGEST_CHATTER = 10  # words
+LONGEST_CHATTER = 6  # words
 SHORTEST_NEW_PIECE = 4  # words; with fewer, a story that lacks its end may just be unfinished
 BEGAN_AT_ONCE_S = 0.7  # a voice this soon after the tone may have taken a breath just as it sounded
 
@@ -51,12 +51,13 @@ class Recital:
         turn: Turn,
         story: list[Piece],
         new_card: str,
-        level: Level,
+        level: Callable[[], Level],
         silence_after_piece: Callable[[str], float],
     ) -> None:
         self._talk, self._story, self._silence_after_piece = talk, story, silence_after_piece
         self._language = talk.wording.language
-        self._prompt = Dictate(
+        self._retold, self._new_card = " ".join(piece.text for piece in story), new_card
+        self.prompt = Dictate(
             turn=turn,
             answers=(talk.answers if story else talk.spoken_answers)(RicordaWord.GIVE_UP),
             help=talk.wording.line("ricorda.how"),
@@ -64,22 +65,41 @@ class Recital:
             hints=(new_card,) if new_card else (),
             privacy=Privacy.SECRET,
             closing_silence=self.closing_silence,
+            wanted=Wanted(fit=self._fit),
         )
-        self.judged = lru_cache(4)(lambda text: judge(self._language, story, text, new_card, level))
+        judged = lru_cache(4)(lambda text, level: judge(self._language, story, text, new_card, level))
+        self.judged: Callable[[str], Judgement] = lambda text: judged(text, level())  # it may change in mid-turn
 
-    async def hear(self, begun: Said | None = None) -> Recited:
+    def has_begun(self, text: str) -> bool:
+        return shared_words(self._language, self._retold, text) >= 1
+
+    def _fit(self, text: str) -> float:
+        if not self._story:
+            return fit_of_piece(self._language, text, [self._new_card])
+        return fit_of_retelling(self._language, text, f"{self._retold} {self._new_card}")
+
+    async def hear(self, begun: Said | Chose[RicordaWord] | None = None) -> Recited:
         """`begun` is what the player has already said, if they did not wait to be asked."""
-        reply, retries = begun or await self._talk.hear_or_choose(self._prompt), 0
+        reply, retries = begun or await self._talk.hear_or_choose(self.prompt), 0
         while True:
             said, gives_up = (reply.said, True) if isinstance(reply, Chose) else (reply, False)
+            if isinstance(reply, Chose) and not reply.is_sure and not await self._talk.check("ricorda.do_you_give_up"):
+                self._talk.say(f"recital.{Hitch.GO_ON}")
+                reply = await self._talk.hear_or_choose(replace(self.prompt, so_far=said.text))
+                continue
             text = f"{said.text} {self._talk.wording.ways(RicordaWord.GIVE_UP)[0]}".strip() if gives_up else said.text
             judgement = self.judged(text)
             hitch = self._hitch(said, gives_up, judgement, retries)
-            if hitch is None:
+            if hitch is None or (hitch is Hitch.NO_STORY and await self._was_the_turn(said, retries)):
                 return Recited(text, judgement, said.is_live)
             self._talk.say(f"recital.{hitch}")
             so_far, retries = said.text if hitch is Hitch.GO_ON else "", retries + 1
-            reply = await self._talk.hear_or_choose(replace(self._prompt, so_far=so_far))
+            reply = await self._talk.hear_or_choose(replace(self.prompt, so_far=so_far))
+
+    async def _was_the_turn(self, said: Said, retries: int) -> bool:
+        """Words with nothing of the story in them fail only if the table says that they were a recitation."""
+        is_long = len(self._language.words(said.text)) > LONGEST_CHATTER
+        return bool(retries) and is_long and await self._talk.check("ricorda.was_that_the_story")
 
     async def afterwards(self, recited: Recited, may_object: bool, has_spoken: bool) -> Recited | RicordaWord | None:
         """Just after the verdict: the same turn made longer if the player carries on, or an objection."""
@@ -87,7 +107,8 @@ class Recital:
             return None
         answers = self._talk.answers(RicordaWord.OVERRULE) if may_object else []
         timeout = CARRY_ON_AFTER_VOICE_S if has_spoken else CARRY_ON_S
-        prompt = replace(self._prompt, answers=answers, so_far=recited.text, timeout=timeout, manner=Manner.UNANNOUNCED)
+        prompt = replace(self.prompt, answers=answers, so_far=recited.text, timeout=timeout, manner=Manner.UNANNOUNCED)
+        prompt = replace(prompt, wanted=Wanted(fit=lambda text: max(self._fit(text), 0)))
         reply = await self._talk.dictate(prompt)
         if isinstance(reply, Chose):
             return reply.value
@@ -114,8 +135,7 @@ class Recital:
         if not self._talk.asks or judgement.verdict == "pass" or judgement.gave_up:
             return None
         missing = [finding.status == "missing" for finding in judgement.findings]
-        is_chatter = all(missing) and len(self._language.words(said.text)) <= LONGEST_CHATTER
-        if is_chatter and (retries < MOST_RETRIES or "?" in said.text):
+        if all(missing) or not self.has_begun(said.text):
             return Hitch.NO_STORY
         if said.is_live and missing[0] and _began_at_once(said) and not retries:
             return Hitch.START_AGAIN

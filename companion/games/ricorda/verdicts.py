@@ -2,6 +2,7 @@
 
 from companion.dialogue import events
 from companion.dialogue.conversation import After, Request
+from companion.dialogue.intents import Intent
 from companion.dialogue.prompts import Choose, Manner
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
@@ -15,6 +16,11 @@ from rules.story import Tell
 from speech.judge import Judgement
 
 OBJECTION_S = 5.0
+_DOES_IT_COUNT = {
+    **dict.fromkeys((Intent.YES, Intent.OBJECT), RicordaWord.VALID),
+    **dict.fromkeys((Intent.NO, Intent.ACCEPT), RicordaWord.INVALID),
+}
+_ANY_OBJECTION = dict.fromkeys((Intent.NO, Intent.ACCEPT), RicordaWord.AGREED)
 
 
 class Verdicts:
@@ -63,7 +69,7 @@ class Verdicts:
         name = self._stage.name_of(seat)
         self._talk.prepare(self._stage.line(key, name=name) for key in ("nearly", "you_decide", "never_mind"))
 
-    async def overrule(self, _: Request) -> After:
+    async def overrule(self, request: Request) -> After:
         """Of this game's latest verdict."""
         positions = self._history.positions
         index = self._history.latest(self._is_verdict)
@@ -76,9 +82,19 @@ class Verdicts:
         verdict = positions[index].actions[-1]
         assert isinstance(verdict, Tell | Forget)
         text = verdict.text if isinstance(verdict, Tell) else positions[index].heard
+        if not await self._is_meant(request, verdict):
+            return After.ASK_AGAIN
         await self._overturn(verdict.seat, isinstance(verdict, Forget), text, replacing=index)
         self._stage.announce_move()
         return After.MOVE_ON
+
+    async def _is_meant(self, request: Request, verdict: Tell | Forget) -> bool:
+        """A protest in other words is mostly a plea for somebody, so it never puts a player out unasked."""
+        name, words = self._stage.name_of(verdict.seat), request.commanded.text
+        if isinstance(verdict, Forget):
+            return await self._talk.is_meant(request, "ricorda.let_it_count", name=name)
+        is_set_phrase = not words or request.question.sense_of_text(words).reading is None
+        return is_set_phrase or await self._talk.check("ricorda.was_it_wrong", name=name)
 
     def _is_verdict(self, position: Position[Ricorda]) -> bool:
         is_this_game = position.game_number == self._history.now.game_number
@@ -114,13 +130,19 @@ class Verdicts:
         objection = talk.spoken_answers(RicordaWord.OVERRULE)
         if judgement.verdict == "unsure":
             answers = talk.answers(RicordaWord.VALID, RicordaWord.INVALID) + objection
-            return await talk.choose(Choose(question=line("does_it_count"), answers=answers))
+            return await talk.choose(Choose(question=line("does_it_count"), answers=answers, read_as=_DOES_IT_COUNT))
         answers, timeout = (
             talk.answers(RicordaWord.OBJECT, RicordaWord.AGREED) + objection,
             talk.time_limit(OBJECTION_S),
         )
         chosen = await talk.offer(
-            Choose(question=line("any_objection"), answers=answers, timeout=timeout, manner=Manner.OPTIONAL)
+            Choose(
+                question=line("any_objection"),
+                answers=answers,
+                timeout=timeout,
+                manner=Manner.OPTIONAL,
+                read_as=_ANY_OBJECTION,
+            )
         )
         return chosen.value if chosen else RicordaWord.AGREED
 

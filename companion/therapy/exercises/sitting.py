@@ -11,18 +11,22 @@ import numpy as np
 from msgspec.structs import replace
 
 from companion.dialogue.conversation import Conversation
+from companion.dialogue.fits import fit_of_retelling
+from companion.dialogue.intents import Intent
 from companion.dialogue.meanings import Word
 from companion.dialogue.phrasebook import Phrasebook
-from companion.dialogue.prompts import Answer, Dictate, Privacy
+from companion.dialogue.prompts import Answer, Dictate, Privacy, Wanted
 from companion.dialogue.replies import Chose, Leaving, Said, Silence, Source
 from companion.therapy import events
 from companion.therapy.attempt import Attempt, Exercise, Heard, Phase, Segment, Speaker, Unit
 from companion.therapy.exercises.cues import next_cue
 from companion.therapy.records import Records, Visit
 from companion.therapy.scoring import findings_for, name_mark
+from companion.wording import Wording
 from speech.audio import Samples, write_wav
 from speech.turn_ending import PROBABLY_FINISHED_S, UNFINISHED_S, hangs
 
+THERAPISTS_WORDS = 20.0  # log odds: they go on record whatever they are
 NO_ANSWER_S = 15.0  # multiplied by the patient's patience
 
 
@@ -36,6 +40,11 @@ def wav_of(clips: Sequence[Samples]) -> bytes | None:
         return None
     write_wav(file := io.BytesIO(), np.concatenate(clips))
     return file.getvalue()
+
+
+def therapists_mark(wording: Wording, text: str) -> re.Match[str] | None:
+    marks = "|".join(wording.section("exercise")["therapist_marks"])
+    return re.match(rf"\s*(?:{marks})\s*:", text, re.IGNORECASE)
 
 
 _CLOSERS: tuple[StrEnum, ...] = (Word.FINISHED, ExerciseWord.CUE)
@@ -99,7 +108,15 @@ class Sitting:
             privacy=Privacy.SECRET,
             nudges=False,
             keep_audio=self.visit.patient.keep_audio,
+            wanted=Wanted(fit=lambda text: self._fit(draft, text), keeps_everything=True),
+            read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
         )
+
+    def _fit(self, draft: _Draft, text: str) -> float:
+        if draft.speaker == "therapist" or therapists_mark(self.talk.wording, text):
+            return THERAPISTS_WORDS
+        story = " ".join(f"{unit.text} {' '.join(unit.other_names)}" for unit in draft.heard.units)
+        return max(fit_of_retelling(self.talk.wording.language, text, story), 0)
 
     def _silence(self, draft: _Draft) -> Callable[[str], float]:
         def silence(text: str) -> float:
@@ -163,7 +180,7 @@ class Sitting:
                 )
             if said.utterance.audio is not None:
                 draft.clips.append(said.utterance.audio)
-        elif mark := self._therapists_mark(said.text):
+        elif mark := therapists_mark(self.talk.wording, said.text):
             parts, speaker = [Segment(said.text[mark.end() :].strip())], "therapist"
         else:
             parts = [Segment(said.text)]
@@ -174,7 +191,3 @@ class Sitting:
         parts = [replace(part, speaker=speaker, after_cues=len(draft.heard.cues)) for part in parts if part.text]
         draft.heard = replace(draft.heard, segments=(*draft.heard.segments, *parts))
         return speaker, asks_cue
-
-    def _therapists_mark(self, text: str) -> re.Match[str] | None:
-        marks = "|".join(self.talk.wording.section("exercise")["therapist_marks"])
-        return re.match(rf"\s*(?:{marks})\s*:", text, re.IGNORECASE)

@@ -3,10 +3,14 @@
 from random import Random
 
 from companion.decks.deck import Deck, Picture
-from companion.dialogue.prompts import Dictate, Privacy
+from companion.dialogue.fits import fit_of_piece
+from companion.dialogue.intents import Intent
+from companion.dialogue.prompts import Dictate, Privacy, Wanted
+from companion.dialogue.replies import Chose
+from companion.games.kit.tales import Tales
 from companion.therapy.attempt import Unit
 from companion.therapy.events import Span
-from companion.therapy.exercises.sitting import Sitting
+from companion.therapy.exercises.sitting import ExerciseWord, Sitting, therapists_mark
 from companion.therapy.measures import holds
 from rules.cards import shuffled
 from speech.judge import names
@@ -48,7 +52,10 @@ async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> Non
 async def _patients_piece(sitting: Sitting, picture: Picture) -> str:
     """It is read back, since a misheard piece would spoil every later check."""
     talk, language = sitting.talk, sitting.talk.wording.language
-    prompt = Dictate[None](
+    prompt = Dictate(
+        answers=talk.answers(ExerciseWord.CUE),
+        read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
+        wanted=Wanted(fit=lambda text: fit_of_piece(language, text, picture.names)),
         closing_silence=lambda text: closing_silence(language, text, names(language, text, picture.name)),
         hints=(picture.name,),
         privacy=Privacy.SECRET,
@@ -58,7 +65,12 @@ async def _patients_piece(sitting: Sitting, picture: Picture) -> str:
         talk.speak(
             talk.wording.line("exercise.your_piece", card=picture.with_article), secret=True, picture=picture.emoji
         )
-        reply = await talk.hear(prompt)
+        reply = await talk.hear_or_choose(prompt)
+        while isinstance(reply, Chose) or therapists_mark(talk.wording, reply.text):
+            if isinstance(reply, Chose):
+                tales = Tales(talk.wording, Random(picture.name), talk.patterns_used)
+                talk.speak(tales.idea(picture.with_article, tales.kind_of(picture)), secret=True)
+            reply = await talk.hear_or_choose(prompt)
         if not reply.is_live:
             return reply.text
         talk.speak(talk.wording.line("exercise.understood", text=reply.text), secret=True)

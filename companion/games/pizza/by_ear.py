@@ -1,0 +1,117 @@
+"""Referees Pizza! beside the cardboard. Whoever threw a card knows it, so nobody is asked whose a call was."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from companion.dialogue.conversation import After, Handler, Request
+from companion.dialogue.meanings import Word
+from companion.dialogue.prompts import Answer, Choose, Claim, Dictate, Manner, Race
+from companion.dialogue.replies import Said
+from companion.games.kit.card_phrases import CardWord, Saying
+from companion.games.kit.cards import Cards
+from companion.games.kit.host import Host
+from companion.games.kit.running_out import StockWord
+from companion.games.kit.stage import Stage
+from companion.games.pizza.host import RACE_S
+from rules.cards import JOKER, Card, Name
+from rules.contract import Event, Seat
+from rules.pizza import Unclaimed
+from rules.pizza_by_ear import Calls, Finish, PizzaByEar, Took
+
+AFTER_A_CALL_S = 0.6
+
+
+class ByEarHost(Host[PizzaByEar]):
+    def __init__(self, stage: Stage[PizzaByEar]) -> None:
+        super().__init__(stage)
+        self._cards = Cards(stage)
+
+    async def take_turn(self) -> None:
+        same_breath = [] if self.state.named else await self._hear_the_dealer()
+        hear = self._hear_new_name if self.setup.unknown_deck_size else self._race
+        calls = [card for card in same_breath if self._could_win(card)] or await hear()
+        self.stage.play(Calls(tuple(dict.fromkeys(calls))))
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {StockWord.RUN_OUT: Handler(self._finish)}
+
+    def standings(self) -> str:
+        return self.stage.line("count_your_own")
+
+    def line_for(self, event: Event) -> str:
+        match event:
+            case Took(card):
+                return self.stage.line("first_call", card=self._cards.called(card))
+            case Unclaimed():
+                return self.stage.line("unclaimed")
+        return super().line_for(event)
+
+    async def _hear_the_dealer(self) -> list[Card]:
+        """Returns the cards that were called before the table fell silent."""
+        stage = self.stage
+        if len(stage.history.positions) == 1 and stage.needs_introducing:
+            stage.mark_introduced()
+            stage.say("by_ear")
+        text = await self._cards.hear_about("" if self.state.centre else stage.line("reveal"), None)
+        saying, named = self._cards.read(text, asked_for_name=True), self._cards.pictures_in(text)
+        if len(named) > 1 and not saying.joker:
+            saying = Saying((named[0],))
+        stage.record(Name(await self._cards.declared(saying, None, saying.joker)))
+        return [] if saying.joker else [picture.card for picture in named[1:]]
+
+    def _could_win(self, card: Card) -> bool:
+        return self.state.fits(card) and card != self.state.centre[-1]
+
+    async def _race(self) -> list[Card]:
+        def is_decided(claims: Sequence[Claim[Card | Word]]) -> bool:
+            heard = [claim.value for claim in claims if not claim.near_miss]
+            return any(isinstance(value, Word) or self._could_win(value) for value in heard)
+
+        answers: list[Answer[Card | Word]] = [
+            *(Answer(picture.card, f"card:{picture.name}", picture.names) for picture in self.setup.deck.pictures),
+            Answer(JOKER, "card:", self.wording.ways(CardWord.JOKER)),
+            *self.talk.answers(Word.PASS),
+        ]
+        timeout = self.talk.time_limit(RACE_S)
+        claims = await self.talk.race(Race(answers=answers, is_decided=is_decided, timeout=timeout))
+        calls: list[Card] = []
+        for claim in claims:
+            card = claim.value
+            if isinstance(card, Word) or card == self.state.centre[-1]:
+                continue
+            if not self.state.fits(card) and not claim.near_miss:
+                self.stage.say("wrong_colour", card=self._cards.called(card), colour=self.state.centre[-1].colour)
+            elif self.state.fits(card) and (not claim.near_miss or (not calls and await self._was_called(card))):
+                calls.append(card)
+        return calls
+
+    async def _was_called(self, card: Card) -> bool:
+        return await self.talk.check("talk.did_you_say", phrase=self._cards.called(card))
+
+    async def _hear_new_name(self) -> list[Card]:
+        """The names of an unknown deck cannot be listened for, so the first that is said is learnt."""
+        prompt = Dictate(
+            answers=self.talk.answers(Word.PASS),
+            closing_silence=lambda _: AFTER_A_CALL_S,
+            timeout=self.talk.time_limit(RACE_S),
+            manner=Manner.OPTIONAL,
+            wanted=self._cards.wanted_card(asked_for_name=True),
+        )
+        reply = await self.talk.dictate(prompt)
+        saying = self._cards.read(reply.text, asked_for_name=True) if isinstance(reply, Said) else Saying()
+        if saying.joker:
+            return [JOKER]
+        if not saying.subject:
+            return []
+        card = await self._cards.declared(saying, None, joker=False, colour="")
+        return [card if card.colour else Card(card.name, self.state.centre[-1].colour)]
+
+    async def _finish(self, _: Request) -> After:
+        seats = range(len(self.setup.players))
+        first: Seat = await self.talk.choose(
+            Choose(question=self.stage.line("who_has_most"), answers=self.stage.players(seats))
+        )
+        others = [seat for seat in seats if seat != first]
+        level = await self.stage.ask_who_if_anybody(self.stage.line("anybody_level"), others)
+        self.stage.play(Finish((first,) if level is None else (first, level)))
+        return After.MOVE_ON

@@ -1,0 +1,44 @@
+"""Memory hints: the exercises' cues, one step at a time, for the first piece that has not come back."""
+
+from collections import Counter
+
+from companion.dialogue.cues import cues_for
+from companion.games.kit.stage import Stage
+from companion.games.ricorda.options import HINTS
+from companion.saving.journal import Hint
+from rules.contract import Seat
+from rules.ricorda import Ricorda
+from rules.story import Piece
+from speech.judge import Judgement
+
+
+class Hints:
+    def __init__(self, stage: Stage[Ricorda]) -> None:
+        self._stage = stage
+        self._given: Counter[tuple[int, int]] = Counter()  # by position and piece
+
+    def give(self, seat: Seat, so_far: Judgement) -> bool:
+        """False if the whole story has been retold, so that what is lacking is the new piece."""
+        stage, history = self._stage, self._stage.history
+        lacking = [index for index, found in enumerate(so_far.findings) if found.status in ("missing", "replaced")]
+        if not lacking:
+            return False
+        if history.hints[history.now.game_number, seat] >= HINTS.of(stage.setup):
+            stage.say("no_more_hints")
+            return True
+        cues, place = self._cues_for(stage.state.story[lacking[0]]), (len(history.positions), lacking[0])
+        history.take(Hint(seat))
+        about = stage.line("hint_for_next" if lacking[0] else "hint_for_first")
+        stage.talk.speak(f"{about} {cues[min(self._given[place], len(cues) - 1)]}", secret=True)
+        self._given[place] += 1
+        return True
+
+    def _cues_for(self, piece: Piece) -> list[str]:
+        language = self._stage.wording.language
+        picture = self._stage.setup.deck.picture(piece.card)
+        # Cardboard may never have been named, and then the piece's own last word stands in.
+        named = [word.written for word in language.words(picture.name) if word.plain not in language.function_words]
+        told = [word.written for word in language.words(piece.text) if word.plain not in language.function_words]
+        keyword = " ".join(named or told[-1:])
+        cues = [text for _, text in cues_for(self._stage.wording, keyword, picture.category, piece.text)]
+        return cues or [self._stage.wording.line("story.nothing_yet")]

@@ -1,0 +1,45 @@
+"""What a household keeps from one evening to the next: each player's level, and its named house rules."""
+
+from pathlib import Path
+
+import msgspec
+
+from companion.errors import Problem
+from companion.files import data_folder, read_text, write_whole
+from companion.saving.setup import Player
+from speech.judge import Level
+
+VERSION = 1
+
+
+class HouseRules(msgspec.Struct, frozen=True):
+    games: int
+    options: dict[str, bool | int]
+    players: tuple[Player, ...]  # for their own levels and lives
+
+
+class Household(msgspec.Struct):
+    version: int = VERSION
+    levels: dict[str, Level] = {}  # by name, in lower case with no accents
+    rules: dict[str, HouseRules] = {}
+
+
+def household_file() -> Path:
+    return data_folder() / "household.json"
+
+
+def load_household() -> Household:
+    path = household_file()
+    if not path.exists():
+        return Household()
+    try:
+        fields = msgspec.json.decode(read_text(path), type=dict[str, object])
+        if isinstance(version := fields.get("version"), int) and version > VERSION:
+            raise Problem("newer_version", path=path)
+        return msgspec.convert(fields, Household)
+    except msgspec.DecodeError as error:
+        raise Problem("household_damaged", path=path, cause=error) from error
+
+
+def save_household(household: Household) -> None:
+    write_whole(household_file(), msgspec.json.format(msgspec.json.encode(household)), private=True)

@@ -1,0 +1,122 @@
+"""People who come or go in mid-game."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum, auto
+from typing import Any
+
+from companion.dialogue.conversation import After, Conversation, Handler, Request
+from companion.dialogue.intents import Intent
+from companion.dialogue.prompts import Dictate, Wanted
+from companion.dialogue.replies import Leaving
+from companion.errors import Problem
+from companion.games.kit.description import Game
+from companion.games.kit.stage import Stage
+from companion.saving.setup import Player, Setup
+from companion.table.names import names_in, players_in
+from companion.table.seating import next_table, seated, with_known_levels
+from rules.contract import changed
+from speech.language.language import plain
+from speech.turn_ending import UNFINISHED_S, hangs
+
+AFTER_A_NAME_S = 2.2  # people look round the table between names
+FOR_EACH_NAME, NO_NAME = 1.5, -4.0  # log odds that the words say who is playing
+
+
+class Coming(StrEnum):
+    JOIN = auto()
+    LEAVE = auto()
+
+
+async def ask_names(talk: Conversation, question: str) -> list[str]:
+    wording = talk.wording
+
+    def fit(text: str) -> float:
+        names, words = names_in(text, wording), wording.language.words(text)
+        is_only_names = len(words) <= len(wording.language.words(" ".join(names)))
+        return FOR_EACH_NAME * (min(len(names), 3) + 3 * is_only_names) if names else NO_NAME
+
+    def about(text: str) -> dict[str, object]:
+        return {"players": names} if (names := names_in(text, wording)) else {"as": "unclear"}
+
+    prompt = Dictate[None](
+        question=question,
+        help=wording.line("interview.how_names"),
+        closing_silence=lambda text: UNFINISHED_S / 2 if hangs(wording.language, text) else AFTER_A_NAME_S,
+        typed=True,
+        wanted=Wanted((Intent.PLAYERS, Intent.JOIN), fit, about, is_story=False),
+    )
+    while True:
+        said = await talk.hear(prompt)
+        if names := names_in(said.text, wording, spoken=said.utterance is not None):
+            return names
+        prompt = replace(prompt, question=wording.line("interview.no_name"))
+
+
+class Comings:
+    def __init__(self, game: Game, stage: Stage[Any], change: Callable[[Setup], After]) -> None:
+        self._game, self._stage, self._talk, self._change = game, stage, stage.talk, change
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {Coming.JOIN: Handler(self._join), Coming.LEAVE: Handler(self._leave)}
+
+    async def _join(self, request: Request) -> After:
+        talk, setup, text = self._talk, self._stage.setup, request.commanded.text
+        here = [player.name for player in next_table(setup)]
+        names = [name for name in names_in(text, talk.wording, spoken=True) if plain(name) not in map(plain, here)]
+        if names and not await talk.is_meant(request, "comings.shall_they_join", names=names):
+            return After.ASK_AGAIN
+        if not names and not await talk.is_meant(request, "comings.somebody_new"):
+            return After.ASK_AGAIN
+        try:
+            names = names or await ask_names(talk, talk.wording.line("comings.who_joins"))
+            newcomers = with_known_levels(seated([*here, *names], 0, talk.wording)[len(here) :])
+        except Problem as problem:
+            talk.speak(talk.wording.explain(problem))
+            return After.ASK_AGAIN
+        for player in newcomers:
+            setup = self._with_newcomer(setup, player)
+        return self._change(setup)
+
+    def _with_newcomer(self, setup: Setup, player: Player) -> Setup:
+        talk, most = self._talk, self._game.seats[-1]
+        is_on = self._stage.state.winners is None
+        seat = next((seat for seat, old in enumerate(setup.players) if plain(old.name) == plain(player.name)), None)
+        if seat is not None:
+            talk.say("comings.is_back", name=player.name)
+            return replace(
+                setup, players=changed(setup.players, seat, replace(setup.players[seat], is_away=False, bot=False))
+            )
+        if len(next_table(setup)) >= most:
+            talk.say("comings.no_room", name=player.name, count=most)
+            return setup
+        if self._game.adapt and is_on and len(setup.players) < most:
+            talk.say("comings.joins_now", name=player.name)
+            return replace(setup, players=(*setup.players, player))
+        talk.say("comings.joins_next", name=player.name)
+        return replace(setup, waiting=(*setup.waiting, player))
+
+    async def _leave(self, request: Request) -> After:
+        talk, stage, setup = self._talk, self._stage, self._stage.setup
+        here = [seat for seat in stage.people if not setup.players[seat].is_away]
+        named = [seat for seat in players_in(request.commanded.text, setup.players, talk.wording) if seat in here]
+        if len(named) == 1:
+            seat = (
+                named[0] if await talk.is_meant(request, "comings.does_leave", name=stage.name_of(named[0])) else None
+            )
+        elif talk.asks:
+            seat = await stage.ask_who_if_anybody(talk.wording.line("comings.who_leaves"), here)
+        else:
+            seat = request.question.prompt.seat if request.commanded.is_sure else None
+        if seat is None:
+            return After.ASK_AGAIN
+        if here == [seat] and not setup.waiting:
+            raise Leaving
+        others_in = sum(not about.out for other, about in enumerate(stage.state.view().seats) if other != seat)
+        is_out = stage.state.winners is not None or stage.state.view().seats[seat].out
+        is_needed = not is_out and (not self._game.adapt or (others_in < self._game.seats[0] and not setup.real))
+        talk.say("comings.goes", name=stage.name_of(seat))
+        if is_needed:
+            talk.say("comings.pass_cards_on" if setup.real else "comings.bot_stands_in")
+        leaver = replace(setup.players[seat], is_away=True, bot=is_needed and not setup.real)
+        return self._change(replace(setup, players=changed(setup.players, seat, leaver)))

@@ -1,0 +1,98 @@
+"""What is made of everyday talk, typed, by the `understood` events. The cases are held out: never fit on them."""
+
+import os
+import sys
+import tempfile
+import time
+from contextlib import suppress
+
+from companion.decks.reading import default_deck
+from companion.dialogue.replies import Leaving
+from companion.table.evening import play_evening
+from companion.table.seating import seated
+from tests.benchmarks.recitations import CASES, read_cases
+from tests.support.table import Sitting, setup_of
+
+TOLD = {
+    "it": [
+        "c'era una principessa sul tetto",
+        "e un fulmine le brucia il cappello",
+        "e poi arriva un gufo",
+        "gioco il cactus",
+    ],
+    "en": [
+        "there was a princess on the roof",
+        "and lightning burns her hat",
+        "and then an owl comes",
+        "I play the cactus",
+    ],
+}
+CHANGES_PLAY = {"story", "card", "game", "players", "give_up", "accept", "undo", "quit", "leave"}
+
+
+def situations(lang):
+    """Each is a game, its players, its seed, and what has been said before."""
+    first, second, third, choice = TOLD[lang]
+    three, story = ["Marta", "Paolo", "Irene"], [first, f"{first} {second}"]
+    return {
+        "game": ("", [], 12, []),
+        "names": ("poker", [], 12, []),
+        "recite": ("ricorda", three, 12, story),
+        "objection": ("ricorda", three, 12, [*story, f"{first} {third}"]),
+        "choose": ("continua", three[:2], 12, []),
+        "tell": ("continua", three[:2], 12, [choice]),
+    }
+
+
+def understood(said, situation, lang):
+    game, names, seed, before = situation
+    sitting = Sitting([*before, said], lang=lang)
+    draft = setup_of(game, seated(names, 0, sitting.talk.wording), seed, default_deck(lang), lang=lang)
+    with tempfile.TemporaryDirectory() as os.environ["CANTASTORIE_HOME"], suppress(Leaving):
+        play_evening(sitting.talk, draft)
+    return next((event for event in sitting.all("understood") if event["text"] == said), {"as": "no event"})
+
+
+def figures(cases, situations, lang, show=lambda *_: None):
+    right, harmful, lost = 0, 0, 0
+    for case in cases:
+        found = understood(case["said"], situations[case["situation"]], lang)
+        details = [
+            str(found.get(key)).lower() == str(case[key]).lower() for key in ("card", "game", "players") if key in case
+        ]
+        is_right = found["as"] in case["as"] and all(details)
+        right, harmful = right + is_right, harmful + (not is_right and found["as"] in CHANGES_PLAY)
+        lost += case["as"] == ["story"] and found["as"] not in ("story", "unclear")
+        if not is_right:
+            show(case, found)
+    stories = sum(case["as"] == ["story"] for case in cases)
+    return {
+        "right": 100 * right / len(cases),
+        "harmful": 100 * harmful / len(cases),
+        "story_lost": 100 * lost / stories,
+    }
+
+
+def slowest_ms(cases, lang):
+    """To read one utterance in the middle of a game, once the models are loaded."""
+    sitting, times = Sitting([], lang=lang), []
+
+    def read_all(question):
+        for case in cases if question else []:
+            began = time.perf_counter()
+            question.sense_of_text(case["said"])
+            times.append(1000 * (time.perf_counter() - began))
+        real(question)
+
+    real, sitting.channels.script.invite = sitting.channels.script.invite, read_all
+    with tempfile.TemporaryDirectory() as os.environ["CANTASTORIE_HOME"]:
+        sitting.play("continua")
+    return sorted(times)[len(times) // 2], max(times)
+
+
+if __name__ == "__main__":
+    for code in ("it", "en"):
+        held_out = read_cases(CASES / f"talk-{code}.jsonl")
+        found = figures(held_out, situations(code), code, print if "--mistakes" in sys.argv else lambda *_: None)
+        print(code, len(held_out), {name: round(value, 1) for name, value in found.items()})
+        print("{:.1f} ms an utterance, {:.1f} at most".format(*slowest_ms(held_out, code)))
