@@ -16,7 +16,7 @@ from companion.files import printable, write_whole
 from companion.games import GAMES
 from companion.saving.storybook import SavedStory, finished_stories, with_pictures
 from companion.table.bedtime import read_aloud
-from companion.wording import as_sentence
+from companion.wording import as_story
 
 app = typer.Typer(help="List, read aloud and export finished stories.", rich_markup_mode=None)
 Number = Annotated[int | None, typer.Argument(min=1, help="Its number in the list. Default: the latest.")]
@@ -44,7 +44,8 @@ def list_stories(lang: common.Lang = None, json: common.Json = False) -> None:
             record = {"number": number, "game": saved.game, "date": saved.started.isoformat(), "pieces": pieces}
             print_json(record | ({"title": story.title} if story.title else {}))
         else:
-            whole = " ".join(as_sentence(text) for text in (story.title, *(told.text for told in story.pieces)) if text)
+            texts = [text for text in (story.title, *(told.text for told in story.pieces)) if text]
+            whole = " ".join(as_story(texts, wording.language))
             opening = printable(whole[: 2 * OPENING_LETTERS])[:OPENING_LETTERS].rstrip(".")
             print(
                 wording.line(

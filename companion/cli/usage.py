@@ -1,5 +1,6 @@
 """A mistake on the command line, told in the user's language."""
 
+import re
 import sys
 from contextlib import suppress
 from itertools import pairwise
@@ -30,13 +31,14 @@ def usage_problem(error: Any) -> str:
         if hasattr(error, "possibilities"):
             key = "usage.no_such_option"
         return f"{line(key, name=option, cause=error.format_message())} {line('usage.see_help', command=command)}"
-    kind, name = parameter.type, parameter.opts[0] if parameter.opts[0].startswith("-") else parameter.opts[0].upper()
+    name = parameter.opts[0] if parameter.opts[0].startswith("-") else parameter.opts[0].upper()
+    least, most = (getattr(parameter, limit, None) for limit in ("min", "max"))
     if hasattr(error, "param_type"):
         problem = line("usage.missing", name=name)
-    elif hasattr(kind, "choices"):
-        problem = line("usage.choose", name=name, choices=kind.choices)
-    elif getattr(kind, "min", None) is not None and kind.max is not None:
-        problem = line("usage.in_range", name=name, least=kind.min, most=kind.max)
+    elif choices := re.findall("'([^']+)'", error.message.partition(" one of ")[2]):
+        problem = line("usage.choose", name=name, choices=choices)
+    elif least is not None and most is not None:
+        problem = line("usage.in_range", name=name, least=least, most=most)
     else:
         problem = line("usage.bad_value", name=name, cause=error.message)
     return f"{problem} {line('usage.see_help', command=command)}"

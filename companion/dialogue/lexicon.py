@@ -82,7 +82,8 @@ class Lexicon(Generic[Meant]):
 
         def is_denied(option: Token[Meant]) -> bool:
             place = words.index(option.words[0])
-            return bool(language.negations & set(plain[max(place - DENIAL_REACH, 0) : place]))
+            is_refused = plain[place + len(option.words) :][:1] == [language.no]
+            return is_refused or bool(language.negations & set(plain[max(place - DENIAL_REACH, 0) : place]))
 
         return [option for option in options if option.start >= last_change and not is_denied(option)]
 

@@ -190,7 +190,7 @@ class _Exchange:
         changes_nothing = self._prompt.manner is Manner.OPTIONAL and guess is not self._prompt.answers[0]
         if is_yes_or_no or changes_nothing or not self._talk.asks:
             return False
-        return await self._talk.confirm("talk.did_you_say", phrase=guess.ways[0])
+        return await self._talk.check("talk.did_you_say", phrase=guess.ways[0])
 
     def _ask_for_clarity(self, source: Source) -> After:
         talk = self._talk

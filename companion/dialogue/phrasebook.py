@@ -50,6 +50,13 @@ class Phrasebook(Generic[Meant]):
         chosen = lexicon.settled_on(tokens, [token for token in tokens if token.meaning and token.exact])
         return chosen[0].meaning if len({token.meaning for token in chosen}) == 1 else None
 
+    def denies_an_answer(self, text: str) -> bool:
+        """As "non a destra" does."""
+        lexicon = Lexicon(self._language, self._answers)
+        tokens = lexicon.tokens(text)
+        found = [token for token in tokens if token.meaning and token.exact]
+        return bool(found) and not lexicon.settled_on(tokens, found) and not any(map(lexicon.says_something, tokens))
+
     def answers_in_a_row(self, text: str) -> list[Meant]:
         """For a typed race: the answers in order, if the text is nothing else."""
         lexicon = Lexicon(self._language, self._answers)

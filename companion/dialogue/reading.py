@@ -18,6 +18,7 @@ from speech.language.language import Language
 OUT_OF_PLACE = -2.0  # added to the log chance of an intent that means nothing now
 ANSWERS_FIRST = 1.5  # and to that of an answer to a closed question
 LIKELY, CLEAR, SURE = 0.5, 0.8, 0.95
+TAKEN_AS_SPEECH = 0.7
 WORTH_TRYING = 0.3  # a request that changes nothing, if it cannot have been the wanted speech
 MAY_BE_SPEECH = 0.15
 WORTH_ASKING = 0.25
@@ -42,10 +43,7 @@ class Reading:
     chance: float = 1.0
     may_be_speech: bool = False
     guess: Answer[Any] | None = None
-
-    @property
-    def is_sure(self) -> bool:
-        return self.chance >= SURE
+    is_sure: bool = True  # enough to act on it unasked
 
 
 @dataclass(frozen=True)
@@ -62,13 +60,13 @@ def read(text: str, situation: Situation) -> Reading:
     speech = chances.pop(None, 0.0)
     best = max(chances, key=chances.__getitem__)
     chance = chances[best]
-    if speech >= LIKELY or (situation.leans_to_speech and speech > 1 - CLEAR):
+    if speech >= TAKEN_AS_SPEECH or (situation.leans_to_speech and speech > 1 - CLEAR):
         return Reading(None, speech)
     if best is not Remark.UNCLEAR and (chance >= CLEAR or speech < MAY_BE_SPEECH):
         # An answer cannot be taken back, whereas a grave command asks before it acts.
         least = WORTH_TRYING if best not in grave else CLEAR if isinstance(best, Answer) else LIKELY
         if chance >= least:
-            return Reading(best, chance)
+            return Reading(best, chance, is_sure=chance >= (SURE if best in grave else CLEAR))
     answers = [meaning for meaning in chances if isinstance(meaning, Answer) and meaning.ways]
     answers = [answer for answer in answers if chances[answer] >= WORTH_ASKING]
     return Reading(Remark.UNCLEAR, 0.0, speech >= MAY_BE_SPEECH, max(answers, key=chances.__getitem__, default=None))

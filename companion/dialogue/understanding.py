@@ -11,7 +11,7 @@ from typing import Any
 
 from companion.dialogue.intents import Intent
 from companion.dialogue.intents.features import Cast
-from companion.dialogue.intents.remarks import parted
+from companion.dialogue.intents.remarks import AT_A_SEAM, parted
 from companion.dialogue.lexicon import Lexicon
 from companion.dialogue.meanings import Word
 from companion.dialogue.phrasebook import Phrasebook
@@ -28,6 +28,7 @@ ALONE_AFTER_S = 2.5  # in mid-turn a command counts only after this much silence
 SAME_REMARK_S = 1.0  # phrases that are closer together are read as one
 OTHER_WORDS = 2  # that may stand around the answer to a required question
 NAMED_ANSWER = 3.0  # log odds, for a longer sentence that holds one answer's phrase
+ASKS_ABOUT_A_CARD = 1.5  # a card's name speaks for a question about it too
 TYPED_ORDER_S = 0.01  # between the calls of one typed line
 SHORTEST_STORY = 6  # words; with fewer beside it, a request is all that was said
 _CHOICES = (Intent.CARD, Intent.GAME, Intent.PLAYERS)  # how people pick one thing among several
@@ -120,7 +121,7 @@ class Question:
                 return Sense(text, meaning, printable(before.text), utterance=before, request=phrases[-1].text)
         if meaning := self._book.meaning(text, spoken=True):
             return Sense(text, meaning)
-        sense = self._sense_of_dictation(text)
+        sense = self._sense_of_dictation(text, _places_after_pauses(phrases))
         return replace(sense, utterance=utterance) if sense.speech or sense.meaning in (None, Remark.UNCLEAR) else sense
 
     def meaning_of_key(self, key: str) -> Meaning | None:
@@ -151,7 +152,7 @@ class Question:
         answers = [answer for answer in self._book.answers_in_a_row(text) if isinstance(answer, Answer)]
         return [Claim(answer.value, time + order * TYPED_ORDER_S) for order, answer in enumerate(answers)]
 
-    def _sense_of_dictation(self, text: str) -> Sense:
+    def _sense_of_dictation(self, text: str, pauses: Sequence[int] = ()) -> Sense:
         prompt, language = self.prompt, self.wording.language
         assert isinstance(prompt, Dictate)
         before = self._book.split_ending(text, self._answers.get(Word.FINISHED, Word.FINISHED))
@@ -159,11 +160,16 @@ class Question:
         if not language.words(turn):
             return Sense(text, None, turn)
         reading = self._read_dictation(turn, prompt)
-        parts = parted(language, self.cast, turn, prompt.wanted.fit) if prompt.wanted.is_story else None
+        wanted = prompt.wanted
+        seams = {**dict.fromkeys(pauses, AT_A_SEAM), **wanted.seams(turn)}
+        parts = parted(language, self.cast, turn, wanted.fit, seams) if wanted.is_story else None
         if parts and parts.story != turn and self._read_dictation(parts.story, prompt).meaning is None:
             if parts.last_remark and not before and prompt.closing_silence(parts.story) >= UNFINISHED_S:
+                # The turn is not over, so it stays open whatever the remark was.
                 request = self._read_dictation(parts.last_remark, prompt)
-                if request.meaning and not isinstance(request.meaning, Remark) and request.chance >= CLEAR:
+                if request.meaning in (None, Remark.UNCLEAR):
+                    request = Reading(Remark.ASIDE)
+                if request.meaning is not Remark.ASIDE or not wanted.keeps_everything:
                     return Sense(text, request.meaning, parts.story, reading=request, request=parts.last_remark)
             is_mostly_story = reading.meaning is None or len(language.words(parts.story)) >= SHORTEST_STORY
             if is_mostly_story and not prompt.wanted.keeps_everything:
@@ -175,7 +181,8 @@ class Question:
     def _read_dictation(self, text: str, prompt: Dictate[Any]) -> Reading:
         wanted = prompt.wanted
         meanings = {**self._meanings, **dict.fromkeys(wanted.intents)}
-        favours = dict.fromkeys(wanted.intents, wanted.fit(text))
+        favours = dict.fromkeys(wanted.intents, fit := wanted.fit(text))
+        favours[Intent.DESCRIBE] = min(max(fit, 0), ASKS_ABOUT_A_CARD)
         leans = not self.may_ask or wanted.keeps_everything
         reading = read(text, Situation(self.wording.language, self.cast, meanings, favours, leans))
         is_no_clear_request = isinstance(reading.meaning, Remark) or reading.chance < CLEAR
@@ -188,17 +195,23 @@ class Question:
         prompt = self.prompt
         if not isinstance(prompt, Choose) or not self._reads_sentences or not self.wording.language.words(text):
             return Sense(text)
-        if answer := self._book.answer_in(text, OTHER_WORDS if prompt.manner is Manner.REQUIRED else 0):
+        other_words = OTHER_WORDS if prompt.manner is Manner.REQUIRED and not prompt.find else 0
+        if answer := self._book.answer_in(text, other_words):
             return Sense(text, answer)
         meanings: dict[Intent, Meaning | None] = dict(self._meanings)
         favours = {intent: ANSWERS_FIRST for intent, meaning in meanings.items() if isinstance(meaning, Answer)}
         if found := self._answer_described(text, prompt):
+            favours[Intent.RULES] = found[1] + ANSWERS_FIRST / 2
             meanings |= dict.fromkeys(_CHOICES, found[0])
-            favours |= dict.fromkeys((*_CHOICES, Intent.RULES), found[1])
+            favours |= dict.fromkeys(_CHOICES, found[1] + ANSWERS_FIRST)
         else:
             meanings |= dict.fromkeys(_CHOICES if prompt.manner is Manner.REQUIRED else (), Remark.UNCLEAR)
         reading = read(text, Situation(self.wording.language, self.cast, meanings, favours))
-        if reading.meaning is Remark.UNCLEAR or (prompt.manner is Manner.AMBIENT and reading.chance < CLEAR):
+        # A word or two, just after a question, is more likely a misheard answer than a remark.
+        is_brief = prompt.manner is Manner.REQUIRED and len(self.wording.language.words(text)) <= OTHER_WORDS
+        may_be_an_answer = reading.meaning is Remark.ASIDE and (is_brief or self._book.denies_an_answer(text))
+        is_doubtful = reading.meaning is Remark.UNCLEAR or (prompt.manner is Manner.AMBIENT and reading.chance < CLEAR)
+        if may_be_an_answer or is_doubtful:
             return Sense(text, guess=reading.guess)
         return Sense(text, reading.meaning, reading=reading)
 
@@ -237,6 +250,14 @@ class Question:
         for command, ways in self.commands.items():
             others[command] = ways
         return Phrasebook(self.wording.language, answers, others)
+
+
+def _places_after_pauses(phrases: Sequence[Phrase]) -> list[int]:
+    return [
+        len(printable(" ".join(phrase.text for phrase in phrases[:place])))
+        for place in range(1, len(phrases))
+        if phrases[place].start - phrases[place - 1].end >= SAME_REMARK_S
+    ]
 
 
 def _latest_remark(phrases: Sequence[Phrase]) -> str:

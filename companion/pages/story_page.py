@@ -2,8 +2,9 @@
 
 from companion.pages import render
 from companion.saving.storybook import SavedStory
-from companion.wording import Wording, as_sentence
+from companion.wording import Wording, as_story
 
 
 def story_page(story: SavedStory, game: str, wording: Wording) -> str:
-    return render("story.html", wording, story=story, game=game, as_sentence=as_sentence)
+    sentences = as_story([part.text for part in story.parts], wording.language)
+    return render("story.html", wording, story=story, game=game, sentences=sentences)

@@ -14,7 +14,7 @@ from companion.saving.journal import Title
 from companion.saving.storybook import ListedStory, SavedStory, finished_stories, story_of, with_pictures
 from companion.table.house_rules import A_NAME
 from companion.table.wishes import as_title, says, title_in
-from companion.wording import as_sentence
+from companion.wording import as_story
 from rules.story import stories_in
 from speech.judge import shared_words
 
@@ -33,8 +33,9 @@ async def read_aloud(talk: Conversation, story: SavedStory) -> None:
     if story.title:
         talk.say("storybook.titled", title=story.title)
     talk.say("storybook.by", tellers=story.tellers)
-    for part in story.parts:
-        talk.speak(as_sentence(part.text or part.picture.with_article), picture=part.picture.emoji)
+    sentences = as_story([part.text or part.picture.with_article for part in story.parts], talk.wording.language)
+    for sentence, part in zip(sentences, story.parts, strict=True):
+        talk.speak(sentence, picture=part.picture.emoji)
     await talk.read_out([talk.wording.line("storybook.said_at_the_end")])
 
 

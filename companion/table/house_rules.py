@@ -55,7 +55,9 @@ class RuleChanges:
         if rule in (Rule.LIVES, Rule.NO_ELIMINATION, Rule.HINTS_ALLOWED) and game and LIVES not in game.options:
             talk.say("house.nobody_goes_out")
             return After.ASK_AGAIN
-        if not await talk.is_meant(request, "house.is_it_meant", wish=self._wording.ways(rule)[0]):
+        if not await talk.is_meant(
+            request, "house.is_it_meant", wish=request.commanded.text or self._wording.ways(rule)[0]
+        ):
             return After.ASK_AGAIN
         try:
             changed = await self._changed(rule, setup, request)

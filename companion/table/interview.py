@@ -97,7 +97,7 @@ class _Interview:
 
     def _change(self, setup: Setup) -> After:
         self._setup = setup
-        return After.ASK_AGAIN
+        return After.MOVE_ON
 
     async def _game(self) -> str:
         names = {name: game.names(self._wording) for name, game in GAMES.items()}

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from companion.dialogue.intents.features import given_names
+from companion.dialogue.intents.model import intent_model
 from companion.saving.setup import Player
 from companion.wording import Wording
-from speech.language.language import Word
+from speech.language.language import Word, occurrences
 from speech.language.meaning import word_table
 
 _BREAK = re.compile(r"[,;.:!?]")
+SHORTEST_VERB = 3  # letters
 MOST_WORDS_TYPED = 3  # between two commas, so few words are one name, whatever they are
 
 
@@ -50,7 +52,7 @@ def _is_one_typed_name(part: str, wording: Wording, is_listed: bool) -> bool:
         return bool(part) and not words  # for its fault to be named
     is_grammar = words[0].plain in language.function_words | language.fillers
     if len(written) == 1:
-        is_any_word = is_listed or part[0].isupper()
+        is_any_word = (is_listed and len(words) == 1) or part[0].isupper()
         return (is_any_word and not (is_grammar and len(words) == 1) and not _is_talk(words[0], wording)) or (
             len(words) > 1 and part[0].isupper()
         )
@@ -86,8 +88,12 @@ def _is_given_name(word: Word, wording: Wording) -> bool:
         return False
     if word.plain in given_names(language.code):
         return word.written == word.plain or not language.is_verb(word.written)  # "sarà" is not Sara
-    is_rare = not word_table(language).is_common(word.written) and not language.is_verb(word.written)
-    return not language.has_word(word.written) or is_rare
+    if not language.has_word(word.written):
+        endings = wording.section("words")["verb_endings"]  # "mettici" is no nickname
+        stems = [word.written.removesuffix(ending) for ending in endings if word.written.endswith(ending)]
+        return not any(len(stem) > SHORTEST_VERB and language.has_word(stem) for stem in stems)
+    is_everyday = word_table(language).is_common(word.written) or intent_model(language).has_seen(word.plain)
+    return not is_everyday and not language.is_verb(word.written)
 
 
 def _is_talk(word: Word, wording: Wording) -> bool:

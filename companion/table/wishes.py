@@ -8,7 +8,7 @@ from speech.language.language import occurrences
 
 LARGEST_NUMBER = 20
 BY_NAME, BY_DESCRIPTION = 4.0, 1.0  # log odds that the words choose the game
-LEAST_LEAD = 0.3  # in shared words, over the next game
+LEAST_LEAD = 0.2  # in shared words, over the next game
 LONGEST_TITLE = 80
 
 

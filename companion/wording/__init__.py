@@ -7,7 +7,7 @@ import re
 import string
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -17,7 +17,7 @@ from typing import Any
 from companion.errors import Problem
 from models.errors import ModelError
 from speech.errors import SpeechError
-from speech.language.language import language
+from speech.language.language import Language, language
 
 LANGUAGES = ("it", "en")
 
@@ -47,10 +47,15 @@ def catalogue(code: str) -> Catalogue:
     return merged
 
 
-def as_sentence(text: str) -> str:
-    """Some recognisers write no capitals or stops."""
-    ending = "." if text[-1:].isalnum() else ""
-    return f"{text[:1].upper()}{text[1:]}{ending}"
+def as_story(pieces: Sequence[str], spoken: Language) -> list[str]:
+    """With the capitals and stops that a recogniser may leave out. "Che ..." carries on the piece before."""
+    goes_on = [piece[:1].islower() and piece.split()[0] in spoken.relatives for piece in pieces]
+    sentences = []
+    for place, piece in enumerate(pieces):
+        opened = piece if goes_on[place] and place else piece[:1].upper() + piece[1:]
+        is_closed = piece[-1:].isalnum() and not any(goes_on[place + 1 : place + 2])
+        sentences.append(f"{opened}." if is_closed else opened)
+    return sentences
 
 
 class Wording(string.Formatter):

@@ -23,7 +23,6 @@ TAIL_S = 0.45  # the room rings this long after the loudspeaker
 LEARNT_S, LEFT_OVER = (2.0, 4.0, 10.0), (0.5, 0.2, 0.13)
 FADING = 0.85  # of the echo's level, from one block to the next
 FAINTEST_ECHO = 1e-5
-SOMEONE_STAYS_S = 0.4
 
 
 class EchoFreeSource:
@@ -33,7 +32,7 @@ class EchoFreeSource:
         self._given = 0  # samples; the cancellers take whole frames, so a few may be waiting
         self._shift: int | None = None  # from a place on the tape of what was heard to the one of what was played
         self._cancellers: Cancellers | None = None
-        self._next_search = self._learnt_s = self._echo_level = self._someone_until = 0.0
+        self._next_search = self._learnt_s = self._echo_level = 0.0
         playback.is_needed = True
 
     def read(self) -> Block:
@@ -67,12 +66,9 @@ class EchoFreeSource:
         if self._learnt_s < LEARNT_S[0] and self._played(start - round(TAIL_S / 3 * RATE), stop).any():
             return cleaned, math.inf
         left_over = self._echo_level * float(np.interp(self._learnt_s, LEARNT_S, LEFT_OVER))
+        # Suppression mangles a voice, so it only says which blocks are somebody's.
         subtracted = heard - echo
-        if cleaned.std() > left_over:
-            self._someone_until = now + SOMEONE_STAYS_S
-            return subtracted, left_over
-        # Suppression mangles a voice, so while somebody is speaking it only says which blocks are theirs.
-        return (subtracted if now < self._someone_until else cleaned), max(left_over, 2 * float(subtracted.std()))
+        return subtracted, left_over if cleaned.std() > left_over else max(left_over, 2 * float(subtracted.std()))
 
     def _cancel(self, cancellers: Cancellers, start: int, stop: int) -> tuple[Samples, Samples]:
         played = self._played(start, stop)

@@ -48,10 +48,13 @@ class Language:
         self.exclamations: list[str] = data["exclamations"]
         self.call_padding = frozenset(data["call_padding"].split())
         self.politeness = frozenset(data["politeness"].split())
+        self.no: str = data["no"]
         self.negations = frozenset(data["negations"].split())
         self.openers = self._phrases(data["openers"])
         self.repairs = self._phrases(data["repairs"])
         self.changes_of_mind = self._phrases(data["changes_of_mind"])
+        self.speech_verbs = frozenset(data["speech_verbs"].split())
+        self.third_person_openings = frozenset(data["third_person_openings"].split())
         self.surrenders = self._phrases(data["surrenders"])
         self.phantoms = self._phrases(data["phantoms"])
         self.whole_phantoms = self._phrases(data["whole_phantoms"])

@@ -24,7 +24,11 @@ from companion.wording import Wording
 from tests.benchmarks.recitations import CASES, read_cases
 
 NOT_REMARKS = (Intent.STORY, Intent.CARD, Intent.PLAYERS, Intent.GAME, Intent.YES, Intent.NO)
-MIXED_TURNS = 9000
+ALL_STORY = {
+    *("paraphrase", "shortened", "free_paraphrase", "light_paraphrase", "other_syntax", "same_by_negation"),
+    *("small_child", "negated", "other_event", "partial", "reordered", "confabulated", "nearly_whole"),
+}
+MIXED_TURNS = 14000
 
 
 def folder(code):
@@ -41,10 +45,15 @@ def written(code):
 
 
 def recited(code):
-    """The judge's tuning cases are stories too."""
-    cases = read_cases(CASES / "recall-tuning.jsonl") if code == "it" else []
-    pieces = {piece["text"] for case in cases for piece in case["story"]}
-    return [(text, Intent.STORY) for text in sorted(pieces | {case["continuation"] for case in cases}) if text]
+    """The judge's tuning cases are stories too. A second writer's, meaning-b.jsonl, are kept for checking."""
+    if code != "it":
+        return [], []
+    cases = read_cases(CASES / "recall-tuning.jsonl") + read_cases(CASES / "meaning-a.jsonl")
+    retold = read_cases(CASES / "retellings.jsonl")
+    pieces = {piece["text"] for case in cases for piece in case["story"]} | {case["continuation"] for case in cases}
+    pieces |= {unit for case in retold for unit in case["units"]}
+    turns = {case["said"] for case in cases + retold if case["kind"] in ALL_STORY}
+    return ([(text, Intent.STORY) for text in sorted(texts) if text] for texts in (pieces, turns))
 
 
 class Filler:
@@ -106,13 +115,13 @@ def fit_remarks(filler, examples):
     features, tags = [], []
     for _ in range(MIXED_TURNS):
         words = []
-        for part in filler.chance.choice(["s", "ss", "sr", "sr", "srs", "rs"]):
+        for part in filler.chance.choice(["s", "ss", "sr", "sr", "sr", "srs", "rs"]):
             more = filler.filled(filler.chance.choice(stories if part == "s" else remarks))
             tags += [STORY] * len(more) if part == "s" else [REMARK_BEGINS] + [REMARK_GOES_ON] * (len(more) - 1)
             words += more
         features += word_features(filler.wording.language, words, filler.cast)
     counter = CountVectorizer(analyzer=list, min_df=6)
-    model = LogisticRegression(C=0.1, max_iter=300).fit(counter.fit_transform(features), tags)
+    model = LogisticRegression(C=0.05, max_iter=300).fit(counter.fit_transform(features), tags)
     names, bias = as_bytes(counter.get_feature_names_out()), model.intercept_.astype(np.float32)
     return in_steps(model.coef_.T, "word_") | {"word_names": names, "word_bias": bias}
 
@@ -120,6 +129,7 @@ def fit_remarks(filler, examples):
 if __name__ == "__main__":
     for code in sys.argv[1:]:
         filler = Filler(code)
-        examples = [(line, intent) for line, intent in [*written(code), *recited(code)] if filler.filled(line)]
-        parts = fit_sentences(filler, examples) | fit_remarks(filler, examples)
+        pieces, turns = recited(code)
+        examples = [(line, intent) for line, intent in [*written(code), *pieces] if filler.filled(line)]
+        parts = fit_sentences(filler, examples + turns[::3]) | fit_remarks(filler, examples + turns)
         np.savez_compressed(folder(code) / "learnt" / "intents.npz", **parts)

@@ -1,4 +1,7 @@
-"""What is made of everyday talk, typed, by the `understood` events. The cases are held out: never fit on them."""
+"""What is made of everyday talk, typed, by the `understood` events. Never fit on these cases.
+
+The argument `it` shows the mistakes on the development set. Those on the other two sets are best left unseen.
+"""
 
 import os
 import sys
@@ -91,8 +94,8 @@ def slowest_ms(cases, lang):
 
 
 if __name__ == "__main__":
-    for code in ("it", "en"):
-        held_out = read_cases(CASES / f"talk-{code}.jsonl")
-        found = figures(held_out, situations(code), code, print if "--mistakes" in sys.argv else lambda *_: None)
-        print(code, len(held_out), {name: round(value, 1) for name, value in found.items()})
-        print("{:.1f} ms an utterance, {:.1f} at most".format(*slowest_ms(held_out, code)))
+    for name, code in (("it", "it"), ("it-held-out", "it"), ("en", "en")):
+        cases = read_cases(CASES / f"talk-{name}.jsonl")
+        found = figures(cases, situations(code), code, print if name in sys.argv[1:] else lambda *_: None)
+        print(name, len(cases), {figure: round(value, 1) for figure, value in found.items()})
+        print("{:.1f} ms an utterance, {:.1f} at most".format(*slowest_ms(cases, code)))

@@ -43,7 +43,7 @@ def test_names(text, spoken, names):
     ("arguments", "cause"),
     [
         ("play ricorda --players Anna,ANNA", "Due giocatori si chiamano ANNA"),
-        ("play ricorda --players Anna,,Luca", "non va bene come nome"),
+        ("play ricorda --players Anna,,Luca", "non mi sembra un nome"),
         ("play pizza --players Anna,Luca", "da 3 a 6 giocatori, non 2"),
         ("play pizza --players Anna,Luca --lang en", "takes 3 to 6 players"),
         ("play poker --players A --bots 1 --cards real", "robot non possono"),

@@ -107,7 +107,8 @@ def test_a_table_of_bots_plays_to_the_end_and_names_no_card_before_it_is_shown(g
 def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards, lang):
     words = catalogue(lang)
     anything = [ways[0] for name in ("phrases", "colours", "specials", "designs") for ways in words[name].values()]
-    anything = [line for line in anything if line not in words["phrases"]["quit"] + words["phrases"]["pause"]]
+    stopping = [way for name in ("quit", "pause", "other_game", "enough") for way in words["phrases"][name]]
+    anything = [line for line in anything if line not in stopping]
     anything += [picture.name for picture in default_deck(lang).pictures] + ["", "?!", "8", "Anna", "Luca", "{x}", "🙂"]
     for seed in range(3):
         chance, left = Random(seed), iter(range(250))
@@ -130,6 +131,7 @@ def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards,
         sitting = Sitting(typist, lang=lang).play(
             game, "Anna,Luca,Otto", int(cards == "virtual"), seed, cards=cards, **options
         )
-        assert next(left, None) is None or sitting.state.winners is not None, "it stopped listening"
-        assert len(sitting.history.positions) > 1 or sitting.all("undone") or sitting.all("call")
+        was_told_to = {"quit", "change_game", "leave", "yes"} & set(sitting.all("understood", "as")[-3:])
+        assert next(left, None) is None or sitting.state.winners is not None or was_told_to, "it stopped listening"
+        assert was_told_to or len(sitting.history.positions) > 1 or sitting.all("undone") or sitting.all("call")
         assert not re.search("None|" * (lang == "it") + r"<\w+ object|\{\w+:", sitting.said)

@@ -11,7 +11,7 @@ from companion.dialogue.floor.machine import advance
 from companion.dialogue.floor.state import Ask, Circumstances, Floor, Kept, Spoke, Tick
 from companion.dialogue.inputs import Key, Quiet, Stamp, Tap, VoiceTrouble
 from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Answer, Button, Choose, Dictate, Pause, Race
+from companion.dialogue.prompts import Answer, Button, Choose, Dictate, Pause, Race, Wanted
 from companion.dialogue.replies import Chose, Raced, Said, Silence, Source
 from companion.dialogue.understanding import Question
 from companion.wording import Wording
@@ -23,6 +23,7 @@ from tests.support.table import Key as Pressed
 from tests.support.table import Sitting, stacked
 
 WORDING = Wording("it")
+ANY_WORDS = Wanted(fit=lambda _: 100, is_story=False)
 COMMANDS = {Command.REPEAT: ["ripeti"]}
 NOTICES = [Trouble(SpeechError("microphone_silent"), False), VoiceTrouble(SpeechError("voice_hung"))]
 FAILURE = Trouble(SpeechError("recogniser_failed", cause="x"), False)
@@ -43,8 +44,8 @@ class Table:
         answers = [Answer(("answer", number), "a", button=Button("a", key="a"))]
         prompt = self.chance.choice(
             [
-                Dictate(answers=answers, closing_silence=lambda _: 1.2),
-                Dictate(answers=answers, closing_silence=lambda _: 8),
+                Dictate(answers=answers, closing_silence=lambda _: 1.2, wanted=ANY_WORDS),
+                Dictate(answers=answers, closing_silence=lambda _: 8, wanted=ANY_WORDS),
                 Choose(answers=answers),
                 Race(answers=answers, is_decided=bool, timeout=4),
                 Pause(timeout=1),

@@ -98,9 +98,9 @@ def test_a_right_recitation_with_nothing_added_is_asked_for_its_piece(play):
 
 
 def test_chatter_is_no_recitation_and_no_unnoticed_piece(play):
-    sitting = play([ONE, "mamma, ho sete", f"{ONE} mamma, ho sete", "correggi", TWO, "rileggi"])
+    sitting = play([ONE, "mamma, ho sete", f"{ONE} e poi andò a dormire", "correggi", TWO, "rileggi"])
     assert not sitting.all("eliminated")
-    assert "Ho capito: «mamma, ho sete»" in sitting.said
+    assert "Ho capito: «e poi andò a dormire»" in sitting.said
     assert f"L'ultimo pezzo è: «{TWO}»" in sitting.said
     assert story(sitting) == [ONE, TWO]
 

@@ -10,8 +10,10 @@ from random import Random
 
 import pytest
 
+from companion.decks.learnt import learnt_deck
 from companion.errors import Problem
 from companion.games import GAMES
+from companion.saving.household import load_household
 from companion.saving.index import summaries
 from companion.saving.journal import held_journal
 from companion.saving.shelf import find_saved_game, read_game
@@ -171,6 +173,16 @@ def test_games_saved_in_each_format_open_whole(home, version):
     found = {name: [len(history.positions), list(history.now.state.winners)] for name, history in histories.items()}
     assert (found, {history.setup.game for history in histories.values()}) == (expected["games"], set(GAMES))
     assert records("stories") == expected["stories"]
+
+
+def test_format_2_keeps_changes_to_the_table_and_the_households_own_files(home):
+    shutil.copytree(STORED / "2/hosted", home)
+    history = Sitting().resume(home / "games/ricorda.jsonl").history
+    assert [(player.name, player.lives) for player in history.setup.players] == [("Anna", 0), ("Luca", 3), ("Sara", 0)]
+    assert (history.hints, history.titles) == ({(0, 1): 1}, {0: "Il signore spaziale"})
+    assert Sitting().resume(home / "games/pizza.jsonl").state.winners == (2,)
+    assert (load_household().levels, list(load_household().rules)) == ({"luca": "gentle"}, ["Domenica"])
+    assert [picture.name for picture in learnt_deck("it").pictures] == ["faro", "nave"]
 
 
 def test_format_2_keeps_its_settings(home):

@@ -15,8 +15,9 @@ from companion.dialogue.inbox import Inbox
 from companion.dialogue.replies import Leaving, Source
 from companion.games import GAMES
 from companion.saving.setup import Setup
-from companion.saving.shelf import new_saved_game, read_game
+from companion.saving.shelf import find_saved_game, new_saved_game, read_game, saved_files
 from companion.settings import Settings
+from companion.table.evening import play_evening
 from companion.table.seating import seated
 from companion.table.table import sit_down
 from companion.wording import Wording
@@ -155,6 +156,14 @@ class Sitting:
         seats = seated(players.split(",") if players else [], bots, wording)
         setup = setup_of(game, seats, seed, deck or default_deck(wording.code), lang=wording.code, **options)
         return self.resume(new_saved_game(setup))
+
+    def evening(self, seed=1, **options):
+        """From a bare start."""
+        code = self.talk.wording.code
+        with suppress(Leaving):
+            play_evening(self.talk, setup_of("", (), seed, default_deck(code), lang=code, **options))
+        self.path = find_saved_game(None) if saved_files() else None
+        return self
 
     def resume(self, path):
         self.path = path

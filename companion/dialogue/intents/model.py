@@ -15,6 +15,7 @@ from speech.language.language import Language, Matrix, Word
 
 STORY, REMARK_BEGINS, REMARK_GOES_ON = range(3)
 LONGEST_REMARK = 20  # words
+LEAST_ODDS = -4.0  # of a stretch that is worth a second look
 MEANING_WEIGHT = 0.7  # against the words and the letters, which count 1 each
 
 
@@ -50,8 +51,11 @@ class IntentModel:
             scores = scores + rarity / max(float(np.linalg.norm(rarity)), 1) @ self._sentences.at(rows)
         return dict(zip(Intent, (scores - np.logaddexp.reduce(scores)).tolist(), strict=True))
 
+    def has_seen(self, plain_word: str) -> bool:
+        return bool(self._sentences.rows([plain_word]))
+
     def remarks(self, words: list[Word], cast: Cast) -> list[tuple[float, int, int]]:
-        """The stretches of words that read more like a remark than like story, the likeliest first, with their odds."""
+        """The stretches of words that may be a remark, the likeliest first, with their odds."""
         rows = map(self._words.rows, word_features(self._language, words, cast))
         scores = np.array([self._word_bias + self._words.at(found).sum(axis=0) for found in rows]).reshape(-1, 3)
         begins = scores[:, REMARK_BEGINS] - scores[:, STORY]
@@ -61,7 +65,7 @@ class IntentModel:
             for start in range(len(words))
             for end in range(start + 1, min(start + LONGEST_REMARK, len(words)) + 1)
         ]
-        return sorted((stretch for stretch in stretches if stretch[0] > 0), reverse=True)
+        return sorted((stretch for stretch in stretches if stretch[0] > LEAST_ODDS), reverse=True)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from companion.decks.deck import Deck, Picture
@@ -24,6 +24,7 @@ class Saying:
     colour: str = ""
     joker: bool = False
     story: str = ""  # what is told, besides naming the card
+    is_declared: bool = field(default=False, compare=False)  # in the plainest way, such as "jolly verde"
 
 
 class CardWord(StrEnum):
@@ -39,6 +40,7 @@ Token = lexicon.Token[Meant]
 class CardPhrases:
     def __init__(self, deck: Deck, wording: Wording) -> None:
         self._colours, self._articles = wording.section("colours"), wording.section("words")["articles"]
+        self._indefinite = wording.section("words")["indefinite_articles"]
         self._language, self._only_plays = wording.language, wording.ways(CardWord.PLAY)[0]
         self.cast = Cast.of(wording.language, (name for picture in deck.pictures for name in picture.names))
         names: dict[Meant, Sequence[str]] = {picture: picture.names for picture in deck.pictures}
@@ -73,8 +75,9 @@ class CardPhrases:
             pictures=tuple(dict.fromkeys(token.meaning for token in named if isinstance(token.meaning, Picture))),
             subject=self._with_article(text, tokens, subject) if subject else "",
             colour=str(colours[-1].meaning) if colours else "",
-            joker=any(token.meaning is CardWord.JOKER for token in head),
+            joker=any(token.meaning is CardWord.JOKER for token in (head if named else head or tokens)),
             story=story if re.search(r"\w", story) else "",
+            is_declared=any(token.meaning for token in head) and not self._is_question(head, things),
         )
 
     def _is_story(self, text: str) -> bool:
@@ -90,6 +93,8 @@ class CardPhrases:
         colour = next((str(token.meaning) for token in reversed(tokens) if token.meaning in self._colours), "")
         if joker := next((token for token in chosen if token.meaning is CardWord.JOKER), None):
             after = tokens[tokens.index(joker) + 1 :]
+            if len(chosen) > 1 and not any(token.words[0].plain in self._indefinite for token in after):
+                return Saying()  # two cards, and no telling which
             articles = [place for place, token in enumerate(after) if token.words[0].plain in self._articles]
             return Saying(
                 subject=self._name_from(text, after[articles[0] :]) if articles else "", colour=colour, joker=True
@@ -141,6 +146,13 @@ class CardPhrases:
         # "Metto gli occhiali e vedo un drago" is all story.
         is_a_verb_of_story = before[-1].meaning is CardWord.PLAY and before[-1].words[0].written != self._only_plays
         return [] if is_a_verb_of_story else tokens[: tokens.index(before[-1]) + 1]
+
+    def _is_question(self, head: list[Token], things: list[Token]) -> bool:
+        """ "Il jolly cosa vuol dire" has the shape of "jolly, è un tappeto volante", but no article before its name."""
+        others = [token for token in things if token in head and not token.meaning]
+        is_joker = any(token.meaning is CardWord.JOKER for token in head)
+        after_first = head[1 : head.index(others[0])] if others else []
+        return is_joker and bool(others) and not any(token.words[0].plain in self._articles for token in after_first)
 
     def _opens_with_verb(self, tokens: list[Token]) -> bool:
         """As in "arriva un faro"."""

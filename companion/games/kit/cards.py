@@ -6,7 +6,7 @@ from typing import Any
 from companion.decks.learnt import pictures_of
 from companion.dialogue.intents import Intent
 from companion.dialogue.prompts import Dictate, Wanted
-from companion.games.kit.card_phrases import LONGEST_NAME, CardWord, Saying
+from companion.games.kit.card_phrases import CardWord, Saying
 from companion.games.kit.labels import PictureLabels
 from companion.games.kit.stage import Stage
 from rules.cards import JOKER, RED, UNKNOWN, Card, Laid, Named
@@ -14,7 +14,7 @@ from rules.contract import Event, Illegal, Seat
 from speech.turn_ending import closing_silence, hangs, naming_silence
 
 # Log odds that such words are a move.
-JUST_A_NAME, NAMES_A_HELD_CARD, NAMES_A_CARD, NAMES_NO_CARD = 5.0, 1.5, 0.5, -1.5
+DECLARED, JUST_A_NAME, NAMES_A_HELD_CARD, NAMES_A_CARD, NAMES_NO_CARD = 10.0, 5.0, 1.0, 0.5, -1.5
 
 
 def cards_named(events: Iterable[Event]) -> list[Card]:
@@ -40,14 +40,18 @@ class Cards:
             return naming_silence(complete=bool(saying.colour or (saying.pictures and not saying.joker)))
         return closing_silence(language, saying.story, on_topic=bool(saying.pictures))
 
-    def wanted_card(self, asked_for_name: bool, held: Collection[Card] = ()) -> Wanted:
+    def wanted_card(self, asked_for_name: bool, held: Collection[Card] = (), of_joker: bool = False) -> Wanted:
         """A reply that names a card, tells a story, or both."""
 
         def fit(text: str) -> float:
             saying = self.read(text, asked_for_name)
             named = {picture.card for picture in saying.pictures} | ({JOKER} if saying.joker else set())
-            if (asked_for_name or self._setup.real) and not saying.story and (saying.subject or saying.colour or named):
-                return JUST_A_NAME if named or saying.colour or asked_for_name else NAMES_A_CARD
+            if saying.is_declared and (named or (saying.colour and (asked_for_name or self._setup.real))):
+                return DECLARED
+            may_be_anything = of_joker or self._setup.unknown_deck_size or (asked_for_name and not self._setup.real)
+            is_a_player = set(self._wording.language.plain_words(saying.subject)) <= self._talk.cast.names
+            if may_be_anything and not is_a_player and not saying.story:
+                return JUST_A_NAME
             if named:
                 return NAMES_A_HELD_CARD if named & set(held) else NAMES_A_CARD
             return NAMES_NO_CARD if held else 0
@@ -64,12 +68,12 @@ class Cards:
 
         return Wanted((Intent.STORY, Intent.CARD), fit, about)
 
-    async def ask_about(self, question: str, seat: Seat | None) -> Saying:
-        return self.read(await self.hear_about(question, seat), asked_for_name=True)
+    async def ask_about(self, question: str, seat: Seat | None, of_joker: bool = False) -> Saying:
+        return self.read(await self.hear_about(question, seat, of_joker), asked_for_name=True)
 
-    async def hear_about(self, question: str, seat: Seat | None) -> str:
+    async def hear_about(self, question: str, seat: Seat | None, of_joker: bool = False) -> str:
         turn = None if seat is None else self._stage.turn_of(seat)
-        wanted = self.wanted_card(asked_for_name=True)
+        wanted = self.wanted_card(asked_for_name=True, of_joker=of_joker)
         prompt = Dictate[None](question=question, turn=turn, closing_silence=self.silence_after, wanted=wanted)
         return (await self._talk.hear(prompt)).text
 
@@ -84,8 +88,11 @@ class Cards:
             joker = saying.joker
         name, colour = saying.subject, saying.colour or colour
         if joker and not name and self._talk.asks:
-            more = await self.ask_about(self._wording.line("cards.joker_picture"), seat)
-            name, colour = more.subject or more.story[:LONGEST_NAME], more.colour or colour
+            more = await self.ask_about(self._wording.line("cards.joker_picture"), seat, of_joker=True)
+            name, colour = (
+                more.subject or next((picture.with_article for picture in more.pictures), ""),
+                more.colour or colour,
+            )
         if not joker and saying.pictures:
             name = name or saying.pictures[0].name
             if self._setup.knows_colours:

@@ -1,6 +1,7 @@
 """What a host works with: the conversation, the game's history, the players and their hands."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any, Generic
 
@@ -135,4 +136,10 @@ class Stage(Generic[GameState]):
         return await self.talk.choose(Choose(question=question, turn=turn, answers=answers))
 
     def players(self, seats: Iterable[Seat]) -> list[Answer[Seat]]:
-        return [Answer(seat, f"seat:{seat}", [self.name_of(seat)], Button(self.name_of(seat))) for seat in seats]
+        """Each by their name, or by a part of it that nobody else has."""
+        names = {seat: self.name_of(seat) for seat in seats}
+        parts = Counter(part for name in names.values() for part in name.split())
+        own = {
+            seat: [part for part in name.split() if parts[part] == 1 and len(part) > 2] for seat, name in names.items()
+        }
+        return [Answer(seat, f"seat:{seat}", [name, *own[seat]], Button(name)) for seat, name in names.items()]

@@ -9,7 +9,7 @@ from companion.dialogue.prompts import Dictate, Privacy, Wanted
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import named_in_a_sentence, tales_of
-from companion.wording import as_sentence
+from companion.wording import as_story
 from rules.cards import Card
 from rules.contract import Event, Seat
 from rules.story import Amend, Amended, Story, Told, stories_in
@@ -88,7 +88,8 @@ class Storytelling:
             await self._read(story)
 
     async def _read(self, story: Story) -> None:
-        await self._talk.read_out(as_sentence(piece.text or self._cards.called(piece.card)) for piece in story)
+        told = [piece.text or self._cards.called(piece.card) for piece in story]
+        await self._talk.read_out(as_story(told, self._wording.language))
 
     async def _read_story(self, _: Request) -> After:
         if story := self.open_story():

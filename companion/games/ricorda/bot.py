@@ -4,7 +4,7 @@ from companion.dialogue.events import Verdict
 from companion.games.kit.cards import Cards, needs_naming
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker, bot_piece
-from companion.wording import as_sentence
+from companion.wording import as_story
 from rules.cards import Name
 from rules.contract import Seat
 from rules.ricorda import Forget, Ricorda
@@ -28,6 +28,7 @@ async def play_for_bot(stage: Stage[Ricorda], cards: Cards, seat: Seat) -> None:
         stage.play(Forget(seat), follows=True)
         return
     if state.story:
-        stage.speak_as(seat, " ".join(as_sentence(piece.text) for piece in state.story), secret=True, pace=BRISKLY)
+        sentences = as_story([piece.text for piece in state.story], stage.wording.language)
+        stage.speak_as(seat, " ".join(sentences), secret=True, pace=BRISKLY)
     talk.emit(Verdict(name, "pass", ()))
     stage.play(Tell(seat, bot_piece(stage, cards, state.card, opens=not state.story, is_brief=True)), follows=True)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.fits import fit_of_piece, fit_of_retelling
+from companion.dialogue.intents.remarks import AT_A_SEAM, IN_MID_STORY
 from companion.dialogue.prompts import Dictate, Manner, Privacy, Turn, Wanted
 from companion.dialogue.replies import Chose, Said
 from speech.judge import Judgement, Level, Piece, judge, shared_words
@@ -65,13 +66,18 @@ class Recital:
             hints=(new_card,) if new_card else (),
             privacy=Privacy.SECRET,
             closing_silence=self.closing_silence,
-            wanted=Wanted(fit=self._fit),
+            wanted=Wanted(fit=self._fit, seams=self._where_retelling_ends),
         )
         judged = lru_cache(4)(lambda text, level: judge(self._language, story, text, new_card, level))
         self.judged: Callable[[str], Judgement] = lambda text: judged(text, level())  # it may change in mid-turn
 
     def has_begun(self, text: str) -> bool:
         return shared_words(self._language, self._retold, text) >= 1
+
+    def _where_retelling_ends(self, text: str) -> dict[int, float]:
+        judgement = self.judged(text)
+        odds = AT_A_SEAM if judgement.reached_end else IN_MID_STORY
+        return {text.rindex(judgement.continuation): odds} if judgement.continuation else {}
 
     def _fit(self, text: str) -> float:
         if not self._story:
@@ -135,7 +141,8 @@ class Recital:
         if not self._talk.asks or judgement.verdict == "pass" or judgement.gave_up:
             return None
         missing = [finding.status == "missing" for finding in judgement.findings]
-        if all(missing) or not self.has_begun(said.text):
+        is_a_scrap = not said.is_live and len(self._language.words(said.text)) < SHORTEST_NEW_PIECE
+        if all(missing) or is_a_scrap or not self.has_begun(said.text):
             return Hitch.NO_STORY
         if said.is_live and missing[0] and _began_at_once(said) and not retries:
             return Hitch.START_AGAIN

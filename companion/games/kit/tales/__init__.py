@@ -40,7 +40,7 @@ class Tales:
         if previous and self._language.plain_words(previous[0])[-1:] != self._language.plain_words(hero)[-1:]:
             pattern = f"{self._fresh(self._material['links'][previous[1]])}, {pattern}"
         return self._filled(
-            pattern, self.tense_of(told), hero=hero, card=card, previous=previous[0] if previous else ""
+            pattern, self.tense_of(told), hero=hero, card=card, previous=self._definite(previous[0]) if previous else ""
         )
 
     def ending(self, told: Sequence[str], card: str) -> str:
@@ -87,6 +87,12 @@ class Tales:
         """That of the latest piece."""
         tenses = (place for pattern, place in self._material["tenses"] if re.search(pattern, told[-1].lower()))
         return int(next(tenses, PRESENT))
+
+    def _definite(self, called: str) -> str:
+        """A joker was "un vulcano" when it was played, and is "il vulcano" afterwards."""
+        words = self._language.words(called)
+        forms = self._material["definite"].get(words[0].plain) if len(words) > 1 else None
+        return forms[words[1].plain[0] in "aeiou"] + called[words[1].start :] if forms else called
 
     def _fresh(self, patterns: list[str]) -> str:
         if self._used.issuperset(patterns):
