@@ -289,6 +289,8 @@ class Table:
 
     async def _undo(self, request: Request) -> After:
         """Back to before a person's last decision: bots would only repeat their moves."""
+        if not await self._talk.is_meant(request, "table.really_undo"):
+            return After.ASK_AGAIN
         if not request.is_unsettled:
             index = self._history.latest(lambda position: not position.follows)
             if index is None:

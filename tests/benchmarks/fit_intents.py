@@ -44,6 +44,12 @@ def written(code):
                 yield line, intent
 
 
+def set_phrases(code):
+    """So that one which is out of place is still known for what it is."""
+    phrases = Wording(code).section("phrases")
+    return [(way, intent) for intent in Intent for way in phrases.get(intent, [])] * 2
+
+
 def recited(code):
     """The judge's tuning cases are stories too. A second writer's, meaning-b.jsonl, are kept for checking."""
     if code != "it":
@@ -130,6 +136,6 @@ if __name__ == "__main__":
     for code in sys.argv[1:]:
         filler = Filler(code)
         pieces, turns = recited(code)
-        examples = [(line, intent) for line, intent in [*written(code), *pieces] if filler.filled(line)]
+        examples = [(line, intent) for line, intent in [*written(code), *set_phrases(code), *pieces] if filler.filled(line)]
         parts = fit_sentences(filler, examples + turns[::3]) | fit_remarks(filler, examples + turns)
         np.savez_compressed(folder(code) / "learnt" / "intents.npz", **parts)

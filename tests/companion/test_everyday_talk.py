@@ -61,7 +61,7 @@ def test_a_request_in_mid_story_keeps_what_was_said():
 
 def test_a_remark_at_the_end_of_a_turn_is_no_piece():
     assert ricorda(f"{ONE} {TWO} {THREE} sara stai composta per piacere").state.story[-1].text == THREE
-    assert "aggiungi un pezzo nuovo" in ricorda(f"{ONE} {TWO} sara stai composta per piacere").said
+    assert ricorda(f"{ONE} {TWO} sara stai composta per piacere", THREE).state.story[-1].text == THREE
 
 
 @pytest.mark.parametrize("plea", ["no no l'aveva detto", "arbitro ti sbagli", "diamogliela buona"])

@@ -72,6 +72,8 @@ def _likeliest_remark(
             others.append((odds + INSIDE, start, end))
     best, best_odds = None, LEAST_ODDS
     for odds, start, end in endings + others:
+        if best and best[1] > end:
+            break  # a remark that may run to the end of the turn mostly does
         scores = model.scores(words[start:end], cast)
         story = scores.pop(Intent.STORY)
         odds += min(float(np.logaddexp.reduce(list(scores.values()))) - story, MOST_FROM_SENTENCE)

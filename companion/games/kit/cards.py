@@ -14,7 +14,7 @@ from rules.contract import Event, Illegal, Seat
 from speech.turn_ending import closing_silence, hangs, naming_silence
 
 # Log odds that such words are a move.
-DECLARED, JUST_A_NAME, NAMES_A_HELD_CARD, NAMES_A_CARD, NAMES_NO_CARD = 10.0, 5.0, 1.0, 0.5, -1.5
+DECLARED, JUST_A_NAME, NAMES_A_HELD_CARD, NAMES_A_CARD, NAMES_NO_CARD = 10.0, 8.0, 1.0, 0.5, -1.5
 
 
 def cards_named(events: Iterable[Event]) -> list[Card]:
@@ -51,7 +51,8 @@ class Cards:
             may_be_anything = of_joker or self._setup.unknown_deck_size or (asked_for_name and not self._setup.real)
             is_a_player = set(self._wording.language.plain_words(saying.subject)) <= self._talk.cast.names
             if may_be_anything and not is_a_player and not saying.story:
-                return JUST_A_NAME
+                is_bare = len(self._wording.language.words(text)) <= len(saying.subject.split())
+                return JUST_A_NAME if is_bare else JUST_A_NAME / 2
             if named:
                 return NAMES_A_HELD_CARD if named & set(held) else NAMES_A_CARD
             return NAMES_NO_CARD if held else 0

@@ -76,8 +76,9 @@ class Recital:
 
     def _where_retelling_ends(self, text: str) -> dict[int, float]:
         judgement = self.judged(text)
-        odds = AT_A_SEAM if judgement.reached_end else IN_MID_STORY
-        return {text.rindex(judgement.continuation): odds} if judgement.continuation else {}
+        if judgement.reached_end:
+            return {text.rindex(judgement.continuation): AT_A_SEAM} if judgement.continuation else {}
+        return {max(finding.start + len(finding.heard) for finding in judgement.findings): IN_MID_STORY}
 
     def _fit(self, text: str) -> float:
         if not self._story:
