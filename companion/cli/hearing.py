@@ -16,12 +16,14 @@ from companion.devices.engines import Engines
 from companion.dialogue.floor.by_hand import LONGEST_TEXT
 from companion.errors import Problem
 from companion.files import printable, read_text
+from companion.games.ricorda.checking import Check
 from companion.settings import Settings
 from companion.wording import Wording
 from speech import judge as referee
 from speech.audio import read_blocks
 from speech.engines import Phrase
 from speech.errors import SpeechError
+from speech.judge.retelling import judge_retelling
 from speech.utterance import Expectation, Utterance, hear_recording
 
 MOST_PIECES = 1000
@@ -46,6 +48,7 @@ class _Case(msgspec.Struct):
 def judge(
     cases: Annotated[Path, typer.Argument(help="One case a line, as JSON.")],
     level: Annotated[referee.Level, typer.Option(help="How strict to be.")] = "normal",
+    retelling: Annotated[bool, typer.Option("--retelling", help="Score as the retell exercise does.")] = False,
     lang: common.Lang = None,
     engine: common.Engine = None,
     json: common.Json = False,
@@ -55,11 +58,16 @@ def judge(
     hear = listening(settings, wording)
     for case in list(_cases(cases)):
         card = case.new_card or ""
-        said = case.said
+        said, phrases = case.said, tuple[Phrase, ...]()
         if said is None:
-            said = hear(cases.parent / str(case.audio), Expectation(hints=(card,) if card else ())).text
+            utterance = hear(cases.parent / str(case.audio), Expectation(hints=(card,) if card else ()))
+            said, phrases = utterance.text, utterance.phrases
         story = [referee.Piece(piece.text, piece.card or "") for piece in case.story]
-        found = referee.judge(wording.language, story, said, card, level)
+        if retelling:
+            found = judge_retelling(wording.language, story, said)
+        else:
+            check = Check(wording.language, story, card)
+            found = check.judged(check.without_remarks(said), level, phrases)
         if json:
             pieces = [{"status": finding.status, "heard": finding.heard} for finding in found.findings]
             verdict = {"id": case.id, "verdict": found.verdict, "faulty": found.faulty}

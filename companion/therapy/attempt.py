@@ -31,6 +31,7 @@ class Segment(Struct, frozen=True):
     start: float | None = None  # seconds from the invitation to speak; None when typed
     end: float | None = None
     after_cues: int = 0  # how many had been given by then
+    words: tuple[tuple[str, float], ...] = ()  # each with its place in the kept audio, in seconds
 
 
 class Cue(Struct, frozen=True):
@@ -46,6 +47,8 @@ class Scores(Struct, frozen=True):
     cued: tuple[Mark | None, ...]  # None where no cue was given, or none was needed
     heard: tuple[str, ...]
     intrusions: int
+    scorer: int = 1  # see `scoring.SCORER`
+    response: Response | None = None  # to a picture
 
 
 class Heard(Struct, frozen=True):
@@ -69,6 +72,9 @@ class Review(Struct, frozen=True):
     cued: dict[int, Mark] = {}
     intrusions: int | None = None
     note: str = ""
+    response: Response | None = None
+    is_checked: bool = False  # the therapist has saved it, changed or not
+    is_excluded: bool = False  # spoiled: it stays on record, and counts for nothing
 
 
 class Attempt(Struct, frozen=True):
@@ -91,4 +97,11 @@ class Attempt(Struct, frozen=True):
 
     @property
     def is_reviewed(self) -> bool:
-        return self.review != Review()
+        return self.review.is_checked or self.review != Review(
+            note=self.review.note, is_excluded=self.review.is_excluded
+        )
+
+    @property
+    def awaits_review(self) -> bool:
+        is_open = "uncertain" in self.scores.free or self.scores.response not in (None, "right", "none")
+        return is_open and not self.review.is_checked and not self.review.is_excluded

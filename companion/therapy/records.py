@@ -13,7 +13,7 @@ from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Attempt, Heard, Review, Scores
 from companion.therapy.database import open_database
-from companion.therapy.scoring import score
+from companion.therapy.scoring import reviewed, score
 from speech.judge import Level
 
 LONGEST_PSEUDONYM = 40
@@ -135,9 +135,15 @@ class Records:
         return self.attempt(attempt_id)
 
     def review(self, attempt: Attempt, review: Review) -> None:
-        values = _json(review), _json(score(attempt.heard, review)), attempt.id
+        values = _json(review), _json(reviewed(attempt, review)), attempt.id
         with self._db:
             self._db.execute("UPDATE attempts SET review = ?, scores = ? WHERE id = ?", values)
+
+    def rescore(self, attempt: Attempt) -> None:
+        """With today's scorer. The therapist's own marks stand."""
+        values = _json(score(attempt.heard, Review())), _json(score(attempt.heard, attempt.review)), attempt.id
+        with self._db:
+            self._db.execute("UPDATE attempts SET machine_scores = ?, scores = ? WHERE id = ?", values)
 
     def awaiting_recall(self, patient: Patient) -> tuple[Attempt, datetime] | None:
         """The latest retelling whose delayed recall has not been taken, and when that is due."""

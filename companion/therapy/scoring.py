@@ -1,13 +1,17 @@
-"""Marks each unit of an attempt with the game's judge. A therapist's own marks stand over the machine's."""
+"""Marks each unit of an attempt. A therapist's own marks stand over the machine's."""
 
 from collections.abc import Iterable, Sequence
 
-from companion.dialogue.lexicon import Lexicon
-from companion.therapy.attempt import RECALLED, Heard, Mark, Review, Scores, Segment, Unit
-from speech.judge import Finding, Level, Piece, Status, judge
+from msgspec.structs import replace
+
+from companion.therapy.attempt import RECALLED, Attempt, Heard, Mark, Response, Review, Scores, Segment, Unit
+from companion.therapy.naming_responses import MARKS, response_to
+from speech.judge import Finding, Piece, Status, judge
+from speech.judge.retelling import judge_retelling
 from speech.language.language import Language, language, occurrences
 
-NEAR_MISS = 0.7  # a name this close may be a mishearing or a slip of the tongue: the therapist must say
+# 1 marked everything with the game's judge, which credits far too much of a free retelling. 2 has a scorer for that.
+SCORER = 2
 INTRUSION_WORDS = 2  # one stray word is as likely a rewording or a mishearing
 _MARKS: dict[Status, Mark] = {
     "verbatim": "verbatim",
@@ -17,52 +21,77 @@ _MARKS: dict[Status, Mark] = {
     "out_of_order": "out_of_order",
     "uncertain": "uncertain",
 }
+_CONFIRMED: dict[Response, Mark] = {**MARKS, "sound_error": "omitted"}
 
 
 def score(heard: Heard, review: Review) -> Scores:
-    """Free recall is what the patient said before any cue. Whatever comes back afterwards is cued."""
-    segments = [s for s in (heard.segments if review.segments is None else review.segments) if s.speaker == "patient"]
-    free_text, cued_text = _text(s for s in segments if not s.after_cues), _text(s for s in segments if s.after_cues)
-    spoken = language(heard.lang)
-    if heard.exercise == "naming":
-        free, spans, intrusions = [name_mark(spoken, heard.units[0], free_text)], [free_text], 0
-    else:
-        findings = findings_for(spoken, heard.units, free_text, heard.level)
-        free, spans = [_MARKS[finding.status] for finding in findings], [finding.heard for finding in findings]
-        intrusions = _intrusions(spoken, heard.units, free_text, findings)
-    free = [review.free.get(index, mark) for index, mark in enumerate(free)]
-    cued: list[Mark | None] = [None] * len(free)
-    for index, unit in enumerate(heard.units):
-        if heard.cues and free[index] not in RECALLED:
-            cued[index] = review.cued.get(index) or _mark_alone(spoken, heard, unit, cued_text)
-    return Scores(
-        tuple(free), tuple(cued), tuple(spans), intrusions if review.intrusions is None else review.intrusions
-    )
+    return _with_own_marks(_by_machine(heard, _segments(heard, review)), heard, review)
 
 
-def findings_for(spoken: Language, units: Sequence[Unit], text: str, level: Level) -> tuple[Finding, ...]:
+def reviewed(attempt: Attempt, review: Review) -> Scores:
+    """The machine's stored marks stay, whichever scorer gave them, unless the words themselves have been changed."""
+    heard = attempt.heard
+    if review.segments is None:
+        return _with_own_marks(attempt.machine_scores, heard, review)
+    before = attempt.review
+    if review.segments == before.segments and review.free.keys() >= before.free.keys():
+        takes_back = before.intrusions is not None and review.intrusions is None
+        if not takes_back and review.cued.keys() >= before.cued.keys() and (review.response or not before.response):
+            return _with_own_marks(attempt.scores, heard, review)
+    return score(heard, review)
+
+
+def findings_for(heard: Heard, units: Sequence[Unit], text: str) -> tuple[Finding, ...]:
+    """A span is a recitation in order, as in the game. Only there does the patient's level count."""
+    spoken, pieces = language(heard.lang), [Piece(unit.text, unit.keyword) for unit in units]
     if not spoken.words(text):
         return (Finding("missing", "", 0, 1.0),) * len(units)
-    return judge(spoken, [Piece(unit.text, unit.keyword) for unit in units], text, level=level).findings
+    if heard.exercise == "span":
+        return judge(spoken, pieces, text, level=heard.level).findings
+    return judge_retelling(spoken, [Piece(unit.text) for unit in units], text).findings
 
 
 def name_mark(spoken: Language, unit: Unit, text: str) -> Mark:
-    lexicon = Lexicon(spoken, {"name": [unit.keyword], "other": unit.other_names})
-    tokens = [token for token in lexicon.tokens(text) if token.meaning]
-    if any(token.exact and token.meaning == "name" for token in tokens):
-        return "verbatim"
-    if any(token.exact or spoken.lemma(token.words[0].written) == spoken.lemma(unit.keyword) for token in tokens):
-        return "reworded"
-    is_near = any(spoken.sounds_like(word.written, unit.keyword) >= NEAR_MISS for word in spoken.words(text))
-    return "uncertain" if tokens or is_near else "omitted"
+    return MARKS[response_to(spoken, unit, text)]
 
 
-def _mark_alone(spoken: Language, heard: Heard, unit: Unit, text: str) -> Mark:
+def _segments(heard: Heard, review: Review) -> list[Segment]:
+    return [s for s in (heard.segments if review.segments is None else review.segments) if s.speaker == "patient"]
+
+
+def _by_machine(heard: Heard, segments: list[Segment]) -> Scores:
+    """Free recall is what the patient said before any cue. Whatever comes back afterwards is cued."""
+    free_text, cued_text = _text(s for s in segments if not s.after_cues), _text(s for s in segments if s.after_cues)
+    spoken = language(heard.lang)
+    if heard.exercise == "naming":
+        response = response_to(spoken, heard.units[0], free_text)
+        scores = Scores((MARKS[response],), (), (free_text,), 0, SCORER, response)
+    else:
+        findings = findings_for(heard, heard.units, free_text)
+        free, spans = tuple(_MARKS[finding.status] for finding in findings), tuple(found.heard for found in findings)
+        scores = Scores(free, (), spans, _intrusions(spoken, heard.units, free_text, findings), SCORER)
+    lacking = [index for index, mark in enumerate(scores.free) if heard.cues and mark not in RECALLED]
+    cued = dict(zip(lacking, _cued_marks(heard, [heard.units[index] for index in lacking], cued_text), strict=True))
+    return replace(scores, cued=tuple(cued.get(index) for index in range(len(heard.units))))
+
+
+def _with_own_marks(machine: Scores, heard: Heard, review: Review) -> Scores:
+    by_response = {0: _CONFIRMED[review.response]} if review.response else {}
+    free = tuple((by_response | review.free).get(index, mark) for index, mark in enumerate(machine.free))
+    cued = tuple(
+        review.cued.get(index) or mark or "omitted" if heard.cues and free[index] not in RECALLED else None
+        for index, mark in enumerate(machine.cued)
+    )
+    intrusions = machine.intrusions if review.intrusions is None else review.intrusions
+    return replace(machine, free=free, cued=cued, intrusions=intrusions, response=review.response or machine.response)
+
+
+def _cued_marks(heard: Heard, units: Sequence[Unit], text: str) -> list[Mark]:
     """Cues set the order, so it is not marked."""
     if heard.exercise == "naming":
-        return name_mark(spoken, unit, text)
-    mark = _MARKS[findings_for(spoken, [unit], text, heard.level)[0].status]
-    return "reworded" if mark == "out_of_order" else mark
+        return [name_mark(language(heard.lang), unit, text) for unit in units]
+    marks = [_MARKS[finding.status] for finding in findings_for(replace(heard, exercise="retell"), units, text)]
+    return ["reworded" if mark == "out_of_order" else mark for mark in marks]
 
 
 def _text(segments: Iterable[Segment]) -> str:

@@ -1,7 +1,7 @@
 """The small interface that every recogniser offers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
 from speech.audio import Samples
@@ -14,6 +14,8 @@ class Phrase:
     end: float
     confidence: float | None = None  # from 0 to 1, where the recogniser has one; of a phrase, its least sure word's
     words: tuple["Phrase", ...] = ()  # one for each word, where the recogniser times them
+    # Of any text, given this phrase's sound, where the recogniser can tell.
+    log_likelihood: Callable[[str], float] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, words: Sequence["Phrase"], start: float, end: float) -> "Phrase":

@@ -1,12 +1,16 @@
 """Judges a retelling against the story: is every piece there, in order, and what was added?"""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, cast
 
+from speech.engines import Phrase
 from speech.judge.comparison import NAMES_CARD, Piece, content_weights, mentions, spoken_words, word_similarity
-from speech.judge.continuation import continuation_in
-from speech.judge.evidence import ANCHORED, Evidence, Recitation
-from speech.judge.odds import fault_chances
+from speech.judge.continuation import continuation_in, retelling_end
+from speech.judge.events import event_features, is_a_bare_list, is_plainly_denied
+from speech.judge.evidence import ANCHORED, MATCHED, Evidence, Recitation
+from speech.judge.odds import chance_from, fault_chances
+from speech.judge.second_hearing import could_have_been_said, was_heard_badly
 from speech.language.language import Language, occurrences
 
 __all__ = ["Finding", "Judgement", "Level", "Piece", "Status", "Verdict", "judge", "names", "shared_words"]
@@ -21,13 +25,15 @@ class _Limits:
     doubt: float  # chance of a fault from which a piece is uncertain
     certainty: float  # and from which it is a fault; high, as an unjust elimination is the worst mistake
     least_cover: float  # a piece recalled less than this is uncertain, however plausible
+    other_event: float  # chance that it tells something else, from which it is uncertain; above 1, that is let go
 
 
 _LIMITS: dict[Level, _Limits] = {
-    "gentle": _Limits(doubt=0.6, certainty=0.985, least_cover=0),
-    "normal": _Limits(doubt=0.2, certainty=0.9, least_cover=0),
-    "strict": _Limits(doubt=0.08, certainty=0.7, least_cover=0.6),
+    "gentle": _Limits(doubt=0.6, certainty=0.985, least_cover=0, other_event=2),
+    "normal": _Limits(doubt=0.2, certainty=0.9, least_cover=0, other_event=0.35),
+    "strict": _Limits(doubt=0.08, certainty=0.7, least_cover=0.6, other_event=0.2),
 }
+_RIGHT = ("verbatim", "reworded")
 _MOST_SHARED = 300  # different words
 _SURRENDER_REACH = 6  # words that may follow "non mi ricordo" without taking it back
 
@@ -47,6 +53,7 @@ class Judgement:
     continuation: str
     reached_end: bool  # false while the story's last piece has not been heard
     gave_up: bool
+    is_a_list: bool = False  # of the cards, with no story to it
 
     @property
     def faulty(self) -> list[int]:
@@ -55,10 +62,29 @@ class Judgement:
         return [index for index, finding in enumerate(self.findings) if finding.status not in right]
 
 
-def judge(language: Language, story: list[Piece], said: str, new_card: str = "", level: Level = "normal") -> Judgement:
-    recitation = Recitation(language, story, said, new_card)
-    evidence = recitation.evidence()
-    findings = [_find(recitation, said, index, item, _LIMITS[level]) for index, item in enumerate(evidence)]
+def judge(
+    language: Language,
+    story: list[Piece],
+    said: str,
+    new_card: str = "",
+    level: Level = "normal",
+    phrases: Sequence[Phrase] = (),
+) -> Judgement:
+    """`phrases` are those that `said` was heard as. With them, what was heard badly is never proof of a fault."""
+    recitation, limits = Recitation(language, story, said, new_card), _LIMITS[level]
+    evidence, retold_until = recitation.evidence(), retelling_end(recitation)
+    findings = [_find(recitation, said, index, item, limits) for index, item in enumerate(evidence)]
+    is_a_list = limits.other_event < 1 and is_a_bare_list(recitation)
+    for index, (finding, item) in enumerate(zip(findings, evidence, strict=True)):
+        if finding.status in _RIGHT and is_a_list:
+            finding = replace(finding, status="uncertain", doubt=0.5)
+        elif finding.status in (*_RIGHT, "uncertain") and limits.other_event < 1 and not _was_repaired(item):
+            finding = _with_event_checked(finding, event_features(recitation, index, item, retold_until), limits)
+        if finding.status in ("missing", "replaced") and _may_be_misheard(
+            recitation, said, story[index], item, phrases
+        ):
+            finding = replace(finding, status="uncertain")
+        findings[index] = finding if finding.status in _RIGHT else _with_whole_place(finding, recitation, said, item)
     repaired_until = max((item.elsewhere_span[1] for item in evidence if _was_repaired(item)), default=0)
 
     reached_end = not story or evidence[-1].cover >= 0.4 or evidence[-1].elsewhere >= 0.5
@@ -67,15 +93,12 @@ def judge(language: Language, story: list[Piece], said: str, new_card: str = "",
         last_told = max((index for index, item in enumerate(evidence[:-1]) if item.cover >= ANCHORED), default=-1)
         findings[last_told + 1 :] = [Finding("missing", "", len(said), 1.0)] * (len(story) - last_told - 1)
     statuses = {finding.status for finding in findings}
-    verdict: Verdict = (
-        "fail"
-        if statuses & {"missing", "replaced", "out_of_order"}
-        else "unsure"
-        if "uncertain" in statuses
-        else "pass"
-    )
+    verdict: Verdict = "unsure" if "uncertain" in statuses else "pass"
+    if statuses & {"missing", "replaced", "out_of_order"}:
+        verdict = "fail"
     continuation = "" if gave_up else continuation_in(said, recitation, repaired_until)
-    return Judgement(verdict, tuple(findings), continuation, reached_end or findings[-1].doubt < 0.5, gave_up)
+    reached_end = reached_end or findings[-1].doubt < 0.5 or is_a_list
+    return Judgement(verdict, tuple(findings), continuation, reached_end, gave_up, is_a_list)
 
 
 def names(language: Language, text: str, thing: str) -> bool:
@@ -109,6 +132,38 @@ def _find(recitation: Recitation, said: str, index: int, evidence: Evidence, lim
         return Finding(status, "", 0, doubt)
     first, last = recitation.words[start], recitation.words[end - 1]
     return Finding(status, said[first.start : last.end], first.start, doubt)
+
+
+def _with_event_checked(finding: Finding, features: dict[str, float] | None, limits: _Limits) -> Finding:
+    chance = chance_from("event_weights", features) if features else 0
+    if not features or chance < limits.other_event:
+        return finding
+    is_certain = chance >= limits.certainty and is_plainly_denied(features)
+    return replace(finding, status="replaced" if is_certain else "uncertain", doubt=max(finding.doubt, chance))
+
+
+def _with_whole_place(finding: Finding, recitation: Recitation, said: str, evidence: Evidence) -> Finding:
+    """The table must hear the "non" or the other verb too, and not only the words that matched."""
+    (start, end), slot = evidence.span, evidence.slot
+    if not finding.heard or start == end or finding.start != recitation.words[start].start:
+        return finding
+    first, last = recitation.words[min(start, slot[0])], recitation.words[max(end, slot[1]) - 1]
+    return replace(finding, heard=said[first.start : last.end], start=first.start)
+
+
+def _may_be_misheard(
+    recitation: Recitation, said: str, piece: Piece, evidence: Evidence, phrases: Sequence[Phrase]
+) -> bool:
+    start, end = evidence.slot
+    if not phrases or start >= end:
+        return False
+    words = recitation.words
+    strangers = [words[place] for place in range(start, end) if recitation.explained[place] < MATCHED]
+    # One bad word can hide a word, but not a whole piece.
+    lacking = (1 - evidence.cover) * len(recitation.language.words(piece.text))
+    if was_heard_badly(recitation.language, strangers, phrases, at_least=round(lacking / 3)):
+        return True
+    return could_have_been_said(piece.text, said[words[start].start : words[end - 1].end], phrases)
 
 
 def _was_repaired(evidence: Evidence) -> bool:

@@ -46,7 +46,7 @@ def align(story: Sequence[Terms], words: int) -> list[Span]:
         by_length[0] = total
         for length, row in enumerate(scores, 1):
             by_length[length, length:] = (at_start[:-1] + row)[: words + 1 - length]
-        steps.append((by_length.argmax(axis=0), previous_end))
+        steps.append((by_length.argmax(axis=0).astype(np.int16), previous_end.astype(np.int32)))
         total = by_length.max(axis=0)
 
     spans, end = [], int(total.argmax())

@@ -19,12 +19,36 @@ FUNCTION_WORD_WEIGHT = 0.12  # little evidence each, but they hold a badly heard
 KEY_WORD_WEIGHT = 1.5  # the pictured thing is what a piece is about
 UNSAID_CARD_WEIGHT = 0.7  # "va pedalando" may come back as "prende la bici"
 NAMES_CARD = 0.6
+MOST_CELLS, STEPS = 500_000, 200
+MOST_WORDS_IN_A_PIECE = 150  # of a longer one, its beginning stands for it
+CARDS_AT_ONCE = 12
 
 
 @dataclass(frozen=True)
 class Piece:
     text: str
     card: str = ""
+
+
+class _Table:
+    """Similarity, sameness and likeness of every word of a story with every word of a turn."""
+
+    def __init__(self, language: Language, rows: Sequence[Word], columns: Sequence[Word]) -> None:
+        self._columns: NDArray[np.intp] | None = None
+        if len(rows) * len(columns) <= MOST_CELLS:
+            self._rows, self._matrices = np.arange(len(rows)), word_similarity(language, rows, columns)
+            return
+        # Far beyond any real story. Each different word is kept once, in a byte, and no split words are looked for.
+        (rows, self._rows), (columns, self._columns) = _different(rows), _different(columns)
+        self._bytes, step = np.zeros((3, len(rows), len(columns)), np.uint8), max(MOST_CELLS // len(columns), 1)
+        for start in range(0, len(rows), step):
+            block = word_similarity(language, rows[start : start + step], columns, in_a_row=False)
+            self._bytes[:, start : start + step] = np.round(np.array(block) * STEPS)
+
+    def of(self, measure: int, rows: slice) -> Matrix:
+        if self._columns is None:
+            return self._matrices[measure][rows]
+        return np.asarray(self._bytes[measure, self._rows[rows]][:, self._columns] / np.float32(STEPS))
 
 
 @dataclass(frozen=True)
@@ -36,9 +60,27 @@ class Terms:
     content: Flags
     told: Flags  # false for a card's name that the piece's text does not hold
     key: int | None  # the row that names the card
-    similarity: Matrix
-    sameness: Matrix  # 1 for the same sound, SAME_ROOT for another form of the word, else 0
-    likeness: Matrix  # by sound alone
+    table: _Table
+    rows: slice
+
+    @property
+    def similarity(self) -> Matrix:
+        return self.table.of(0, self.rows)
+
+    @property
+    def sameness(self) -> Matrix:
+        """1 for the same sound, SAME_ROOT for another form of the word, else 0."""
+        return self.table.of(1, self.rows)
+
+    @property
+    def likeness(self) -> Matrix:
+        """By sound alone."""
+        return self.table.of(2, self.rows)
+
+
+def _different(words: Sequence[Word]) -> tuple[list[Word], NDArray[np.intp]]:
+    _, firsts, places = np.unique([word.written for word in words], return_index=True, return_inverse=True)
+    return [words[first] for first in firsts], places
 
 
 def spoken_words(language: Language, text: str) -> list[Word]:
@@ -53,10 +95,10 @@ def content_weights(language: Language, words: Sequence[Word]) -> Matrix:
 
 
 def compare(language: Language, story: Sequence[Piece], turn: Sequence[Word]) -> list[Terms]:
-    told = [spoken_words(language, piece.text) for piece in story]
+    told = [spoken_words(language, piece.text)[:MOST_WORDS_IN_A_PIECE] for piece in story]
     cards = [[w for w in language.words(piece.card) if w.plain not in language.function_words][:1] for piece in story]
     words = [word for text, card in zip(told, cards, strict=True) for word in (*text, *card)]
-    similarity, sameness, likeness = word_similarity(language, words, turn)
+    table = _Table(language, words, turn)
     weights = content_weights(language, words)
     pieces_with = Counter(root for text in told for root in {language.stem(word.written) for word in text})
     # A name that recurs through the story does not say which piece is being told.
@@ -64,7 +106,8 @@ def compare(language: Language, story: Sequence[Piece], turn: Sequence[Word]) ->
 
     found, start = [], 0
     for text, card, key in zip(told, cards, _key_words(language, told, cards), strict=True):
-        rows = np.arange(start, start + len(text) + (len(card) if key is None else 0))
+        own = slice(start, start + len(text) + (len(card) if key is None else 0))
+        rows = np.arange(own.start, own.stop)
         start += len(text) + len(card)
         is_told = np.arange(len(rows)) < len(text)
         piece_weights = np.where(is_told, np.maximum(weights[rows], FUNCTION_WORD_WEIGHT), UNSAID_CARD_WEIGHT)
@@ -77,9 +120,8 @@ def compare(language: Language, story: Sequence[Piece], turn: Sequence[Word]) ->
                 weights[rows] > 0,
                 is_told,
                 key,
-                similarity[rows],
-                sameness[rows],
-                likeness[rows],
+                table,
+                own,
             )
         )
     return found
@@ -93,8 +135,10 @@ def mentions(language: Language, name: str, words: Sequence[Word]) -> list[int]:
     return np.flatnonzero(word_similarity(language, named, words)[0][0] >= NAMES_CARD).tolist()
 
 
-def word_similarity(language: Language, rows: Sequence[Word], columns: Sequence[Word]) -> tuple[Matrix, Matrix, Matrix]:
-    """Similarity, sameness and likeness, as `Terms` describes them."""
+def word_similarity(
+    language: Language, rows: Sequence[Word], columns: Sequence[Word], in_a_row: bool = True
+) -> tuple[Matrix, Matrix, Matrix]:
+    """Similarity, sameness and likeness, as `Terms` describes them. Words `in_a_row` may be one word split in two."""
     if not rows or not columns:
         empty = np.zeros((len(rows), len(columns)), np.float32)
         return empty, empty, empty
@@ -107,10 +151,12 @@ def word_similarity(language: Language, rows: Sequence[Word], columns: Sequence[
     # Short words sound alike by chance.
     length = np.minimum.outer(*([len(sound) for sound in side] for side in (row_sounds, column_sounds)))
     by_sound = _ramp(likeness, 0.55, 0.85) * np.interp(length, [2, 5], [0.3, 0.9]) * content
-    by_parts = np.maximum(
-        _split_words(language, row_sounds, column_sounds, likeness),
-        _split_words(language, column_sounds, row_sounds, likeness.T).T,
-    )
+    by_parts = np.zeros_like(likeness)
+    if in_a_row:
+        by_parts = np.maximum(
+            _split_words(language, row_sounds, column_sounds, likeness),
+            _split_words(language, column_sounds, row_sounds, likeness.T).T,
+        )
     derived = np.maximum(_derivations(language, rows, columns), _derivations(language, columns, rows).T) * DERIVED
     by_meaning = np.maximum(derived, _by_meaning(language, rows, columns)) * content
     similarity = np.maximum.reduce([sameness, by_sound, by_parts, by_meaning])
@@ -118,6 +164,9 @@ def word_similarity(language: Language, rows: Sequence[Word], columns: Sequence[
 
 
 def _key_words(language: Language, told: list[list[Word]], cards: list[list[Word]]) -> list[int | None]:
+    if len(told) > CARDS_AT_ONCE:
+        parts = [slice(start, start + CARDS_AT_ONCE) for start in range(0, len(told), CARDS_AT_ONCE)]
+        return [key for part in parts for key in _key_words(language, told[part], cards[part])]
     all_cards = [word for card in cards for word in card]
     similarity = word_similarity(language, all_cards, [word for text in told for word in text])[0]
     keys: list[int | None] = []

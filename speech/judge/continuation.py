@@ -3,6 +3,8 @@
 import numpy as np
 
 from speech.judge.evidence import ANCHORED, MATCHED, Recitation
+from speech.judge.odds import chance_from
+from speech.judge.openings import opening_features
 from speech.language.language import Matrix
 
 ENDING_WORDS = 3
@@ -11,7 +13,7 @@ REWORDING_SLACK = 3  # a rewording may run this many words longer than what it r
 
 def continuation_in(said: str, recitation: Recitation, repaired_until: int) -> str:
     """`repaired_until` is the word position at which a piece that was put right ends."""
-    start, end = _start(recitation), len(recitation.words)
+    start, end = retelling_end(recitation), len(recitation.words)
     if repaired_until > start and recitation.content[repaired_until:].any():
         start = repaired_until
     elif repaired_until > start:
@@ -22,14 +24,25 @@ def continuation_in(said: str, recitation: Recitation, repaired_until: int) -> s
     return said[recitation.words[start].start if start else 0 : stop].strip().rstrip(",")
 
 
-def _start(recitation: Recitation) -> int:
+def retelling_end(recitation: Recitation) -> int:
+    by_rule, options = possible_ends(recitation)
+    chances = {place: chance_from("opening_weights", features) for place, features in options.items()}
+    return max(chances, key=chances.__getitem__, default=by_rule)
+
+
+def possible_ends(recitation: Recitation) -> tuple[int, dict[int, dict[str, float]]]:
+    """The likeliest by rule of thumb and, where the last piece was reworded, what speaks for each of the others."""
     anchored = [index for index, cover in enumerate(recitation.covers) if cover >= ANCHORED / 2]
     if not anchored:
-        return 0
+        return 0, {}
     index = anchored[-1]
-    piece, match, (start, end) = recitation.pieces[index], recitation.matches[index], recitation.spans[index]
     if (ending := _exact_ending(recitation, index)) is not None:
-        return ending
+        return ending, {}
+    return _end_by_rule(recitation, index), opening_features(recitation, index)
+
+
+def _end_by_rule(recitation: Recitation, index: int) -> int:
+    piece, match, (start, end) = recitation.pieces[index], recitation.matches[index], recitation.spans[index]
     openers = [place for place, _ in recitation.openers]
     # The span may have reached into the new piece for a word that the retelling left out.
     for place in openers:

@@ -35,13 +35,14 @@ class Evidence:
     noise: float  # share of the other pieces' words that came back changed
     slips: float  # how many main words that much noise would change in a story of this length
     last: bool
+    slot: Span = (0, 0)  # the words between its neighbours
 
 
 class Recitation:
     """A turn aligned with a story."""
 
     def __init__(self, language: Language, story: Sequence[Piece], said: str, new_card: str) -> None:
-        self.language = language
+        self.language, self.said = language, said
         self.words = spoken_words(language, said)
         self.plain = [word.plain for word in self.words]
         self.content = content_weights(language, self.words)
@@ -79,7 +80,7 @@ class Recitation:
         for index, (start, end) in enumerate(spans):
             follows_repair = start < end and any(0 <= start - after <= REPAIR_REACH for _, after in self.repairs)
             if follows_repair and min(covers(spans)[index + 1 :], default=1) < ANCHORED:
-                hidden = replace(self.pieces[index], similarity=np.zeros_like(self.pieces[index].similarity))
+                hidden = replace(self.pieces[index], weights=np.zeros_like(self.pieces[index].weights))
                 other = align([*self.pieces[:index], hidden, *self.pieces[index + 1 :]], len(self.words))
                 if sum(covers(other)[index + 1 :]) > sum(covers(spans)[index + 1 :]) + 0.5:
                     return other
@@ -113,6 +114,7 @@ class Recitation:
             noise=noise,
             slips=noise * len(self.pieces),
             last=index == len(self.pieces) - 1,
+            slot=(start, max(start, end)),
         )
 
     def _lacking(self, index: int) -> float:

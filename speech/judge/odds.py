@@ -4,8 +4,10 @@ Its weights are in weights.json. After changing a feature, refit with `python -m
 """
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 
@@ -52,11 +54,17 @@ def features(evidence: Evidence) -> dict[str, float]:
 def fault_chances(evidence: Evidence) -> dict[str, float]:
     """What is left of 1 is the chance that the piece was told right."""
     values = features(evidence)
-    odds = np.exp(np.sum([np.multiply(_weights()[name], value) for name, value in values.items()], axis=0))
+    odds = np.exp(np.sum([np.multiply(_weights("weights")[name], value) for name, value in values.items()], axis=0))
     return dict(zip(FAULTS, (odds / (1 + odds.sum())).tolist(), strict=True))
 
 
+def chance_from(model: str, values: Mapping[str, float]) -> float:
+    """By the plain logistic regression whose weights are in MODEL.json."""
+    odds = sum(_weights(model)[name] * value for name, value in values.items())
+    return float(1 / (1 + np.exp(-odds)))
+
+
 @cache
-def _weights() -> dict[str, list[float]]:
-    weights: dict[str, list[float]] = json.loads(files(__package__).joinpath("weights.json").read_bytes())
+def _weights(model: str) -> dict[str, Any]:
+    weights: dict[str, Any] = json.loads(files(__package__).joinpath(f"{model}.json").read_bytes())
     return weights

@@ -48,6 +48,14 @@ class Language:
         self.exclamations: list[str] = data["exclamations"]
         self.call_padding = frozenset(data["call_padding"].split())
         self.politeness = frozenset(data["politeness"].split())
+        grammar = data["clause"]
+        self.deniers, self.modals, self.before_nouns, self.prepositions, self.clitics, self.passive_marks = (
+            frozenset(grammar[name].split())
+            for name in ("deniers", "modals", "before_nouns", "prepositions", "clitics", "passive_marks")
+        )
+        self.conjunctions = frozenset(grammar["conjunctions"].split())
+        self.infinitives = tuple(grammar["infinitives"].split())
+        self.opposite_prefixes: list[str] = grammar["opposite_prefixes"].split()
         self.no: str = data["no"]
         self.negations = frozenset(data["negations"].split())
         self.openers = self._phrases(data["openers"])
@@ -55,6 +63,7 @@ class Language:
         self.changes_of_mind = self._phrases(data["changes_of_mind"])
         self.speech_verbs = frozenset(data["speech_verbs"].split())
         self.third_person_openings = frozenset(data["third_person_openings"].split())
+        self.hedges = self._phrases(data["hedges"])
         self.surrenders = self._phrases(data["surrenders"])
         self.phantoms = self._phrases(data["phantoms"])
         self.whole_phantoms = self._phrases(data["whole_phantoms"])

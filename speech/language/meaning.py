@@ -34,6 +34,7 @@ class WordTable:
     def warm_up(self) -> None:
         """Loads what the first verdict and the first call would otherwise wait for."""
         self.sounds_known("qz")
+        self.are_opposites("a", "b")
         self.sound_alikes("a", at_least=1)
 
     def knows(self, word: str) -> bool:
@@ -66,6 +67,40 @@ class WordTable:
     def commonness(self, word: str) -> float:
         """On the Zipf scale: 7 for "the", 5 for "house", 3 for "seagull", 0 for no known word."""
         return max((float(self._zipf[row]) for row in self._rows(word)), default=0.0)
+
+    def gist_likeness(self, words: Sequence[str], others: Sequence[str]) -> float:
+        """The cosine of the sums of their vectors."""
+        one, other = (np.sum([self.vector(word) for word in ("", *side)], axis=0) for side in (words, others))
+        return float(one @ other / max(float(np.linalg.norm(one) * np.linalg.norm(other)), 1e-6))
+
+    def of_one_kind(self, words: Sequence[str], others: Sequence[str]) -> np.ndarray:
+        """For each pair: whether the wordnet has a word that is broader or narrower than both, as for two weekdays."""
+
+        def kinds(word: str) -> set[int]:
+            links = [self._links[self._first_link[row] : self._first_link[row + 1]] for row in self._rows(word)[:2]]
+            return {int(target) for found in links for _, target, kind in found if kind == BROADER}
+
+        other_kinds = [kinds(other) for other in others]
+        return np.array([[bool(own & theirs) for theirs in other_kinds] for own in map(kinds, words)])
+
+    def may_be_verb(self, word: str) -> bool:
+        """Out of context, "porta" may."""
+        language, endings = self._language, self._language.infinitives
+        if not endings:
+            return language.lemma(word) != word
+        return language.lemma(word).endswith(endings) or any(
+            word[:-1] + ending in self._row_of_word for ending in endings
+        )
+
+    def are_opposites(self, word: str, other: str) -> bool:
+        rows = ((row, other_row) for row in self._rows(word) for other_row in self._rows(other))
+        return any((min(pair), max(pair)) in self._opposites for pair in rows)
+
+    @cached_property
+    def _opposites(self) -> frozenset[tuple[int, ...]]:
+        path = files(__package__).joinpath(f"data/opposites-{self._language.code}.npz")
+        with path.open("rb") as file, np.load(file) as table:
+            return frozenset(map(tuple, table["pairs"].tolist()))
 
     def vector(self, word: str) -> Matrix:
         """Zeros for an unknown word."""

@@ -9,14 +9,16 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from speech.judge import Piece, judge
+from companion.games.ricorda.checking import Check
+from speech.judge import Piece
 from speech.language.language import language
 from tests.benchmarks.recitations import CASES, misheard_recitations, read_cases
 
 
 def judged(case):
     story = [Piece(piece["text"], piece["card"]) for piece in case["story"]]
-    return judge(language("it"), story, case["said"], case["new_card"])
+    check = Check(language("it"), story, case["new_card"])
+    return check.judged(check.without_remarks(case["said"]), "normal")
 
 
 def percent(flags):
@@ -35,6 +37,7 @@ def figures(cases):
         "wrongly_failed": percent(found.verdict == "fail" for _, found in right),
         "wrongly_passed": percent(found.verdict == "pass" for _, found in wrong),
         "unsure": percent(found.verdict == "unsure" for _, found in pairs),
+        "right_doubted": percent(found.verdict == "unsure" for _, found in right),
         "fault_named": percent(bool(set(found.faulty) & set(case["faulty"])) for case, found in wrong),
         "continuation_found": percent(word_distance(f.continuation, case["continuation"]) <= 2 for case, f in right),
     }

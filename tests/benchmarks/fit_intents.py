@@ -136,6 +136,8 @@ if __name__ == "__main__":
     for code in sys.argv[1:]:
         filler = Filler(code)
         pieces, turns = recited(code)
-        examples = [(line, intent) for line, intent in [*written(code), *set_phrases(code), *pieces] if filler.filled(line)]
+        examples = [
+            (line, intent) for line, intent in [*written(code), *set_phrases(code), *pieces] if filler.filled(line)
+        ]
         parts = fit_sentences(filler, examples + turns[::3]) | fit_remarks(filler, examples + turns)
         np.savez_compressed(folder(code) / "learnt" / "intents.npz", **parts)

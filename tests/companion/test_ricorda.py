@@ -304,3 +304,8 @@ def test_a_correction_straight_after_the_last_verdict_does_not_hide_the_winner(p
     speech = [ONE, f"{ONE} {TWO}", (f"{TWO} {THREE}", 2, Key("k")), "e dietro un quadro trovò un tesoro"]
     sitting = play(speech=speech, players="Anna,Luca", referee="auto")
     assert (sitting.all("eliminated", "player"), sitting.all("game_over", "winners")) == (["Anna"], [["Luca"]])
+
+
+def test_a_bare_list_is_asked_for_in_sentences_once(play):
+    sitting = play([ONE, f"{ONE} {TWO}", *[f"l'investigatore il quadro {THREE}"] * 2])
+    assert (sitting.said.count("raccontamela con le frasi"), sitting.all("verdict", "verdict")[2:]) == (1, ["unsure"])

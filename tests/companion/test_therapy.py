@@ -8,7 +8,7 @@ import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -16,6 +16,7 @@ from types import SimpleNamespace
 import pylangacq
 import pytest
 import requests
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from companion.decks.reading import default_deck
@@ -25,15 +26,16 @@ from companion.dialogue.inputs import Stamp, Stop, Typed
 from companion.dialogue.replies import Leaving, Source
 from companion.errors import Problem
 from companion.settings import Settings, load_settings
-from companion.therapy.attempt import Review, Unit
+from companion.therapy.attempt import Heard, Review, Segment, Unit
 from companion.therapy.database import database_file
 from companion.therapy.exercises import sitting as exercises
 from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.retell import least_heard_story, run_retell
 from companion.therapy.exercises.span import run_span
 from companion.therapy.measures import measures, summary
+from companion.therapy.naming_responses import response_to
 from companion.therapy.records import Patient, Visit, open_records
-from companion.therapy.scoring import name_mark
+from companion.therapy.scoring import SCORER, name_mark, score
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
 from speech.language.language import language
@@ -182,10 +184,55 @@ def test_naming_has_accuracy_and_time(exercise):
         ("gatti", "reworded"),
         ("datto", "uncertain"),
         ("cane", "omitted"),
+        ("non è un gatto, è un cane", "omitted"),
     ],
 )
 def test_naming_marks(said, mark):
     assert name_mark(ITALIAN, Unit("gatto", "gatto", other_names=("micio",)), said) == mark
+
+
+@pytest.mark.parametrize(
+    ("said", "response"),
+    [
+        ("è una tartaruga verde", "right"),
+        ("testuggine", "synonym"),
+        ("tattaluga", "sound_error"),
+        ("una lucertola", "related"),
+        ("quella che cammina piano con la casa addosso", "circumlocution"),
+        ("una lumaca no una tartaruga", "self_corrected"),
+        ("un martello", "other"),
+        ("boh non lo so", "none"),
+    ],
+)
+def test_kinds_of_answer_to_a_picture(said, response):
+    assert response_to(ITALIAN, Unit("tartaruga", "tartaruga", other_names=("testuggine",)), said) == response
+
+
+@pytest.mark.parametrize("level", ["gentle", "normal"])
+@pytest.mark.parametrize(
+    ("story", "said"),
+    [
+        ("1a", "Marta passeggia in montagna. Il vento le porta via la sciarpa. Un gatto nero lo rincorre."),
+        ("1a", "Ieri sono andato al mercato con mia moglie e poi siamo tornati a casa insieme"),
+        (
+            "2a",
+            "martedì il macellaio chiude il negozio la luce è accesa non trova la candela un ladro rompe la vetrina beve il latte i clienti non trovano niente",
+        ),
+    ],
+)
+def test_wrong_facts_earn_nothing_at_any_level(story, said, level):
+    heard = Heard("retell", "", datetime.now(), "it", level, find_story(story, ITALIAN).units, (Segment(said),))
+    assert set(score(heard, Review()).free) <= {"omitted", "uncertain"}
+
+
+def test_stored_marks_stay_until_the_therapist_asks_to_rescore(home):
+    shutil.copytree(Path(__file__).parents[1] / "stored" / "1", home)
+    with open_records() as records:
+        for before in records.attempts(records.patient("Girasole")):
+            records.review(before, replace(before.review, note="vista", is_checked=True))
+            assert (records.attempt(before.id).scores, before.scores.scorer) == (before.scores, 1)
+            records.rescore(records.attempt(before.id))
+            assert records.attempt(before.id).scores.scorer == SCORER
 
 
 def test_the_delay_survives_closing_the_program_and_a_correction_rescores_retention(records):

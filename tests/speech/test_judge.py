@@ -1,11 +1,18 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from speech.engines import Phrase
 from speech.judge import Piece, judge
+from speech.judge.retelling import judge_retelling
+from speech.judge.second_hearing import could_have_been_said
 from speech.language.language import language
+from speech.utterance import Expectation, hear_recording
 from tests.benchmarks.fairness import figures, misheard_figures
 from tests.benchmarks.recitations import CASES, read_cases
+from tests.support.clips import TEXTS, sound
 
 ITALIAN = language("it")
 STORY = [
@@ -128,3 +135,79 @@ def test_it_is_fair_on_cases_it_was_not_fitted_to():
     assert found["fault_named"] >= 90 and found["continuation_found"] >= 90
     misheard = misheard_figures(cases, 200, wild=0.3, stored_rate=0.25)
     assert misheard["fail"] <= 1 and misheard["pass"] > 50
+
+
+EVENTS = [Piece("il gatto insegue il topo in cucina", "gatto"), Piece("poi il nonno apre la finestra", "finestra")]
+FIRST, SECOND = (piece.text for piece in EVENTS)
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict"),
+    [
+        (f"{FIRST} poi il nonno non apre la finestra", "fail"),
+        (f"{FIRST} poi il nonno chiude la finestra", "unsure"),
+        (f"il topo insegue il gatto in cucina {SECOND}", "unsure"),
+        (f"il gatto dipinge un quadro {SECOND}", "unsure"),
+        ("gatto finestra", "unsure"),
+        (f"il topo viene inseguito dal gatto in cucina {SECOND}", "pass"),
+        (f"il topo lo insegue il gatto in cucina {SECOND}", "pass"),
+        (f"{FIRST} poi il nonno non lascia chiusa la finestra", "pass"),
+    ],
+)
+def test_a_piece_is_an_event(said, verdict):
+    assert judge(ITALIAN, EVENTS, f"{said} {NEW}", "torta").verdict == verdict
+    assert judge(ITALIAN, EVENTS, f"{said} {NEW}", "torta", "gentle").verdict == "pass"
+
+
+def test_the_table_hears_the_word_that_made_the_difference():
+    found = judge(ITALIAN, EVENTS, f"il gatto non insegue il topo in cucina {SECOND} {NEW}", "torta")
+    assert found.findings[0].heard == "il gatto non insegue il topo in cucina"
+
+
+@pytest.mark.parametrize(("confidence", "verdict"), [(0.1, "unsure"), (0.9, "fail")])
+def test_what_was_heard_badly_is_no_proof_of_a_fault(confidence, verdict):
+    said = f"{FIRST} poi il nonno non apre la finestra {NEW}"
+    words = [Phrase(word, 0, 0, confidence if word == "non" else 1) for word in said.split()]
+    assert judge(ITALIAN, EVENTS, said, "torta", phrases=[Phrase.of(words, 0, 9)]).verdict == verdict
+
+
+@pytest.mark.slow
+def test_the_sound_vouches_for_a_misheard_piece_and_never_for_one_that_was_not_said(parakeet):
+    names = ["story-gatto", "story-pescatore", "story-tamburo", "story-divano", "story-pizza"]
+    for name in names:
+        (phrase,) = hear_recording(parakeet, ITALIAN, Expectation(), [sound(name)]).phrases
+        garbled = " ".join(word[::-1] if len(word) > 5 else word for word in phrase.text.split())
+        assert could_have_been_said(TEXTS[name], garbled, [replace(phrase, text=garbled)])
+        others = [TEXTS[other] for other in names if other != name] + [piece["text"] for piece in _PIECES[:8]]
+        for place in (phrase.text, phrase.text.split()[-1]):
+            assert not any(could_have_been_said(other, place, [phrase]) for other in others)
+
+
+BAKERY = [
+    Piece(text)
+    for text in (
+        "Lunedì prima dell'alba",
+        "la fornaia Teresa apre il negozio",
+        "Un temporale fa saltare la luce",
+        "Lei cerca una candela nel cassetto",
+        "Un vigile bussa alla vetrina",
+    )
+]
+
+
+def test_a_retelling_may_be_partial_and_in_any_order():
+    found = judge_retelling(
+        ITALIAN, BAKERY, "c'era un vigile che bussava alla vetrina e prima la fornaia aveva aperto il negozio"
+    )
+    statuses = [finding.status for finding in found.findings]
+    assert (statuses[0], statuses[2:4], {statuses[1], statuses[4]}) == (
+        "missing",
+        ["missing"] * 2,
+        {"reworded", "out_of_order"},
+    )
+
+
+def test_one_stretch_of_speech_earns_one_unit():
+    units = [Piece("il cane prende la palla"), Piece("il cane porta la palla a Paolo")]
+    statuses = [finding.status for finding in judge_retelling(ITALIAN, units, "il cane prende la palla").findings]
+    assert statuses[0] == "verbatim" and statuses[1] in ("missing", "uncertain")

@@ -65,7 +65,9 @@ class IntentModel:
             for start in range(len(words))
             for end in range(start + 1, min(start + LONGEST_REMARK, len(words)) + 1)
         ]
-        return sorted((stretch for stretch in stretches if stretch[0] > LEAST_ODDS), reverse=True)
+        return sorted(
+            (stretch for stretch in stretches if stretch[0] > LEAST_ODDS or stretch[2] == len(words)), reverse=True
+        )
 
 
 @cache

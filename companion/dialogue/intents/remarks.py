@@ -62,7 +62,11 @@ def _likeliest_remark(
 ) -> tuple[int, int] | None:
     model = intent_model(language)
     breaks = [0.0, *(_break_between(text, one, other, seams) for one, other in pairwise(words)), 0.0]
-    stretches = [(odds + breaks[start] + breaks[end], start, end) for odds, start, end in model.remarks(words, cast)]
+    # Where a break is known, a reason such as "che suona il telefono" is not held against the remark before it.
+    stretches = [
+        ((max(odds, 0) if breaks[start] >= AT_A_SEAM else odds) + breaks[start] + breaks[end], start, end)
+        for odds, start, end in model.remarks(words, cast)
+    ]
     possible = (found for found in sorted(stretches, reverse=True) if _may_be_cut(language, words, *found[1:]))
     endings, others = list[tuple[float, int, int]](), list[tuple[float, int, int]]()
     for odds, start, end in possible:

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import lru_cache
 
 from companion.dialogue.conversation import Conversation
-from companion.dialogue.fits import fit_of_piece, fit_of_retelling
-from companion.dialogue.intents.remarks import AT_A_SEAM, IN_MID_STORY
 from companion.dialogue.prompts import Dictate, Manner, Privacy, Turn, Wanted
 from companion.dialogue.replies import Chose, Said
-from speech.judge import Judgement, Level, Piece, judge, shared_words
+from companion.games.ricorda.checking import Check
+from speech.judge import Judgement, Level, Piece
 from speech.turn_ending import UNFINISHED_S
 
 CARRY_ON_S, CARRY_ON_AFTER_VOICE_S = 2.8, 1.2
@@ -36,6 +34,7 @@ class Hitch(StrEnum):
     NO_STORY = auto()
     GO_ON = auto()
     AMID_TALK = auto()
+    IN_SENTENCES = auto()
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,8 @@ class Recital:
     ) -> None:
         self._talk, self._story, self._silence_after_piece = talk, story, silence_after_piece
         self._language = talk.wording.language
-        self._retold, self._new_card = " ".join(piece.text for piece in story), new_card
+        self._check, self._level = Check(self._language, story, new_card), level
+        self.has_begun, self._has_asked_for_sentences = self._check.has_begun, False
         self.prompt = Dictate(
             turn=turn,
             answers=(talk.answers if story else talk.spoken_answers)(RicordaWord.GIVE_UP),
@@ -66,24 +66,12 @@ class Recital:
             hints=(new_card,) if new_card else (),
             privacy=Privacy.SECRET,
             closing_silence=self.closing_silence,
-            wanted=Wanted(fit=self._fit, seams=self._where_retelling_ends),
+            wanted=Wanted(fit=self._check.fit, seams=self._check.seams),
         )
-        judged = lru_cache(4)(lambda text, level: judge(self._language, story, text, new_card, level))
-        self.judged: Callable[[str], Judgement] = lambda text: judged(text, level())  # it may change in mid-turn
 
-    def has_begun(self, text: str) -> bool:
-        return shared_words(self._language, self._retold, text) >= 1
-
-    def _where_retelling_ends(self, text: str) -> dict[int, float]:
-        judgement = self.judged(text)
-        if judgement.reached_end:
-            return {text.rindex(judgement.continuation): AT_A_SEAM} if judgement.continuation else {}
-        return {max(finding.start + len(finding.heard) for finding in judgement.findings): IN_MID_STORY}
-
-    def _fit(self, text: str) -> float:
-        if not self._story:
-            return fit_of_piece(self._language, text, [self._new_card])
-        return fit_of_retelling(self._language, text, f"{self._retold} {self._new_card}")
+    def judged(self, text: str, said: Said | None = None) -> Judgement:
+        phrases = said.utterance.phrases if said and said.utterance else ()
+        return self._check.judged(text, self._level(), phrases)  # the level may change in mid-turn
 
     async def hear(self, begun: Said | Chose[RicordaWord] | None = None) -> Recited:
         """`begun` is what the player has already said, if they did not wait to be asked."""
@@ -95,11 +83,12 @@ class Recital:
                 reply = await self._talk.hear_or_choose(replace(self.prompt, so_far=said.text))
                 continue
             text = f"{said.text} {self._talk.wording.ways(RicordaWord.GIVE_UP)[0]}".strip() if gives_up else said.text
-            judgement = self.judged(text)
+            judgement = self.judged(text, said)
             hitch = self._hitch(said, gives_up, judgement, retries)
             if hitch is None or (hitch is Hitch.NO_STORY and await self._was_the_turn(said, retries)):
                 return Recited(text, judgement, said.is_live)
             self._talk.say(f"recital.{hitch}")
+            self._has_asked_for_sentences |= hitch is Hitch.IN_SENTENCES
             so_far, retries = said.text if hitch is Hitch.GO_ON else "", retries + 1
             reply = await self._talk.hear_or_choose(replace(self.prompt, so_far=so_far))
 
@@ -115,7 +104,7 @@ class Recital:
         answers = self._talk.answers(RicordaWord.OVERRULE) if may_object else []
         timeout = CARRY_ON_AFTER_VOICE_S if has_spoken else CARRY_ON_S
         prompt = replace(self.prompt, answers=answers, so_far=recited.text, timeout=timeout, manner=Manner.UNANNOUNCED)
-        prompt = replace(prompt, wanted=Wanted(fit=lambda text: max(self._fit(text), 0)))
+        prompt = replace(prompt, wanted=Wanted(fit=lambda text: max(self._check.fit(text), 0)))
         reply = await self._talk.dictate(prompt)
         if isinstance(reply, Chose):
             return reply.value
@@ -123,7 +112,7 @@ class Recital:
             return None
         words = self._language.plain_words(reply.text[len(recited.text) :])
         goes_on = len(words) >= 3 or (len(words) == 2 and words[:1] in self._language.openers)
-        return Recited(reply.text, self.judged(reply.text), is_live=True) if goes_on else None
+        return Recited(reply.text, self.judged(reply.text, reply), is_live=True) if goes_on else None
 
     def closing_silence(self, text: str) -> float:
         judgement = self.judged(text)
@@ -141,6 +130,8 @@ class Recital:
             return Hitch.NOTHING_TO_REMEMBER
         if not self._talk.asks or judgement.verdict == "pass" or judgement.gave_up:
             return None
+        if judgement.is_a_list:
+            return None if self._has_asked_for_sentences else Hitch.IN_SENTENCES
         missing = [finding.status == "missing" for finding in judgement.findings]
         is_a_scrap = not said.is_live and len(self._language.words(said.text)) < SHORTEST_NEW_PIECE
         if all(missing) or is_a_scrap or not self.has_begun(said.text):

@@ -187,7 +187,7 @@ class Verdicts:
         key = f"faults.{finding.status}"
         if judgement.gave_up:
             key = "faults.gave_up"
-        elif finding.status == "uncertain" and not finding.heard:
+        elif finding.status in ("uncertain", "replaced") and not finding.heard:
             key = "faults.unheard"
         text = piece.text.rstrip(" .!") or self._cards.called(piece.card)
         self._talk.speak(self._stage.wording.line(key, text=text, heard=finding.heard), secret=True)

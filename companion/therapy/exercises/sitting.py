@@ -130,7 +130,7 @@ class Sitting:
         language = self.talk.wording.language
         if heard.exercise == "naming":
             return name_mark(language, heard.units[0], text) in ("verbatim", "reworded")
-        last = findings_for(language, heard.units, text, heard.level)[-1]
+        last = findings_for(heard, heard.units, text)[-1]
         return last.status in ("verbatim", "reworded") and not hangs(language, text)
 
     def _goes_on(self, draft: _Draft, reply: Said | Chose[StrEnum] | Silence) -> bool:

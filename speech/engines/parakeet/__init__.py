@@ -6,7 +6,7 @@ the turn's earlier speech or, failing that, a recording in the table's language:
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from speech.engines.parakeet.search import likeliest_text, readings
 from speech.engines.parakeet.tokens import WORD_START, Spellings, Tokens
 from speech.engines.stretches import Stretches
 from speech.errors import SpeechError
-from speech.language.language import Language
+from speech.language.language import Language, Matrix
 
 __all__ = ["ParakeetRecogniser"]
 
@@ -29,6 +29,7 @@ FADE_S = 0.03
 OWN_CONTEXT_S = 3.3  # a longer clip shows its language by itself, and is heard better with nothing before it
 NOTHING_SAID = 0.6  # it is quick to write nothing, so it is believed only when it is this sure
 LAST_TOKEN_S = 0.24  # about how long a word goes on after its last token is written
+IMPOSSIBLE = 1e-60
 VOCABULARIES_KEPT = 16
 UNKNOWN_WORD_FAVOUR = 0.1
 # It tends to leave out a short last phrase, such as a call after a move. A clip ends soon after its voice does, so
@@ -64,7 +65,8 @@ class ParakeetRecogniser:
                 hearing = _Hearing(self, samples, self._network.no_memory)
             else:
                 hearing = _Hearing(self, samples, earlier) if earlier else self.hear(samples)
-            return Phrase.of(hearing.expecting(hints) if hearing.has_words else [], 0, len(samples) / RATE)
+            phrase = Phrase.of(hearing.expecting(hints) if hearing.has_words else [], 0, len(samples) / RATE)
+            return replace(phrase, log_likelihood=partial(self._log_likelihood, hearing.frames))
 
         def settled() -> None:
             nonlocal earlier
@@ -79,6 +81,14 @@ class ParakeetRecogniser:
             self._latest = _Hearing(self, clip, self._carrier)
         return self._latest
 
+    def _log_likelihood(self, frames: Matrix, text: str) -> float:
+        """From the encoding alone, since a lattice is too large to keep for every phrase of a turn."""
+        lattice, tokens = Lattice(self._network, self._tokens.mask, frames), self._tokens.of(text)
+        for length in range(len(tokens)):
+            if lattice.prefix(tokens[:length]).following[tokens[length]] < IMPOSSIBLE:
+                return float(np.log(IMPOSSIBLE))
+        return float(np.log(max(lattice.prefix(tokens).complete, IMPOSSIBLE)))
+
     def unknown_words(self, phrases: Sequence[str]) -> list[str]:
         return []
 
@@ -88,8 +98,8 @@ class _Hearing:
         self.clip, self._parakeet, self._tokens = clip, parakeet, parakeet._tokens
         if len(clip) <= OWN_CONTEXT_S * RATE:
             clip = with_room_tone(np.pad(clip, (0, max(round(SHORTEST_CLIP_S * RATE) - len(clip), 0))))
-        frames, self.memory = parakeet._network.encode(log_mel(clip), context)
-        self._lattice = Lattice(parakeet._network, self._tokens.mask, frames)
+        self.frames, self.memory = parakeet._network.encode(log_mel(clip), context)
+        self._lattice = Lattice(parakeet._network, self._tokens.mask, self.frames)
         self.silence = self._lattice.silence
         self.has_words = self.silence < NOTHING_SAID
 

@@ -38,6 +38,9 @@ class Tokens:
         self._digits_of = {language.sound_of(str(number)): str(number) for number in range(LARGEST_NUMBER + 1)}
         self._language = language
 
+    def of(self, text: str) -> tuple[int, ...]:
+        return tuple(token for token in self._tokenizer.encode(text, add_special_tokens=False).ids if token < BLANK)
+
     def spellings(self, phrases: Sequence[str]) -> Spellings:
         ways = [(phrase, way) for phrase in phrases for way in self._ways_to_write(phrase)]
         root = Spellings()

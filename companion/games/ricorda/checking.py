@@ -1,0 +1,47 @@
+"""One turn's check against the story: what the game knows while it listens, and the judge's verdict at the end."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from companion.dialogue.fits import fit_of_piece, fit_of_retelling
+from companion.dialogue.intents.features import Cast
+from companion.dialogue.intents.remarks import AT_A_SEAM, IN_MID_STORY, parted
+from speech.engines import Phrase
+from speech.judge import Judgement, Level, Piece, judge, shared_words
+from speech.language.language import Language
+
+
+class Check:
+    def __init__(self, language: Language, story: list[Piece], new_card: str) -> None:
+        self._language, self._story, self._new_card = language, story, new_card
+        self._retold = " ".join(piece.text for piece in story)
+        self._by_words = lru_cache(4)(lambda text, level: judge(language, story, text, new_card, level))
+
+    def judged(self, text: str, level: Level, phrases: Sequence[Phrase] = ()) -> Judgement:
+        """The sound is consulted only before a fail."""
+        judgement = self._by_words(text, level)
+        if judgement.verdict == "fail" and phrases:
+            return judge(self._language, self._story, text, self._new_card, level, phrases)
+        return judgement
+
+    def has_begun(self, text: str) -> bool:
+        return shared_words(self._language, self._retold, text) >= 1
+
+    def fit(self, text: str) -> float:
+        if not self._story:
+            return fit_of_piece(self._language, text, [self._new_card])
+        of_card = fit_of_piece(self._language, text, [self._new_card])
+        of_story = fit_of_retelling(self._language, text, self._retold)
+        return max(of_story, 0) + of_card if of_card else of_story
+
+    def seams(self, text: str) -> dict[int, float]:
+        """Where the retelling ends, or breaks off."""
+        judgement = self._by_words(text, "normal")
+        if judgement.reached_end:
+            return {text.rindex(judgement.continuation): AT_A_SEAM} if judgement.continuation else {}
+        return {max(finding.start + len(finding.heard) for finding in judgement.findings): IN_MID_STORY}
+
+    def without_remarks(self, text: str) -> str:
+        """As the table's ear would pass it on."""
+        cast = Cast.of(self._language, [self._new_card, *(piece.card for piece in self._story)])
+        return parted(self._language, cast, text, self.fit, self.seams(text)).story

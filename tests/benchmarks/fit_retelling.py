@@ -1,0 +1,63 @@
+"""Fits speech/judge/retelling_CODE.json, and says how it does when whole stories are left out.
+
+python -m tests.benchmarks.fit_retelling it tests/benchmarks/cases/retellings.jsonl [MORE.jsonl ...]
+
+A case has `units`, `said` and the places of the `recalled` ones. docs/credits.md names the English data.
+"""
+
+import sys
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import cohen_kappa_score
+from sklearn.model_selection import GroupKFold
+
+from speech.judge import Piece
+from speech.judge.comparison import spoken_words
+from speech.judge.retelling import RECALLED, WORTH_CHECKING, claims_of
+from speech.language.language import language
+from tests.benchmarks.fit_events import save_weights
+from tests.benchmarks.recitations import read_cases
+
+# English has only three stories to learn from, so its weights are held back more.
+# Crediting an omission is the worse mistake, since the therapist is shown the doubtful units and not the credited ones.
+MODELS = {
+    "it": LogisticRegression(C=1, max_iter=3000, class_weight={False: 2, True: 1}),
+    "en": LogisticRegression(C=0.1, max_iter=3000),
+}
+
+
+def table_of(cases, code):
+    """For each unit: its features or None, whether it was recalled, and its case's number."""
+    for number, case in enumerate(cases):
+        words = spoken_words(language(code), case["said"])
+        for index, claim in enumerate(claims_of(language(code), [Piece(unit) for unit in case["units"]], words)):
+            yield claim and claim.features, index in case["recalled"], number
+
+
+def agreement(chances, marks, owners):
+    credited = chances >= RECALLED
+    totals = [[side[owners == owner].mean() for owner in set(owners)] for side in (credited, marks)]
+    return {
+        "kappa": round(cohen_kappa_score(credited, marks), 3),
+        "total_r": round(float(np.corrcoef(totals)[0, 1]), 3),
+        "wrongly_credited": round(100 * float(credited[~marks].mean()), 1),
+        "uncertain": round(100 * float((~credited & (chances >= WORTH_CHECKING)).mean()), 1),
+    }
+
+
+if __name__ == "__main__":
+    code, sets = sys.argv[1], [read_cases(path) for path in sys.argv[2:]]
+    cases = [case | {"set": place} for place, found in enumerate(sets) for case in found]
+    rows, marks, owners = zip(*table_of(cases, code), strict=True)
+    names, marks, owners = list(next(filter(None, rows))), np.array(marks), np.array(owners)
+    inputs = np.array([list(row.values()) if row else [0] * len(names) for row in rows], float)
+    has_claim, stories = inputs.any(axis=1), np.array([cases[owner]["units"][0] for owner in owners])
+    chances = np.zeros(len(rows))
+    for fitted, left_out in GroupKFold(min(len(set(stories)), 6)).split(inputs, marks, stories):
+        fitted = fitted[has_claim[fitted]]
+        chances[left_out] = MODELS[code].fit(inputs[fitted], marks[fitted]).predict_proba(inputs[left_out])[:, 1]
+    for place, path in enumerate(sys.argv[2:]):
+        own = np.array([cases[owner]["set"] == place for owner in owners])
+        print(path, agreement((chances * has_claim)[own], marks[own], owners[own]))
+    save_weights(f"retelling_{code}", MODELS[code].fit(inputs[has_claim], marks[has_claim]), names)
