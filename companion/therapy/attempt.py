@@ -11,6 +11,7 @@ from speech.judge import Level
 Exercise = Literal["span", "retell", "naming"]
 Phase = Literal["", "immediate", "second", "delayed"]
 Mark = Literal["verbatim", "reworded", "omitted", "out_of_order", "uncertain"]
+Response = Literal["right", "synonym", "sound_error", "related", "circumlocution", "self_corrected", "other", "none"]
 Speaker = Literal["patient", "therapist"]
 
 RECALLED: tuple[Mark, ...] = ("verbatim", "reworded", "out_of_order")

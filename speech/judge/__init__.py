@@ -79,7 +79,8 @@ def judge(
         if finding.status in _RIGHT and is_a_list:
             finding = replace(finding, status="uncertain", doubt=0.5)
         elif finding.status in (*_RIGHT, "uncertain") and limits.other_event < 1 and not _was_repaired(item):
-            finding = _with_event_checked(finding, event_features(recitation, index, item, retold_until), limits)
+            features = event_features(recitation, index, item, retold_until)
+            finding = _with_event_checked(finding, features, limits, bool(recitation.repairs))
         if finding.status in ("missing", "replaced") and _may_be_misheard(
             recitation, said, story[index], item, phrases
         ):
@@ -134,11 +135,13 @@ def _find(recitation: Recitation, said: str, index: int, evidence: Evidence, lim
     return Finding(status, said[first.start : last.end], first.start, doubt)
 
 
-def _with_event_checked(finding: Finding, features: dict[str, float] | None, limits: _Limits) -> Finding:
+def _with_event_checked(
+    finding: Finding, features: dict[str, float] | None, limits: _Limits, has_repairs: bool
+) -> Finding:
     chance = chance_from("event_weights", features) if features else 0
     if not features or chance < limits.other_event:
         return finding
-    is_certain = chance >= limits.certainty and is_plainly_denied(features)
+    is_certain = is_plainly_denied(features) and not has_repairs
     return replace(finding, status="replaced" if is_certain else "uncertain", doubt=max(finding.doubt, chance))
 
 

@@ -14,6 +14,7 @@ from speech.language.meaning import SYNONYM, word_table
 DENIAL_REACH = 5  # words
 SAME = SAME_ROOT - 0.01
 LEAST_BESIDES, MOST_IN_A_LIST, MOST_RECALLED_IN_A_LIST = 1.5, 1.34, 0.3  # words for each thing, twice; a share
+CALM = 0.8
 LONGEST_PIECE = 40  # words; a longer one is more than one event
 
 
@@ -44,6 +45,7 @@ def event_features(
     features = denials | _exchange(language, pair) | _action(language, pair)
     calm = 1 - min(2 * evidence.noise, 1)  # a player who repeats the rest exactly has not reworded this piece
     features |= {f"calm_{name}": calm * features[name] for name in _TELLING_WHEN_CALM}
+    features["words_added"] = min(max(len(pair.said) - len(pair.told), 0), 3)
     return features | {"bias": 1, "calm": calm, "key": evidence.key, "slips": min(evidence.slips, 3)}
 
 
@@ -61,7 +63,8 @@ _TELLING_WHEN_CALM = (
 
 def is_plainly_denied(features: dict[str, float]) -> bool:
     """The very same words with a "non" before them. A lost "non" proves less: a recogniser may have dropped it."""
-    return features["denies_the_same"] >= SAME and not features["changed"] and not features["distance"]
+    is_the_same = features["denies_the_same"] >= SAME and not features["changed"] and not features["distance"]
+    return is_the_same and features["calm"] >= CALM and features["words_added"] <= 1
 
 
 def is_a_bare_list(recitation: Recitation) -> bool:

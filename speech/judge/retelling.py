@@ -22,6 +22,7 @@ RECALLED, WORTH_CHECKING = 0.5, 0.28  # chances
 FIRM = 0.45  # of a unit's weight
 TAKEN = 0.85  # of a word's worth is gone once a unit has it
 SAME = SAME_ROOT - 0.01
+NEARBY = 8
 MARGIN = 2  # words on either side of a stretch, among which a wrong fact would stand
 
 
@@ -140,6 +141,8 @@ def _features(turn: _Turn, piece: Terms, span: Span, similarity: Matrix, first_o
         "verb": float(match[is_verb].max()) if is_verb.any() else cover,
         "last_word": float(match[last_word].sum()),
         "least": float(match[weights > 0].min(initial=1)),
+        "nearby": float(weights @ piece.sameness[:, max(start - NEARBY, 0) : end + NEARBY].max(axis=1)) / total,
+        "wider_gist": table.gist_likeness(told, [word.written for word in turn.words[around]]),
         "anywhere": float(weights @ piece.similarity.max(axis=1)) / total,
         "lost_to_others": max(first_offer - cover - 0.1 * float(weights @ match), 0),
         "word_pairs": min(int(np.count_nonzero(pairs.any(axis=1))), 4),

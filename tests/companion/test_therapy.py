@@ -216,7 +216,8 @@ def test_kinds_of_answer_to_a_picture(said, response):
         ("1a", "Ieri sono andato al mercato con mia moglie e poi siamo tornati a casa insieme"),
         (
             "2a",
-            "martedì il macellaio chiude il negozio la luce è accesa non trova la candela un ladro rompe la vetrina beve il latte i clienti non trovano niente",
+            "martedì il macellaio chiude il negozio la luce è accesa non trova la candela "
+            "un ladro rompe la vetrina beve il latte i clienti non trovano niente",
         ),
     ],
 )

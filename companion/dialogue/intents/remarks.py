@@ -45,6 +45,11 @@ def parted(
             break
         start, end = remark
         before, after = text[: words[start].start], text[words[end].start :] if end < len(words) else ""
+        begins_anew = bool(after) and (
+            _break_between(text, words[end - 1], words[end], seams) > 0 or _opens(language, words[end:])
+        )
+        if not begins_anew and fit(after) <= 0 < fit(before):
+            after = ""  # nothing shows that the story was taken up again
         if not after:
             last_remark = last_remark or text[words[start].start :]
         text = f"{before.rstrip()} {after}".strip(" ,;")
@@ -106,6 +111,10 @@ def _may_be_cut(language: Language, words: list[Word], start: int, end: int) -> 
     # "No, aspetta" tells the judge that a piece is being put right.
     is_repair = bool(occurrences([word.plain for word in words[start:end]], language.repairs))
     return not is_repair and words[end - 1].written not in language.hanging
+
+
+def _opens(language: Language, words: list[Word]) -> bool:
+    return any(start == 0 for start, _ in occurrences([word.plain for word in words[:4]], language.openers))
 
 
 def _opens_like_story(language: Language, words: list[Word]) -> bool:
