@@ -55,6 +55,8 @@ def decode(data: bytes) -> str:
 
 def write_whole(path: Path, data: bytes, private: bool = False) -> None:
     """The file ends up with all of the new content or all of the old."""
+    if path.is_dir():
+        raise Problem("is_a_folder", path=path)
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

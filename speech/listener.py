@@ -34,6 +34,7 @@ ALREADY_SPEAKING_S = 0.1  # a voice this soon after opening began before it
 ECHO_S = 0.25  # and if it is over this soon, it was the room's echo of the loudspeaker
 BLOCKS_KEPT = 128  # four seconds, so that listening can start from a moment just past
 DEAD_MICROPHONE_S = 5.0
+LEVEL_FADING = 0.8
 REOPEN_EVERY_S = 1.5
 # A louder voice must last this long to show that what came before it was background: "bravo!" must not undo a story.
 LOUDER_STORY_S, LOUDER_CALL_S = 0.8, 0.2
@@ -85,7 +86,7 @@ class Listener:
         self._source, self._load, self._language, self._report = source, load, language, report
         self._own_words = OwnWords(playback, language) if playback else None
         self._players_only, self._reopen = players_only, reopen
-        self.cancels_echo = playback is not None
+        self.cancels_echo, self.level = playback is not None, 0.0
         self._moments: list[Moment] = []
         self._cutter, self._background = PhraseCutter(self._moments.append), Background()
         self._session: _Session | None = None
@@ -155,6 +156,10 @@ class Listener:
         while not self._closed.is_set():
             recent.append(block := self._source.read())
             self._watch_for_zeros(block)
+            is_own = block.own > 0 and block.samples.size and block.samples.std() <= block.own
+            self.level = max(
+                0.0 if is_own or not block.samples.size else float(block.samples.std()), self.level * LEVEL_FADING
+            )
             if (session := self._session) is None:
                 continue
             for fresh in [block] if session.started else recent:

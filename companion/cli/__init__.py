@@ -23,6 +23,7 @@ MODULES = {
     "stories": "stories",
     "deck": "decks",
     "models": "models",
+    "studio": "studio",
     "exercise": "exercise",
     "patients": "patients",
 }

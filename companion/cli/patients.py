@@ -1,10 +1,6 @@
 """`patients`: pseudonyms and their settings, the review page, reports, export and deletion."""
 
-import secrets
-import signal
 import sys
-import time
-from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +10,7 @@ import typer
 from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.cli.exercise import Pseudonym
+from companion.cli.studio import studio
 from companion.devices.displays import print_json
 from companion.errors import Problem
 from companion.files import write_whole
@@ -84,22 +81,8 @@ def change(
 @app.command()
 @explained
 def review(port: common.Port = 0, lang: common.Lang = None, json: common.Json = False) -> None:
-    """Open the page for checking and correcting attempts. Only this machine can reach it."""
-    from companion.therapy.review_app import LARGEST_FORM_BYTES, review_app
-    from companion.web.server import serving
-    from companion.web.table_pages import open_in_browser
-
-    wording, key = chosen(lang=lang)[1], secrets.token_urlsafe(16)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with (
-        suppress(KeyboardInterrupt),
-        serving(review_app(key, wording), port, largest_body=LARGEST_FORM_BYTES) as address,
-    ):
-        url = f"{address}?key={key}"
-        print_json({"event": "web", "url": url}) if json else print(wording.line("review.address", url=url), flush=True)
-        open_in_browser(url)
-        while True:
-            time.sleep(1)
+    """The same as `cantastorie studio`."""
+    studio(port=port, lang=lang, json=json)
 
 
 @app.command()
@@ -114,6 +97,8 @@ def report(
     from companion.therapy.report import Chronicle, visit_report
 
     wording = chosen(lang=lang)[1]
+    if output.suffix.lower() in (".pdf", ".doc", ".docx", ".odt"):
+        raise Problem("report_is_a_page", path=output)
     with open_records() as records:
         write_whole(
             output, visit_report(Chronicle(records, records.patient(patient)), visit, wording).encode(), private=True

@@ -8,6 +8,7 @@ import typer
 from companion.cli import common
 from companion.cli.attachments import attachments
 from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
+from companion.cli.studio import studio
 from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes, open_room
 from companion.errors import Problem
@@ -17,6 +18,7 @@ from companion.saving.journal import read_journal
 from companion.saving.setup import Cards, Player, Referee, Setup
 from companion.saving.shelf import find_saved_game
 from companion.table.evening import carry_on, play_evening
+from companion.table.interview import WantsStudio
 from companion.table.seating import check_setup, seated, with_known_levels
 from companion.wording import Wording
 from rules.match import Method
@@ -88,8 +90,11 @@ def play(
     wishes = Wishes(
         text, audio, mute, json, bool(names or not bots or not game), attachments=attachments(web, lan, port)
     )
-    with open_room(settings, wishes) as talk:
-        play_evening(talk, draft, everybodys_level=_everybodys_level(level or []))
+    try:
+        with open_room(settings, wishes) as talk:
+            play_evening(talk, draft, everybodys_level=_everybodys_level(level or []))
+    except WantsStudio:
+        studio(lang=lang, engine=engine, mute=mute, json=json)
 
 
 @explained

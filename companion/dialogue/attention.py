@@ -10,6 +10,7 @@ from companion.dialogue.floor.state import Ask, Floor, Spoke, Tick
 from companion.dialogue.inputs import Input, Key, LastLine, Quiet
 from companion.dialogue.replies import Commanded
 from speech.errors import SpeechError
+from speech.reports import Paused
 from speech.voice.speaker import Line, Speaker
 
 
@@ -42,6 +43,8 @@ class Attention:
             item = self._channels.inbox.take(self._floor.next_timer)
             if isinstance(item, Key):
                 self.on_key()
+            if isinstance(item, Paused) and item.tag == self._floor.session:
+                self._channels.on_words(item.utterance.text)
             done = self._advance(item or Tick(), answer_aside)
         if self._channels.script:
             self._channels.script.invite(None)

@@ -30,6 +30,7 @@ class Screen(Protocol):
 
 class Ear(Protocol):
     cancels_echo: bool
+    level: float  # of the latest sound
 
     def note_player(self) -> None: ...
 
@@ -90,6 +91,7 @@ class Channels:
     keyboard: Keys | None = None
     screen: Screen | None = None
     pages: Pages | None = None
+    on_words: Callable[[str], None] = lambda _: None  # of a turn that is still going on
 
     def emit(self, event: Event) -> None:
         for display in self.displays:

@@ -53,6 +53,7 @@ class Wanted:
     fit: Callable[[str], float] = lambda _: 0  # how much likelier these words are to be that, as log odds
     about: Callable[[str], Mapping[str, object]] = lambda _: {}  # for the `understood` event
     seams: Callable[[str], Mapping[int, float]] = lambda _: {}  # see `remarks.parted`
+    known: Callable[[str], int] = lambda _: 0  # likewise
     is_story: bool = True  # remarks made in the middle of it are taken out
     keeps_everything: bool = False  # but a clear request: a patient's words are a record
 

@@ -162,7 +162,7 @@ class Question:
         reading = self._read_dictation(turn, prompt)
         wanted = prompt.wanted
         seams = {**dict.fromkeys(pauses, AT_A_SEAM), **wanted.seams(turn)}
-        parts = parted(language, self.cast, turn, wanted.fit, seams) if wanted.is_story else None
+        parts = parted(language, self.cast, turn, wanted.fit, seams, wanted.known(turn)) if wanted.is_story else None
         if parts and parts.story != turn and self._read_dictation(parts.story, prompt).meaning is None:
             if parts.last_remark and not before and prompt.closing_silence(parts.story) >= UNFINISHED_S:
                 # The turn is not over, so it stays open whatever the remark was.

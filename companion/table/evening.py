@@ -23,6 +23,7 @@ def play_evening(talk: Conversation, draft: Setup, everybodys_level: Level | Non
     talk.asks = draft.referee == "ask"
     if not draft.game and not draft.players:
         talk.say("interview.hello")
+        talk.write("interview.studio")
         run(talk, _offer_screen_reader(talk))
         if draft.referee == "ask" and (path := run(talk, _unfinished_game(talk))):
             return carry_on(talk, path, None)

@@ -12,6 +12,7 @@ from companion.dialogue.intents import Intent
 from companion.dialogue.loop import run_turn
 from companion.dialogue.meanings import Command, Word
 from companion.dialogue.prompts import Answer, Button, Choose
+from companion.dialogue.replies import Source
 from companion.errors import Problem
 from companion.games import GAMES
 from companion.saving.setup import UNCOUNTED, Setup
@@ -30,6 +31,11 @@ SEATING_PROBLEMS = ("bad_name", "repeated_name", "table_size", "bots_hold_no_car
 class SetUpWord(StrEnum):
     GO_BACK = auto()
     OTHER_GAME = auto()
+    STUDIO = auto()
+
+
+class WantsStudio(Exception):
+    """It is a therapist who has started the program."""
 
 
 def complete(talk: Conversation, draft: Setup, everybodys_level: Level | None = None) -> Setup:
@@ -57,6 +63,7 @@ class _Interview:
             SetUpWord.GO_BACK: Handler(self._go_back, intent=Intent.UNDO),
             SetUpWord.OTHER_GAME: Handler(self._change_game, intent=Intent.CHANGE_GAME),
             StatusCommand.RULES: Handler(self._explain),
+            SetUpWord.STUDIO: Handler(self._open_studio, is_listed=False),
             Coming.JOIN: Handler(self._add_players),
             Coming.LEAVE: Handler(self._drop_players),
             **RuleChanges(self._talk, lambda: self._setup, self._change).commands(),
@@ -141,6 +148,12 @@ class _Interview:
         deck = learnt_deck(setup.lang)
         self._talk.say("interview.deck_so_far" if deck.pictures else "interview.new_deck", count=len(deck.pictures))
         return replace(setup, deck=deck, unknown_deck_size=UNCOUNTED)
+
+    async def _open_studio(self, request: Request) -> After:
+        """Only for whoever is at this machine."""
+        if request.commanded.source is Source.PAGE:
+            return After.ASK_AGAIN
+        raise WantsStudio
 
     async def _go_back(self, _: Request) -> After:
         if not self._setup.game:

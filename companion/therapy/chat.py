@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 
+from companion.dialogue.intents.features import given_names
 from companion.therapy.attempt import Attempt
 from companion.therapy.measures import utterances
 from companion.wording import Wording
 from speech.language.language import Language, language
 
 _LANGUAGES = {"it": "ita", "en": "eng"}
+_ELISIONS = {"it": "' ", "en": "'"}
 _SPEAKERS = {"patient": ("PAR", "Participant"), "therapist": ("THE", "Therapist")}
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 
@@ -28,22 +30,31 @@ def chat_transcript(day: date, attempts: Sequence[Attempt], wording: Wording) ->
     for attempt in attempts:
         heard, spoken, cues_told = attempt.heard, language(attempt.heard.lang), 0
         lines.append(f"@G:\t{heard.exercise} {heard.phase}".rstrip())
+        if heard.exercise == "naming":
+            lines.append(f"@Comment:\t{wording.line('report.picture_shown', name=heard.units[0].text)}")
         for cues_before, segments in groupby(attempt.segments, key=lambda segment: segment.after_cues):
             lines += [f"@Comment:\t{cue.text}" for cue in heard.cues[cues_told:cues_before]]
             lines += [
                 f"*{_SPEAKERS[who][0]}:\t{_tier(text, spoken)}" for who, text in utterances(list(segments), spoken)
             ]
             cues_told = cues_before
+        lines += [f"@Comment:\t{cue.text}" for cue in heard.cues[cues_told:]]
         lines += [] if utterances(attempt.segments, spoken) else ["*PAR:\t0 ."]
     return "\n".join([*lines, "@End", ""]).encode()
 
 
 def _tier(text: str, spoken: Language) -> str:
-    """Numbers are spelled out, fillers are marked, and an elided word stands by itself: "l' albero"."""
-    words = [
-        f"&-{word.written}"
-        if word.plain in spoken.fillers
-        else word.written + "'" * (text[word.end : word.end + 1] in ("'", "’"))
-        for word in spoken.words(text)
-    ]
-    return f"{' '.join(words)} {text.rstrip()[-1] if text.rstrip().endswith(('?', '!')) else '.'}"
+    """Numbers are spelled out and fillers marked. Only names get capitals. Italian has "l' albero", English "don't"."""
+    tier, words = "", spoken.words(text)
+    for place, word in enumerate(words):
+        is_capital = text[word.start].isupper() and (place > 0 or not spoken.has_word(word.written))
+        is_name = is_capital or (text[word.start].isupper() and word.plain in given_names(spoken.code))
+        written = word.written.capitalize() if is_name else word.written
+        is_elided = text[word.end : word.end + 1] in ("'", "’")
+        tier += (
+            f"&-{word.written} "
+            if word.plain in spoken.fillers
+            else written + (_ELISIONS[spoken.code] if is_elided else " ")
+        )
+    ending = text.rstrip()[-1] if text.rstrip().endswith(("?", "!")) else "."
+    return f"{tier.rstrip()} {ending}"

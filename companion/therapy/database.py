@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import msgspec
+
 from companion.errors import Problem
 from companion.files import data_folder
 
@@ -43,6 +45,22 @@ MIGRATIONS = (
         wav BLOB NOT NULL
     )
     """,
+    """
+    ALTER TABLE visits ADD COLUMN note TEXT NOT NULL DEFAULT '';
+    CREATE TABLE stories (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        lang TEXT NOT NULL,
+        text TEXT NOT NULL
+    );
+    CREATE TABLE pictures (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        lang TEXT NOT NULL,
+        name TEXT NOT NULL,
+        category TEXT NOT NULL,
+        media_type TEXT NOT NULL,
+        content BLOB NOT NULL
+    )
+    """,
 )
 
 
@@ -63,13 +81,13 @@ def open_database() -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(path, timeout=10)) as connection:
             # No write-ahead log, and freed pages are zeroed: deleted text must not linger in any file.
             connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA")
-            _migrate(connection, path)
+            migrate(connection, path)
             yield connection
-    except sqlite3.Error as error:
+    except (sqlite3.Error, msgspec.DecodeError) as error:
         raise Problem("records_failed", path=path, cause=error) from error
 
 
-def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+def migrate(connection: sqlite3.Connection, path: Path) -> None:
     def version() -> int:
         return int(connection.execute("PRAGMA user_version").fetchone()[0])
 

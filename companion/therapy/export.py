@@ -28,11 +28,13 @@ def export_patient(records: Records, patient: Patient, folder: Path, wording: Wo
 
     chronicle = Chronicle(records, patient)
     everything = {"version": VERSION, "patient": patient, "visits": chronicle.visits, "attempts": chronicle.attempts}
+    everything["notes"] = chronicle.notes
     write("records.json", msgspec.json.format(msgspec.json.encode(everything)))
-    write("attempts.csv", attempts_csv(patient.pseudonym, chronicle.visits, chronicle.attempts, wording))
-    write("units.csv", units_csv(patient.pseudonym, chronicle.visits, chronicle.attempts, wording))
+    write("attempts.csv", attempts_csv(patient.pseudonym, chronicle.visits, chronicle.counted, wording))
+    write("units.csv", units_csv(patient.pseudonym, chronicle.visits, chronicle.counted, wording))
     for visit, day in chronicle.visits.items():
-        write(f"visit-{visit}.cha", chat_transcript(day, chronicle.by_visit[visit], wording))
+        if attempts := chronicle.counted_in(visit):
+            write(f"visit-{visit}.cha", chat_transcript(day, attempts, wording))
         write(f"visit-{visit}.html", visit_report(chronicle, visit, wording).encode())
     for attempt in chronicle.attempts:
         if wav := records.audio(attempt):

@@ -101,6 +101,7 @@ def measures(attempt: Attempt, of_patient: Sequence[Attempt]) -> Measures:
 
 def summary(attempts: Sequence[Attempt]) -> VisitSummary:
     """Of one visit's attempts."""
+    attempts = [attempt for attempt in attempts if not attempt.review.is_excluded]
 
     def marks(exercise: str, phase: str = "") -> list[Mark]:
         return [m for a in attempts if (a.heard.exercise, a.heard.phase) == (exercise, phase) for m in a.scores.free]
@@ -131,7 +132,8 @@ def _time_to_start(attempt: Attempt) -> float | None:
 def _last_learning(attempt: Attempt, of_patient: Sequence[Attempt]) -> Attempt | None:
     if attempt.heard.phase != "delayed":
         return None
-    return next((a for a in reversed(of_patient) if a.series == attempt.series and a.heard.phase != "delayed"), None)
+    learnt = (a for a in reversed(of_patient) if a.series == attempt.series and a.heard.phase != "delayed")
+    return next((earlier for earlier in learnt if not earlier.review.is_excluded), None)
 
 
 def _gap(before: Segment, after: Segment) -> float | None:

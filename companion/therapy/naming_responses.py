@@ -41,7 +41,7 @@ def response_to(language: Language, unit: Unit, text: str) -> Response:
     if any(kinds[thing] == "sound_error" for thing in kept):
         return "sound_error"
     is_described = len(kept) > 1 and len(tokens) >= DESCRIPTION_WORDS and len(kept) == len(things)
-    if is_described or (len(kept) == 1 and language.is_verb(kept[0].words[0].written) and len(tokens) > 1):
+    if is_described:
         return "circumlocution"
     return "related" if any(kinds[thing] == "related" for thing in kept) else "other"
 

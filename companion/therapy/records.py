@@ -13,8 +13,10 @@ from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Attempt, Heard, Review, Scores
 from companion.therapy.database import open_database
+from companion.therapy.materials import Materials
 from companion.therapy.scoring import reviewed, score
 from speech.judge import Level
+from speech.language.language import Language
 
 LONGEST_PSEUDONYM = 40
 _ATTEMPTS = """
@@ -53,6 +55,9 @@ class Records:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 
+    def materials(self, language: Language) -> Materials:
+        return Materials(self._db, language)
+
     def patients(self) -> list[Patient]:
         rows = self._db.execute("SELECT id, pseudonym, patience, level, rate, keep_audio FROM patients ORDER BY folded")
         return [
@@ -68,7 +73,7 @@ class Records:
     def add_patient(self, patient: Patient) -> None:
         name = printable(patient.pseudonym)
         if not re.search(r"\w", name) or len(name) > LONGEST_PSEUDONYM:
-            raise Problem("bad_name", name=name[:LONGEST_PSEUDONYM], most=LONGEST_PSEUDONYM)
+            raise Problem("bad_name", name=name[:LONGEST_PSEUDONYM])
         try:
             with self._db:
                 values = name, _folded(name), patient.patience, patient.level, patient.rate, patient.keep_audio
@@ -93,6 +98,14 @@ class Records:
         rows = self._db.execute("SELECT number, day FROM visits WHERE patient = ? ORDER BY day, number", (patient.id,))
         return {number: date.fromisoformat(day) for number, day in rows}
 
+    def notes(self, patient: Patient) -> dict[int, str]:
+        """By the visit's number."""
+        return dict(self._db.execute("SELECT number, note FROM visits WHERE patient = ?", (patient.id,)))
+
+    def note_visit(self, patient: Patient, number: int, note: str) -> None:
+        with self._db:
+            self._db.execute("UPDATE visits SET note = ? WHERE patient = ? AND number = ?", (note, patient.id, number))
+
     def attempts(self, patient: Patient) -> list[Attempt]:
         return [
             _attempt(row)
@@ -114,6 +127,8 @@ class Records:
         scores = _json(score(heard, Review()))
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
+            if not self._db.execute("SELECT 1 FROM patients WHERE id = ?", (visit.patient.id,)).fetchone():
+                raise Problem("patient_was_deleted", name=visit.patient.pseudonym)
             if series is not None:
                 cleared = "UPDATE attempts SET delayed_recall_due = NULL WHERE id >= ? AND coalesce(series, id) = ?"
                 self._db.execute(cleared, (series, series))
@@ -138,6 +153,12 @@ class Records:
         values = _json(review), _json(reviewed(attempt, review)), attempt.id
         with self._db:
             self._db.execute("UPDATE attempts SET review = ?, scores = ? WHERE id = ?", values)
+
+    def delete_attempt(self, attempt: Attempt) -> None:
+        """A visit that is left with no attempt and no note goes too."""
+        with self._db:
+            self._db.execute("DELETE FROM attempts WHERE id = ?", (attempt.id,))
+            self._db.execute("DELETE FROM visits WHERE note = '' AND id NOT IN (SELECT visit FROM attempts)")
 
     def rescore(self, attempt: Attempt) -> None:
         """With today's scorer. The therapist's own marks stand."""

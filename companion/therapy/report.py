@@ -1,9 +1,10 @@
 """The printable report of a visit, with charts of progress across visits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from companion.errors import Problem
@@ -11,6 +12,7 @@ from companion.pages import render
 from companion.therapy.attempt import Attempt
 from companion.therapy.measures import measures, summary
 from companion.therapy.records import Patient, Records
+from companion.therapy.scoring import SCORER
 from companion.wording import Wording
 
 
@@ -19,6 +21,7 @@ class Chart:
     measure: str
     top: float
     points: list[tuple[int, float, float, float]]  # visit, value, and its place from 0 to 1 across and up
+    new_scorer_at: list[float]  # places across, where the marks before and after are not by the same scorer
 
 
 class Chronicle:
@@ -26,10 +29,23 @@ class Chronicle:
 
     def __init__(self, records: Records, patient: Patient) -> None:
         self.patient, self.visits, self.attempts = patient, records.visits(patient), records.attempts(patient)
+        self.notes, self.awaited = records.notes(patient), records.awaiting_recall(patient)
+        self.counted = [attempt for attempt in self.attempts if not attempt.review.is_excluded]
+        self.to_review = [attempt for attempt in self.attempts if attempt.awaits_review]
         self.by_visit: dict[int, list[Attempt]] = defaultdict(list)
         for attempt in self.attempts:
             self.by_visit[attempt.visit].append(attempt)
         self.summaries = {visit: asdict(summary(self.by_visit[visit])) for visit in self.visits}
+
+    def counted_in(self, visit: int) -> list[Attempt]:
+        return [attempt for attempt in self.by_visit[visit] if not attempt.review.is_excluded]
+
+    def responses_in(self, visit: int) -> Counter[str]:
+        return Counter(attempt.scores.response for attempt in self.counted_in(visit) if attempt.scores.response)
+
+    def scorers_of(self, measure: str) -> dict[int, int]:
+        """By visit. Only the marks of a retelling depend on the scorer."""
+        return {attempt.visit: attempt.scores.scorer for attempt in self.counted if attempt.heard.phase == measure}
 
     def page_values(self) -> dict[str, Any]:
         def measures_of(attempt: Attempt) -> dict[str, Any]:
@@ -37,25 +53,30 @@ class Chronicle:
                 name: value for name, value in asdict(measures(attempt, self.attempts)).items() if value is not None
             }
 
-        return {"chronicle": self, "charts": _charts(self.summaries), "measures_of": measures_of}
+        return {"chronicle": self, "charts": _charts(self), "measures_of": measures_of, "scorer": SCORER}
 
 
-def visit_report(chronicle: Chronicle, visit: int | None, wording: Wording, served: bool = False) -> str:
-    """Of the latest visit by default. Unless `served`, the page is one file that needs no other."""
+def visit_report(chronicle: Chronicle, visit: int | None, wording: Wording) -> str:
+    """One file that needs no other."""
+    return render("therapy/report.html", wording, served=False, **report_values(chronicle, visit))
+
+
+def report_values(chronicle: Chronicle, visit: int | None) -> dict[str, Any]:
+    """Of the latest visit by default."""
     visit = visit or _latest(chronicle.visits)
     if visit not in chronicle.visits:
         raise Problem(
             "no_such_visit" if chronicle.visits else "no_visits", name=chronicle.patient.pseudonym, visit=visit
         )
-    return render("therapy/report.html", wording, visit=visit, served=served, **chronicle.page_values())
+    return {"visit": visit, **chronicle.page_values()}
 
 
 def _latest(visits: Mapping[int, date]) -> int:
     return next(reversed(list(visits)), 0)
 
 
-def _charts(summaries: Mapping[int, Mapping[str, float | None]]) -> Sequence[Chart]:
-    charts = []
+def _charts(chronicle: Chronicle) -> Sequence[Chart]:
+    charts, summaries = [], chronicle.summaries
     for measure in next(iter(summaries.values()), {}):
         found = [
             (place, visit, value)
@@ -68,5 +89,8 @@ def _charts(summaries: Mapping[int, Mapping[str, float | None]]) -> Sequence[Cha
             else int(max((value for _, _, value in found), default=0)) + 1
         )
         points = [(visit, value, (place + 0.5) / len(summaries), value / top) for place, visit, value in found]
-        charts += [Chart(measure, top, points)] * bool(points)
+        scorers = chronicle.scorers_of(measure)
+        changes = [(a[2] + b[2]) / 2 for a, b in pairwise(points) if scorers.get(a[0]) != scorers.get(b[0])]
+        if points:
+            charts.append(Chart(measure, top, points, changes))
     return charts

@@ -48,7 +48,7 @@ def findings_for(heard: Heard, units: Sequence[Unit], text: str) -> tuple[Findin
         return (Finding("missing", "", 0, 1.0),) * len(units)
     if heard.exercise == "span":
         return judge(spoken, pieces, text, level=heard.level).findings
-    return judge_retelling(spoken, [Piece(unit.text) for unit in units], text).findings
+    return judge_retelling(spoken, pieces, text).findings
 
 
 def name_mark(spoken: Language, unit: Unit, text: str) -> Mark:

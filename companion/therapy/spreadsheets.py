@@ -22,6 +22,8 @@ def attempts_csv(name: str, visits: Mapping[int, date], attempts: Sequence[Attem
         "transcript",
         "machine_transcript",
         "note",
+        "response",
+        "scorer",
     )
     rows = (
         [
@@ -33,6 +35,8 @@ def attempts_csv(name: str, visits: Mapping[int, date], attempts: Sequence[Attem
                 for segments in (attempt.segments, attempt.heard.segments)
             ),
             attempt.review.note,
+            wording.section("responses").get(attempt.scores.response or ""),
+            attempt.scores.scorer,
         ]
         for attempt in attempts
     )

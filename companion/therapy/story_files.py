@@ -1,6 +1,7 @@
 """Stories to retell: plain text, one idea unit a line. `*word*` marks a unit's key word, and `| text` its category."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,8 @@ VERSION = 1
 MOST_UNITS = 200
 LONGEST_UNIT = 300
 _VERSION_LINE = re.compile(r"#\s*cantastorie\s+(?:story|storia)\s+(\d{1,6})$", re.IGNORECASE)
+SHORTEST_UNIT = 3  # words
+_SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?])\s+(?=[A-ZÀ-Ý])")
 _LIST_MARK = re.compile(r"^(?:\d{1,3}[.)]|[-–•·*])\s+")
 
 
@@ -21,6 +24,7 @@ _LIST_MARK = re.compile(r"^(?:\d{1,3}[.)]|[-–•·*])\s+")
 class Story:
     title: str
     units: tuple[Unit, ...]
+    may_be_prose: bool = False  # its lines may not be meant as units
 
 
 def shipped_stories(code: str) -> dict[str, Path]:
@@ -33,8 +37,32 @@ def find_story(name: str, language: Language) -> Story:
 
 
 def read_story(path: Path, language: Language) -> Story:
+    return story_from(read_text(path), path, language)
+
+
+def split_into_units(prose: str, language: Language) -> tuple[str, list[str]]:
+    """A title, if the first line looks like one, and a first cut for the therapist to adjust."""
+    lines = [line for line in map(printable, prose.splitlines()) if line]
+    has_title = len(lines) > 1 and (lines[0].startswith("#") or _looks_like_a_title(lines[0], lines[1:]))
+    units = []
+    for sentence in (part for line in lines[has_title:] for part in _SENTENCE_END.split(line)):
+        words, start = language.words(sentence), 0
+        for place, word in enumerate(words if "|" not in sentence else []):
+            is_break = word.plain in language.conjunctions or "," in sentence[words[place - 1].end : word.start]
+            if is_break and min(place - start, len(words) - place) >= SHORTEST_UNIT:
+                units.append(sentence[words[start].start if start else 0 : word.start].strip(" ,"))
+                start = place
+        units.append(sentence[words[start].start if start else 0 :])
+    return (lines[0].lstrip("# ") if has_title else ""), units
+
+
+def _looks_like_a_title(first: str, others: Sequence[str]) -> bool:
+    return first[-1].isalnum() and "|" not in first and all(not line[-1].isalnum() for line in others)
+
+
+def story_from(text: str, path: Path | str, language: Language) -> Story:
     title, units = "", []
-    for number, line in enumerate(map(printable, re.split("[\n\u2028\u2029]", read_text(path))), 1):
+    for number, line in enumerate(map(printable, re.split("[\n\u2028\u2029]", text)), 1):
         if version := _VERSION_LINE.match(line):
             if int(version[1]) > VERSION:
                 raise Problem("newer_version", path=path)
@@ -48,7 +76,9 @@ def read_story(path: Path, language: Language) -> Story:
             raise Problem("story_too_long", path=path, most=MOST_UNITS)
     if len(units) < 2:
         raise Problem("story_too_short", path=path)
-    return Story(title or printable(path.stem), tuple(units))
+    texts = [unit.text for unit in units]
+    is_prose = any(map(_SENTENCE_END.search, texts)) or (not title and _looks_like_a_title(texts[0], texts[1:]))
+    return Story(title or printable(Path(path).stem), tuple(units), is_prose)
 
 
 def _unit(line: str, language: Language) -> Unit:

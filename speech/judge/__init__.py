@@ -10,7 +10,12 @@ from speech.judge.continuation import continuation_in, retelling_end
 from speech.judge.events import event_features, is_a_bare_list, is_plainly_denied
 from speech.judge.evidence import ANCHORED, MATCHED, Evidence, Recitation
 from speech.judge.odds import chance_from, fault_chances
-from speech.judge.second_hearing import could_have_been_said, was_heard_badly
+from speech.judge.second_hearing import (
+    could_have_been_said,
+    has_unwritten_speech,
+    reads_nearly_the_same,
+    was_heard_badly,
+)
 from speech.language.language import Language, occurrences
 
 __all__ = ["Finding", "Judgement", "Level", "Piece", "Status", "Verdict", "judge", "names", "shared_words"]
@@ -76,6 +81,8 @@ def judge(
     findings = [_find(recitation, said, index, item, limits) for index, item in enumerate(evidence)]
     is_a_list = limits.other_event < 1 and is_a_bare_list(recitation)
     for index, (finding, item) in enumerate(zip(findings, evidence, strict=True)):
+        if finding.status == "uncertain" and _differs_by_mishearing(recitation, story[index], item, phrases):
+            finding = replace(finding, status="reworded", doubt=limits.doubt / 2)
         if finding.status in _RIGHT and is_a_list:
             finding = replace(finding, status="uncertain", doubt=0.5)
         elif finding.status in (*_RIGHT, "uncertain") and limits.other_event < 1 and not _was_repaired(item):
@@ -154,13 +161,25 @@ def _with_whole_place(finding: Finding, recitation: Recitation, said: str, evide
     return replace(finding, heard=said[first.start : last.end], start=first.start)
 
 
+def _differs_by_mishearing(recitation: Recitation, piece: Piece, evidence: Evidence, phrases: Sequence[Phrase]) -> bool:
+    start, end = evidence.slot
+    places = [place for place in range(start, end) if recitation.explained[place] < MATCHED]
+    strangers = [recitation.words[place] for place in places if recitation.content[place] > 0.5]
+    is_close = reads_nearly_the_same(recitation.language, piece.text, recitation.words[start:end])
+    return is_close and was_heard_badly(recitation.language, strangers, phrases, at_least=round(len(strangers) / 2))
+
+
 def _may_be_misheard(
     recitation: Recitation, said: str, piece: Piece, evidence: Evidence, phrases: Sequence[Phrase]
 ) -> bool:
-    start, end = evidence.slot
+    (start, end), words = evidence.slot, recitation.words
+    place = (words[start - 1].end if start else 0, words[end].start if end < len(words) else len(said))
+    if has_unwritten_speech(said, place, phrases):
+        return True
+    if evidence.last and start == end:  # what seems to be the new piece may be the last one, misheard
+        end = min([start + len(recitation.language.words(piece.text)), len(words), *recitation.new_card_places])
     if not phrases or start >= end:
         return False
-    words = recitation.words
     strangers = [words[place] for place in range(start, end) if recitation.explained[place] < MATCHED]
     # One bad word can hide a word, but not a whole piece.
     lacking = (1 - evidence.cover) * len(recitation.language.words(piece.text))

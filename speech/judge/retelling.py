@@ -22,6 +22,7 @@ RECALLED, WORTH_CHECKING = 0.5, 0.28  # chances
 FIRM = 0.45  # of a unit's weight
 TAKEN = 0.85  # of a word's worth is gone once a unit has it
 SAME = SAME_ROOT - 0.01
+SAME_FACT = 0.8  # similarity
 NEARBY = 8
 MARGIN = 2  # words on either side of a stretch, among which a wrong fact would stand
 
@@ -31,12 +32,18 @@ class Claim:
     span: Span
     features: dict[str, float]
     is_verbatim: bool
+    swaps_its_fact: bool
 
 
 def judge_retelling(language: Language, units: list[Piece], said: str) -> Judgement:
     words = spoken_words(language, said)
     claims = claims_of(language, units, words)
     chances = [chance_from(f"retelling_{language.code}", claim.features) if claim else 0.0 for claim in claims]
+    # Whether "in montagna" will do for "sulla spiaggia" is for the therapist to say.
+    chances = [
+        min(chance, WORTH_CHECKING) if claim and claim.swaps_its_fact else chance
+        for claim, chance in zip(claims, chances, strict=True)
+    ]
     in_order = _in_order(
         {index: claim.span[0] for index, claim in enumerate(claims) if claim and chances[index] >= RECALLED}
     )
@@ -61,7 +68,7 @@ def claims_of(language: Language, units: list[Piece], words: list[Word]) -> list
     """None for a unit of which nothing was said."""
     if not words:
         return [None] * len(units)
-    pieces, content = compare(language, units, words), content_weights(language, words)
+    pieces, content = compare(language, [Piece(unit.text) for unit in units], words), content_weights(language, words)
     free, spans = np.ones(len(words), np.float32), dict[int, tuple[Span, Matrix]]()
     offers = {index: _offer(piece, free) for index, piece in enumerate(pieces) if piece.weights.any()}
     first_offers = dict(offers)
@@ -87,7 +94,8 @@ def claims_of(language: Language, units: list[Piece], words: list[Word]) -> list
         features["neighbours"] = float(np.mean(neighbours or covers))
         features["inside_another"] = _inside_another(index, stretches)
         is_verbatim = bool((piece.sameness[piece.told & piece.content, start:end].max(axis=1, initial=0) == 1).all())
-        claims[index] = Claim((start, end), features, is_verbatim) if features["recalled"] else None
+        swaps = _swaps_its_fact(turn, piece, units[index].card, (start, end))
+        claims[index] = Claim((start, end), features, is_verbatim, swaps) if features["recalled"] else None
     return claims
 
 
@@ -166,6 +174,16 @@ def _inside_another(index: int, stretches: dict[int, tuple[Span, dict[str, float
         if other["cover"] >= FIRM and other["same_words"] >= 2 and other["recalled"] > own["recalled"]
     ]
     return sum(any(first <= place < last for first, last in better) for place in range(start, end)) / (end - start)
+
+
+def _swaps_its_fact(turn: _Turn, piece: Terms, keyword: str, span: Span) -> bool:
+    """Its key word is lacking, and a word that the story does not have stands about there."""
+    key = [row for row, word in enumerate(piece.words) if word in keyword.split()][-1:]
+    around = slice(max(span[0] - MARGIN, 0), span[1] + MARGIN)
+    if not key or piece.similarity[key, around].max() >= SAME_FACT:
+        return False
+    table, places = word_table(turn.language), range(len(turn.words))[around]
+    return any(turn.content[at] and turn.explained[at] < SAME and table.knows(turn.words[at].written) for at in places)
 
 
 def _rival_facts(turn: _Turn, lost: list[str], around: slice) -> float:

@@ -385,14 +385,14 @@ def test_three_visits_from_recorded_speech_with_a_correction_to_report_csv_and_c
         )
         page = open_page(chromium, url, TV)
         assert violations(page) == []
-        page.get_by_role("link", name=name).click()
+        page.get_by_role("link", name=name, exact=True).click()
         assert violations(page) == []
         page.get_by_role("link", name="ricordo immediato").last.click()
         page.wait_for_function("() => document.querySelector('audio').duration > 2")
         phrase = page.get_by_role("textbox", name="Frase").last
         phrase.fill(f"{phrase.input_value().rstrip('.')}. Un cane nero lo rincorre 3 volte.")
         page.get_by_label("Nota").fill("=1+1 <b>stanco</b>")
-        page.get_by_role("button", name="Salva").click()
+        page.get_by_role("button", name="Salva e ricalcola").click()
         expect(page.locator(".mark.verbatim")).to_have_count(3)
         expect(page.get_by_text("In origine: omessa")).to_be_visible()
         assert violations(page) == []

@@ -35,7 +35,18 @@ from speech import judge
 ROOT = Path(__file__).parents[2]
 LISTS_OF_WORDS = {"words", "grammar", "annaotto_words", "braille"}
 # Read whole, as data.
-TABLES = {"grammar", "colours", "deck_columns", "designs", "specials", "key_names", "keys"}
+TABLES = {
+    "grammar",
+    "colours",
+    "deck_columns",
+    "designs",
+    "specials",
+    "key_names",
+    "keys",
+    "console",
+    "studio_answers",
+    "kinds",
+}
 MEANINGS = [Word, Command, StatusCommand, TableWord, PageCommand, StoryCommand, CardWord, ExerciseWord]
 MEANINGS += [
     RicordaWord,
@@ -59,6 +70,7 @@ COMPUTED = {
     "recital": set(Hitch),
     "faults": set(get_args(judge.Status)) - {"verbatim", "reworded"},
     "statuses": set(get_args(judge.Status)),
+    "responses": set(get_args(attempt.Response)),
     "levels": set(get_args(judge.Level)),
     "verdicts": set(get_args(judge.Verdict)),
     "called": set(CALLS),
@@ -128,7 +140,7 @@ def keys_asked_for():
 
 
 def page_code():
-    return "\n".join(text for path, text in SOURCES.items() if path.suffix == ".js")
+    return "\n".join(text for path, text in SOURCES.items() if path.suffix == ".js" and "studio" not in path.parts)
 
 
 def test_no_key_is_missing():

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.games.ricorda.checking import Check
 from speech.engines import Phrase
 from speech.judge import Piece, judge
 from speech.judge.retelling import judge_retelling
@@ -169,6 +170,27 @@ def test_what_was_heard_badly_is_no_proof_of_a_fault(confidence, verdict):
     said = f"{FIRST} poi il nonno non apre la finestra {NEW}"
     words = [Phrase(word, 0, 0, confidence if word == "non" else 1) for word in said.split()]
     assert judge(ITALIAN, EVENTS, said, "torta", phrases=[Phrase.of(words, 0, 9)]).verdict == verdict
+
+
+@pytest.mark.parametrize(("gap", "verdict"), [(2.0, "unsure"), (0.3, "fail")])
+def test_speech_that_the_recogniser_did_not_write_is_no_proof_of_a_missing_piece(gap, verdict):
+    before, after = FIRST.split(), NEW.split()
+    words = [Phrase(word, place, place + 1, 1) for place, word in enumerate(before)]
+    words += [Phrase(word, place + gap, place + gap + 1, 1) for place, word in enumerate(after, len(before))]
+    phrase = Phrase.of(words, 0, words[-1].end)
+    assert judge(ITALIAN, EVENTS, phrase.text, "torta", phrases=[phrase]).verdict == verdict
+
+
+def test_a_piece_that_sounds_like_talk_at_the_table_is_never_cut_from_a_recitation():
+    told = [
+        "un orso bussa alla porta",
+        "ma che ore sono adesso",
+        "stai seduto e finisci la minestra",
+        "e si addormenta",
+    ]
+    said = f"{'. '.join(told)}. Poi arriva una torta enorme."
+    check = Check(ITALIAN, [Piece(text) for text in told], "torta")
+    assert check.without_remarks(said) == said
 
 
 @pytest.mark.slow

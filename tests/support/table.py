@@ -78,7 +78,7 @@ class FakeEar:
     "a+b" is two voices at once, and "~a" a near miss.
     """
 
-    cancels_echo = False
+    cancels_echo, level = False, 0.0
 
     def __init__(self, inbox, turns):
         self._inbox, self._turns, self._phrases, self._session = inbox, iter(turns), [], None

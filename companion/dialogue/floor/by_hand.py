@@ -39,12 +39,19 @@ def _has_the_floor(step: Step, stamp: Stamp) -> bool:
 
 
 def _on_key(step: Step, key: str, stamp: Stamp) -> None:
-    meaning, last = step.question.meaning_of_key(key), step.floor.last_key
-    if last and last[0] == key and stamp.time - last[1] < timing.BOUNCE_S:
-        return
+    meaning = step.question.meaning_of_key(key)
+    if not _bounces(step, key, meaning, stamp):
+        _press(step, meaning, stamp)
+
+
+def _bounces(step: Step, pressed: str, meaning: Meaning | None, stamp: Stamp) -> bool:
+    """A double click, or a key that is struck twice, answers one question."""
+    last = step.floor.last_key
+    if last and last[0] == pressed and stamp.time - last[1] < timing.BOUNCE_S:
+        return True
     if isinstance(meaning, Answer) and not isinstance(step.prompt, Race):
-        step.floor.last_key = key, stamp.time
-    _press(step, meaning, stamp)
+        step.floor.last_key = pressed, stamp.time
+    return False
 
 
 def _on_tap(step: Step, tap: Tap) -> None:
@@ -54,7 +61,7 @@ def _on_tap(step: Step, tap: Tap) -> None:
         return
     if not isinstance(meaning, Answer) and meaning in question.asides and stamp.seat is not None:
         step.effects.append(Aside(Commanded(meaning, stamp.source, seat=stamp.seat)))
-    else:
+    elif not _bounces(step, f"{tap.id} {stamp.seat}", meaning, stamp):
         _press(step, meaning, stamp)
 
 

@@ -32,16 +32,17 @@ class Parted:
 
 
 def parted(
-    language: Language, cast: Cast, text: str, fit: Callable[[str], float], seams: Mapping[int, float]
+    language: Language, cast: Cast, text: str, fit: Callable[[str], float], seams: Mapping[int, float], known: int = 0
 ) -> Parted:
     """`fit` is how much likelier the game's knowledge makes it that some words are story.
 
     `seams` are places in the text where something new is known to begin, with the log odds that this adds.
+    The first `known` characters are never cut.
     """
     last_remark = ""
     for _ in range(MOST_REMARKS):
         words = language.words(text)[-LONGEST_TURN:]
-        if not (remark := _likeliest_remark(language, cast, text, words, fit, seams)):
+        if not (remark := _likeliest_remark(language, cast, text, words, fit, seams, known)):
             break
         start, end = remark
         before, after = text[: words[start].start], text[words[end].start :] if end < len(words) else ""
@@ -64,6 +65,7 @@ def _likeliest_remark(
     words: list[Word],
     fit: Callable[[str], float],
     seams: Mapping[int, float],
+    known: int,
 ) -> tuple[int, int] | None:
     model = intent_model(language)
     breaks = [0.0, *(_break_between(text, one, other, seams) for one, other in pairwise(words)), 0.0]
@@ -71,6 +73,7 @@ def _likeliest_remark(
     stretches = [
         ((max(odds, 0) if breaks[start] >= AT_A_SEAM else odds) + breaks[start] + breaks[end], start, end)
         for odds, start, end in model.remarks(words, cast)
+        if words[start].start >= known
     ]
     possible = (found for found in sorted(stretches, reverse=True) if _may_be_cut(language, words, *found[1:]))
     endings, others = list[tuple[float, int, int]](), list[tuple[float, int, int]]()

@@ -1,6 +1,7 @@
 """One turn's check against the story: what the game knows while it listens, and the judge's verdict at the end."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from companion.dialogue.fits import fit_of_piece, fit_of_retelling
@@ -20,9 +21,14 @@ class Check:
     def judged(self, text: str, level: Level, phrases: Sequence[Phrase] = ()) -> Judgement:
         """The sound is consulted only before a fail."""
         judgement = self._by_words(text, level)
-        if judgement.verdict == "fail" and phrases:
+        if judgement.verdict != "fail" or not phrases:
+            return judgement
+        uncut = " ".join(phrase.text for phrase in phrases)
+        if not uncut.startswith(text) or uncut == text:
             return judge(self._language, self._story, text, self._new_card, level, phrases)
-        return judgement
+        # What was cut as a remark may be the last piece, misheard.
+        with_remark = judge(self._language, self._story, uncut, self._new_card, level, phrases)
+        return judgement if with_remark.verdict == "fail" else replace(with_remark, continuation=judgement.continuation)
 
     def has_begun(self, text: str) -> bool:
         return shared_words(self._language, self._retold, text) >= 1
@@ -39,9 +45,14 @@ class Check:
         judgement = self._by_words(text, "normal")
         if judgement.reached_end:
             return {text.rindex(judgement.continuation): AT_A_SEAM} if judgement.continuation else {}
-        return {max(finding.start + len(finding.heard) for finding in judgement.findings): IN_MID_STORY}
+        return {self.retold_until(text): IN_MID_STORY}
+
+    def retold_until(self, text: str) -> int:
+        """Up to here nothing is cut as a remark: the judge steps over chatter, and a piece may sound like any."""
+        findings = self._by_words(text, "normal").findings
+        return max((finding.start + len(finding.heard) for finding in findings), default=0)
 
     def without_remarks(self, text: str) -> str:
         """As the table's ear would pass it on."""
         cast = Cast.of(self._language, [self._new_card, *(piece.card for piece in self._story)])
-        return parted(self._language, cast, text, self.fit, self.seams(text)).story
+        return parted(self._language, cast, text, self.fit, self.seams(text), self.retold_until(text)).story

@@ -66,7 +66,7 @@ class Recital:
             hints=(new_card,) if new_card else (),
             privacy=Privacy.SECRET,
             closing_silence=self.closing_silence,
-            wanted=Wanted(fit=self._check.fit, seams=self._check.seams),
+            wanted=Wanted(fit=self._check.fit, seams=self._check.seams, known=self._check.retold_until),
         )
 
     def judged(self, text: str, said: Said | None = None) -> Judgement:
@@ -104,7 +104,9 @@ class Recital:
         answers = self._talk.answers(RicordaWord.OVERRULE) if may_object else []
         timeout = CARRY_ON_AFTER_VOICE_S if has_spoken else CARRY_ON_S
         prompt = replace(self.prompt, answers=answers, so_far=recited.text, timeout=timeout, manner=Manner.UNANNOUNCED)
-        prompt = replace(prompt, wanted=Wanted(fit=lambda text: max(self._check.fit(text), 0)))
+        prompt = replace(
+            prompt, wanted=Wanted(fit=lambda text: max(self._check.fit(text), 0), known=self._check.retold_until)
+        )
         reply = await self._talk.dictate(prompt)
         if isinstance(reply, Chose):
             return reply.value

@@ -6,8 +6,8 @@ from companion.therapy.scoring import score
 from companion.wording import Wording
 
 
-def next_cue(heard: Heard, wording: Wording, requested: bool, at: float | None) -> Cue | None:
-    scores = score(heard, Review())
+def next_cue(heard: Heard, review: Review, wording: Wording, requested: bool, at: float | None) -> Cue | None:
+    scores = score(heard, review)
     marks = list(zip(scores.free, scores.cued, strict=True))
     lacking = [index for index, both in enumerate(marks) if not set(both) & set(RECALLED)]
     reached = max(set(range(len(marks))) - set(lacking), default=-1)

@@ -19,7 +19,7 @@ async def run_naming(sitting: Sitting, deck: Deck, seed: int, count: int) -> Non
     if not showable:
         raise Problem("no_pictures")
     talk.say("exercise.naming_welcome")
-    if talk.channels.pages:
+    if talk.channels.pages and not sitting.is_on_a_page:
         await talk.choose(Choose(question=line("exercise.when_ready"), answers=talk.answers(Word.GO_ON)))
     series, named, pictures = None, 0, shuffled(showable, str(seed))[:count]
     for picture in pictures:

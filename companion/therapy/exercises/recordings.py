@@ -6,7 +6,7 @@ from pathlib import Path
 from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Attempt, Heard, Phase, Segment
-from companion.therapy.exercises.sitting import wav_of
+from companion.therapy.exercises.sitting import timed_words, wav_of
 from companion.therapy.records import Records, Visit
 from companion.therapy.story_files import Story
 from speech.utterance import Utterance
@@ -18,7 +18,10 @@ def record_retelling(
     """A second or delayed recall joins the patient's latest retelling of the same story."""
     if not utterance.text:
         raise Problem("no_speech", path=path)
-    segments = tuple(Segment(p.text, start=round(max(p.start, 0), 2), end=round(p.end, 2)) for p in utterance.phrases)
+    segments = tuple(
+        Segment(p.text, start=round(max(p.start, 0), 2), end=round(p.end, 2), words=timed_words(p, utterance))
+        for p in utterance.phrases
+    )
     started = datetime.now().astimezone().replace(microsecond=0)
     heard = Heard(
         "retell",

@@ -1,8 +1,9 @@
 """Retell: a story is read, recalled at once, perhaps read and recalled again, and recalled after a delay."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from math import ceil
 
+from companion.dialogue.events import Conceal, Say
 from companion.dialogue.meanings import Word
 from companion.dialogue.prompts import Choose, Manner
 from companion.errors import Problem
@@ -28,8 +29,11 @@ def least_heard_story(records: Records, patient: Patient, level: int, language: 
 
 async def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay: timedelta | None) -> None:
     talk, series = sitting.talk, None
+    if story.may_be_prose and not await _is_split_rightly(sitting, story):
+        raise Problem("story_needs_splitting", title=story.title)
     phases: tuple[Phase, ...] = ("immediate", "second") if second_reading else ("immediate",)
     for phase in phases:
+        sitting.units_in_view = story.units
         talk.say("exercise.listen_second" if phase == "second" else "exercise.listen_immediate")
         for sentence in _sentences(story):
             talk.speak(sentence, secret=True)
@@ -37,13 +41,17 @@ async def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay
         heard = sitting.begin("retell", story.title, story.units, phase)
         series = (await sitting.attempt(heard, talk.wording.line("exercise.retell"), series, delay)).series
     talk.say("exercise.thanks")
-    if delay is not None:
+    if delay is not None and not sitting.is_on_a_page:
         minutes = round(delay.total_seconds() / 60)
         talk.write("exercise.delay_set", count=minutes, name=sitting.visit.patient.pseudonym)
 
 
 async def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
     talk = sitting.talk
+    title, day = learnt.heard.title, learnt.heard.started.date()
+    talk.write("exercise.delayed_of", title=title, date=day)
+    if day < date.today() and not sitting.is_on_a_page and not await talk.confirm("exercise.old_story"):
+        return
     while (left := (due - datetime.now().astimezone()).total_seconds()) > 1:
         question = talk.wording.line("exercise.not_yet", count=ceil(left / 60))
         if await talk.offer(
@@ -53,6 +61,19 @@ async def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
     heard = sitting.begin("retell", learnt.heard.title, learnt.heard.units, "delayed")
     await sitting.attempt(heard, talk.wording.line("exercise.retell_delayed"), learnt.series)
     talk.say("exercise.thanks")
+
+
+async def _is_split_rightly(sitting: Sitting, story: Story) -> bool:
+    """Written and not said, since the patient must not hear the story yet. No answer is a yes."""
+    talk = sitting.talk
+    if sitting.is_on_a_page:
+        return True
+    for number, unit in enumerate(story.units, 1):
+        talk.emit(Say(f"{number}. {unit.text}", secret=True))
+    question, answers = talk.wording.line("exercise.are_these_the_units"), talk.answers(Word.YES, Word.NO)
+    chosen = await talk.offer(Choose(question=question, answers=answers, manner=Manner.OPTIONAL))
+    talk.emit(Conceal())
+    return chosen is None or chosen.value is Word.YES
 
 
 def _sentences(story: Story) -> list[str]:

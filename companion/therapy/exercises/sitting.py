@@ -18,13 +18,16 @@ from companion.dialogue.phrasebook import Phrasebook
 from companion.dialogue.prompts import Answer, Dictate, Privacy, Wanted
 from companion.dialogue.replies import Chose, Leaving, Said, Silence, Source
 from companion.therapy import events
-from companion.therapy.attempt import Attempt, Exercise, Heard, Phase, Segment, Speaker, Unit
+from companion.therapy.attempt import Attempt, Exercise, Heard, Mark, Phase, Review, Segment, Speaker, Unit
 from companion.therapy.exercises.cues import next_cue
 from companion.therapy.records import Records, Visit
 from companion.therapy.scoring import findings_for, name_mark
 from companion.wording import Wording
-from speech.audio import Samples, write_wav
+from speech.audio import RATE, Samples, write_wav
+from speech.engines import Phrase
+from speech.phrases import LEAD_IN_S
 from speech.turn_ending import PROBABLY_FINISHED_S, UNFINISHED_S, hangs
+from speech.utterance import Utterance
 
 THERAPISTS_WORDS = 20.0  # log odds: they go on record whatever they are
 NO_ANSWER_S = 15.0  # multiplied by the patient's patience
@@ -42,6 +45,14 @@ def wav_of(clips: Sequence[Samples]) -> bytes | None:
     return file.getvalue()
 
 
+def timed_words(phrase: Phrase, utterance: Utterance, earlier_s: float = 0) -> tuple[tuple[str, float], ...]:
+    """With their places in the kept audio, which `earlier_s` of other sound comes before."""
+    if utterance.audio is None:
+        return ()
+    shift = earlier_s + LEAD_IN_S - utterance.voiced[0][0]
+    return tuple((word.text, round(max(word.start + shift, 0), 2)) for word in phrase.words or [phrase])
+
+
 def therapists_mark(wording: Wording, text: str) -> re.Match[str] | None:
     marks = "|".join(wording.section("exercise")["therapist_marks"])
     return re.match(rf"\s*(?:{marks})\s*:", text, re.IGNORECASE)
@@ -51,7 +62,7 @@ _CLOSERS: tuple[StrEnum, ...] = (Word.FINISHED, ExerciseWord.CUE)
 
 
 @dataclass
-class _Draft:
+class Draft:
     heard: Heard
     speaker: Speaker = "patient"
     origin: float | None = None  # when the patient was first invited to speak
@@ -66,6 +77,12 @@ class Sitting:
     def __init__(self, talk: Conversation, records: Records, visit: Visit, cue_after: float | None = None) -> None:
         self.talk, self.records, self.visit, self._cue_after = talk, records, visit, cue_after
         self._closers = Phrasebook(talk.wording.language, {word: talk.wording.ways(word) for word in _CLOSERS})
+        # For a page that follows the exercise from another thread.
+        self.is_on_a_page = False  # a typed line is then not the whole answer, since there is a button for that
+        self.units_in_view: Sequence[Unit] = ()
+        self.draft: Draft | None = None
+        self.own_marks: dict[int, Mark] = {}  # the therapist's, of the attempt under way
+        self.is_discarded = False
 
     def begin(self, exercise: Exercise, title: str, units: Sequence[Unit], phase: Phase = "") -> Heard:
         started, level = datetime.now().astimezone().replace(microsecond=0), self.visit.patient.level
@@ -75,26 +92,30 @@ class Sitting:
         self, heard: Heard, question: str, series: int | None = None, delay: timedelta | None = None
     ) -> Attempt:
         self.talk.speak(question)
-        draft = _Draft(heard)
+        self.units_in_view, self.own_marks = heard.units, {}
+        self.draft = draft = Draft(heard)
         try:
             while self._goes_on(draft, await self.talk.dictate(self._prompt(draft))):
                 pass
         except Leaving as leaving:
             if leaving.said:
                 self._note(draft, leaving.said)
-            if draft.said:
+            if (draft.said or self.own_marks) and not self.is_discarded:
                 self._record(draft, series, delay)
             raise
         return self._record(draft, series, delay)
 
-    def _record(self, draft: _Draft, series: int | None, delay: timedelta | None) -> Attempt:
+    def _record(self, draft: Draft, series: int | None, delay: timedelta | None) -> Attempt:
         due = None if delay is None else datetime.now().astimezone() + delay
         attempt = self.records.add_attempt(self.visit, draft.heard, series, wav_of(draft.clips), due)
+        if self.own_marks:
+            self.records.review(attempt, Review(free=dict(self.own_marks)))
+        attempt, self.draft = self.records.attempt(attempt.id), None
         scores, heard = attempt.scores, draft.heard
         self.talk.emit(events.Attempt(attempt.id, heard.exercise, heard.phase, scores.free, scores.cued))
         return attempt
 
-    def _prompt(self, draft: _Draft) -> Dictate[StrEnum]:
+    def _prompt(self, draft: Draft) -> Dictate[StrEnum]:
         talk = self.talk
         cue, therapist = talk.answers(*ExerciseWord)
         is_timed = talk.channels.ear is not None and draft.speaker == "patient"
@@ -112,13 +133,13 @@ class Sitting:
             read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
         )
 
-    def _fit(self, draft: _Draft, text: str) -> float:
+    def _fit(self, draft: Draft, text: str) -> float:
         if draft.speaker == "therapist" or therapists_mark(self.talk.wording, text):
             return THERAPISTS_WORDS
         story = " ".join(f"{unit.text} {' '.join(unit.other_names)}" for unit in draft.heard.units)
         return max(fit_of_retelling(self.talk.wording.language, text, story), 0)
 
-    def _silence(self, draft: _Draft) -> Callable[[str], float]:
+    def _silence(self, draft: Draft) -> Callable[[str], float]:
         def silence(text: str) -> float:
             if draft.speaker == "therapist" or self._is_complete(draft.heard, f"{draft.said} {text}"):
                 return PROBABLY_FINISHED_S
@@ -133,7 +154,7 @@ class Sitting:
         last = findings_for(heard, heard.units, text)[-1]
         return last.status in ("verbatim", "reworded") and not hangs(language, text)
 
-    def _goes_on(self, draft: _Draft, reply: Said | Chose[StrEnum] | Silence) -> bool:
+    def _goes_on(self, draft: Draft, reply: Said | Chose[StrEnum] | Silence) -> bool:
         word = reply.value if isinstance(reply, Chose) else None
         said = reply.said if isinstance(reply, Chose) else reply
         if isinstance(said, Silence):
@@ -152,11 +173,17 @@ class Sitting:
         is_stuck = said.is_live and not self._is_complete(draft.heard, draft.said)
         if asks_cue or (is_stuck and self._cue_after):
             return self._cue(draft, asks_cue) or asks_cue
-        return not said.is_live and said.text.endswith(("...", "…"))
+        return not said.is_live and (self.is_on_a_page or said.text.endswith(("...", "…")))
 
-    def _cue(self, draft: _Draft, requested: bool) -> bool:
+    def _cue(self, draft: Draft, requested: bool) -> bool:
         at = None if draft.origin is None else round(self.talk.channels.inbox.now() - draft.origin, 1)
-        cue = next_cue(draft.heard, self.talk.wording, requested, at if self.talk.channels.ear else None)
+        cue = next_cue(
+            draft.heard,
+            Review(free=dict(self.own_marks)),
+            self.talk.wording,
+            requested,
+            at if self.talk.channels.ear else None,
+        )
         if cue:
             draft.heard = replace(draft.heard, cues=(*draft.heard.cues, cue))
             self.talk.emit(events.Cue(cue.unit, cue.kind))
@@ -165,7 +192,7 @@ class Sitting:
             self.talk.say("exercise.no_more_cues")
         return cue is not None
 
-    def _note(self, draft: _Draft, said: Said) -> tuple[Speaker, bool]:
+    def _note(self, draft: Draft, said: Said) -> tuple[Speaker, bool]:
         """Adds what was said to the draft. Returns whose words they were, and whether they asked for a cue."""
         speaker, asks_cue = draft.speaker, False
         if draft.origin is None:
@@ -175,9 +202,9 @@ class Sitting:
             shift = -draft.origin if said.is_live else max((s.end or 0 for s in draft.heard.segments), default=0)
             parts = [Segment(said.earlier)]
             for phrase in said.utterance.phrases:
-                parts.append(
-                    Segment(phrase.text, start=round(phrase.start + shift, 2), end=round(phrase.end + shift, 2))
-                )
+                words = timed_words(phrase, said.utterance, sum(map(len, draft.clips)) / RATE)
+                start, end = round(phrase.start + shift, 2), round(phrase.end + shift, 2)
+                parts.append(Segment(phrase.text, start=start, end=end, words=words))
             if said.utterance.audio is not None:
                 draft.clips.append(said.utterance.audio)
         elif mark := therapists_mark(self.talk.wording, said.text):

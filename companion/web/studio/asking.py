@@ -1,0 +1,93 @@
+"""What a view of the studio is given, and the ways in which it can answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import parse_qs, quote
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from companion.errors import Problem
+from companion.pages import render
+from companion.settings import Settings
+from companion.therapy.materials import Materials
+from companion.therapy.records import Patient, Records
+from companion.therapy.report import Chronicle
+from companion.web.studio.live_visit import LiveVisit
+from companion.wording import Wording
+
+
+@dataclass
+class Studio:
+    settings: Settings
+    wording: Wording
+    mute: bool = False
+    visit: LiveVisit | None = None  # there is one microphone, so there is one at a time
+
+
+@dataclass
+class Asking:
+    studio: Studio
+    request: Request
+    body: bytes
+    records: Records
+
+    @cached_property
+    def lists(self) -> dict[str, list[str]]:
+        return parse_qs(self.body.decode(errors="replace"), keep_blank_values=True)
+
+    @cached_property
+    def form(self) -> dict[str, str]:
+        return {name: values[-1] for name, values in self.lists.items()}
+
+    @property
+    def is_post(self) -> bool:
+        return self.request.method == "POST"
+
+    @property
+    def materials(self) -> Materials:
+        return self.records.materials(self.studio.wording.language)
+
+    @cached_property
+    def patient(self) -> Patient:
+        for patient in self.records.patients():
+            if patient.id == self.request.path_params["patient"]:
+                return patient
+        raise HTTPException(404)
+
+    @cached_property
+    def chronicle(self) -> Chronicle:
+        return Chronicle(self.records, self.patient)
+
+    def number(self, name: str, default: float, least: float, most: float) -> float:
+        text = self.form.get(name, "").replace(",", ".")
+        try:
+            value = float(text) if text else default
+        except ValueError:
+            value = float("nan")
+        if not least <= value <= most:
+            raise Problem("out_of_range", value=text[:20], least=least, most=most)
+        return value
+
+    def page(self, template: str, status: int = 200, **values: object) -> Response:
+        return studio_page(self.studio, self.request, template, status, **values)
+
+
+View = Callable[[Asking], Response]
+
+
+def studio_page(studio: Studio, request: Request, template: str, status: int, **values: object) -> Response:
+    values = {"saved": "saved" in request.query_params, "problem": "", "live": studio.visit, **values}
+    return HTMLResponse(render(f"therapy/{template}.html", studio.wording, served=True, **values), status)
+
+
+def go_to(path: str) -> Response:
+    return RedirectResponse(path, 303)
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    return Response(
+        content, 200, {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, '')}"}, media_type
+    )

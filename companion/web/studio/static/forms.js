@@ -1,0 +1,97 @@
+// What the studio's plain forms need besides: questions before a loss, uploads, countdowns, and playing a word.
+
+const WORD_MS = 1100;
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+export function clock(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+const unsaved = new Set(all("form[data-unsaved]"));
+for (const form of all("form[data-guarded]")) form.addEventListener("input", () => unsaved.add(form));
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (question && !confirm(question)) return event.preventDefault();
+  unsaved.delete(form);
+  if ("upload" in form.dataset) {
+    event.preventDefault();
+    upload(form);
+  }
+});
+
+async function upload(form) {
+  const [input, button, progress, status] = ["[type=file]", "button", "progress", "[role=status]"].map((one) => form.querySelector(one));
+  const files = [...input.files];
+  let allDone = true;
+  Object.assign(progress, { hidden: false, max: files.length + 0.3 });
+  button.disabled = true;
+  unsaved.add(form);
+  status.replaceChildren();
+  for (const [place, file] of files.entries()) {
+    progress.value = place + 0.3;
+    const line = status.appendChild(document.createElement("p"));
+    line.textContent = `${place + 1}/${files.length} ${file.name}…`;
+    const details = new URLSearchParams([...new FormData(form), ["name", file.name]]);
+    const response = await fetch(`${form.getAttribute("action")}?${details}`, { method: "POST", body: file }).catch(() => null);
+    line.textContent = response ? await response.text() : status.dataset.lost;
+    line.className = response?.ok ? "saved" : "problem";
+    allDone &&= Boolean(response?.ok);
+  }
+  unsaved.delete(form);
+  progress.hidden = true;
+  button.disabled = false;
+  input.value = "";
+  if (allDone && "reloads" in form.dataset) location.reload();
+}
+
+for (const zone of all(".drop")) {
+  zone.addEventListener("dragover", (event) => event.preventDefault());
+  zone.addEventListener("drop", (event) => {
+    event.preventDefault();
+    zone.querySelector("input").files = event.dataTransfer.files;
+  });
+}
+
+let wordEnds;
+addEventListener("click", ({ target }) => {
+  const wish = target.dataset ?? {};
+  if ("print" in wish) print();
+  if ("back" in wish) history.back();
+  if ("play" in wish) {
+    const audio = document.querySelector("audio");
+    audio.currentTime = Math.max(Number(wish.play) - 0.15, 0);
+    audio.play().catch(() => {});
+    clearTimeout(wordEnds);
+    wordEnds = setTimeout(() => audio.pause(), WORD_MS);
+  }
+  if ("split" in wish) {
+    const box = document.getElementsByName(wish.split)[0];
+    box.setRangeText("\n");
+    box.rows += 1;
+    box.focus();
+    unsaved.add(box.form);
+  }
+});
+
+function countDown() {
+  for (const place of all("[data-due]")) {
+    const seconds = Math.round((new Date(place.dataset.due) - Date.now()) / 1000);
+    place.textContent = seconds > 0 ? clock(seconds) : place.dataset.now;
+  }
+}
+countDown();
+setInterval(countDown, 1000);
+
+const preview = document.getElementById("preview");
+if (preview) {
+  const box = document.getElementsByName("units")[0];
+  const show = () => {
+    const texts = box.value.split("\n").map((line) => line.split("|")[0].replaceAll("*", "").trim()).filter(Boolean);
+    preview.replaceChildren(...texts.map((text) => Object.assign(document.createElement("li"), { textContent: text })));
+  };
+  box.addEventListener("input", show);
+  show();
+}

@@ -1,0 +1,275 @@
+"""The therapist's page in real Chromium, with no terminal after the first command."""
+
+import io
+import os
+import shutil
+import zipfile
+from pathlib import Path
+
+import pylangacq
+import pytest
+import requests
+import segno
+from playwright.sync_api import expect
+
+from companion.errors import Problem
+from companion.settings import save_settings
+from companion.therapy.backup import restore
+from companion.therapy.records import open_records
+from companion.therapy.story_files import split_into_units
+from speech.language.language import language
+from tests.support.browser import open_page, violations
+from tests.support.clips import clip, sound
+from tests.support.program import run, running
+from tests.support.room import virtual_room
+
+LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 820, "height": 1180}
+STORED = Path(__file__).parents[1] / "stored"
+PROSE = (
+    "La gita\nLeo prende il treno con la nonna. "
+    "In stazione compra un panino e perde il biglietto. Un signore lo ritrova."
+)
+expect.set_options(timeout=30_000)
+
+
+def check(page, name):
+    """Set SCREENSHOTS to a folder to keep a picture of each view."""
+    assert (violations(page), page.errors) == ([], [])
+    for size in (TABLET, LAPTOP) if os.environ.get("SCREENSHOTS") else ():
+        page.set_viewport_size(size)
+        page.screenshot(path=Path(os.environ["SCREENSHOTS"], f"studio-{name}-{size['width']}.png"), full_page=True)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def set_up_visit(page, *exercises, microphone=False, **fields):
+    click(page, "Nuova seduta", "link")
+    for name in ("Racconto", "Denominazione", "Span", "Ricordo differito"):
+        page.get_by_role("checkbox", name=name, exact=True).set_checked(name in exercises)
+    for name, value in fields.items():
+        field = page.locator(f"[name={name}]")
+        field.select_option(label=value) if name in ("story", "kind") else field.fill(value)
+    page.get_by_label("Senza microfono").set_checked(not microphone)
+    page.get_by_label("un'altra seduta").check()
+    check(page, "plan")
+    click(page, "Prepara la seduta")
+    click(page, "Comincia:")
+
+
+def answer(page, text):
+    page.get_by_label("Scrivi quello che dice").fill(text)
+    page.keyboard.press("Enter")
+    expect(page.locator("#transcript")).to_contain_text(text)
+
+
+@pytest.mark.slow
+def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromium, parakeet_folder, tmp_path):
+    save_settings(voice="system")
+    with virtual_room() as room, running("studio", "--engine", "parakeet", "--mute", env=room.env) as studio:
+        page = open_page(chromium, studio.until("web")["url"], LAPTOP)
+        page.on("dialog", lambda dialog: dialog.accept())
+        check(page, "empty")
+        page.get_by_label("Nuovo paziente").fill("Girasole <b>")
+        click(page, "Aggiungi")
+        patient = page.url
+        page.get_by_label("Conserva la voce").check()
+        page.get_by_label("Pazienza").fill("6")
+        click(page, "Salva le impostazioni")
+
+        # A story that is heard in the room, with a cue; then its delayed recall.
+        set_up_visit(
+            page, "Racconto", "Ricordo differito", microphone=True, story="Il cappello di Marta (livello 1, 6 unità)"
+        )
+        expect(page.get_by_role("button", name="Suggerimento")).to_be_visible(timeout=60_000)
+        room.speak(sound("retell-fair"))
+        expect(page.locator(".units .recalled")).to_have_count(4)
+        click(page, "Suggerimento")
+        expect(page.locator("#line")).to_contain_text("Pensa a questo")
+        answer(page, "lo ritrova dietro una barca")
+        check(page, "visit")
+        click(page, "Fine della risposta")
+        expect(page.locator("#results")).to_contain_text("4/6")
+        expect(page.locator("#delayed")).to_contain_text("«Il cappello di Marta»9:")
+        click(page, "Comincia:")
+        click(page, "Comincia subito")
+        page.get_by_role("button", name="Ricordata: Marta").first.click()
+        expect(page.locator(".units .recalled")).to_have_count(1)
+        click(page, "Fine della risposta")
+        expect(page.locator("#results")).to_contain_text("differito1/6")
+
+        # Its review: a word is played, and a phrase is split between the speakers.
+        click(page, "ricordo immediato", "link")
+        page.get_by_role("button", name="vento", exact=True).click()
+        page.wait_for_function("() => document.querySelector('audio').currentTime > 1.5")
+        older = page.context.new_page()
+        older.goto(page.url)
+        phrase = page.get_by_role("textbox", name="Frase").first
+        phrase.fill(phrase.input_value().replace("Il vento", "\nIl vento"))
+        click(page, "Salva e ricalcola")
+        expect(page.locator("[name=speaker-1]")).to_have_value("therapist")
+        page.locator("[name=speaker-1]").select_option("patient")
+        page.locator("[name=free-4]").select_option("reworded")
+        click(page, "Salva e ricalcola")
+        expect(page.get_by_role("heading", name="Ricordate: 5 su 6")).to_be_visible()
+        check(page, "review")
+        older.get_by_label("Nota").fill("scritta nella scheda vecchia")
+        click(older, "Salva e ricalcola")
+        expect(older.get_by_role("alert")).to_contain_text("un'altra finestra")
+        expect(older.get_by_text("scritta nella scheda vecchia")).to_be_visible()
+        assert violations(older) == []
+
+        # Her own story and picture.
+        click(page, "Storie e figure", "link")
+        page.get_by_label("Che cosa raffigura").fill("tartaruga")
+        segno.make("una figura").save(picture := tmp_path / "figura.png", scale=8)
+        page.locator("[type=file]").set_input_files(picture)
+        click(page, "Aggiungi la figura")
+        expect(page.locator(".pictures li")).to_have_count(1)
+        check(page, "materials")
+        click(page, "Nuova storia", "link")
+        page.get_by_label("Incolla").fill(PROSE)
+        click(page, "Dividi in unità")
+        expect(page.locator("#preview li")).to_have_count(4)
+        check(page, "story")
+        click(page, "Salva la storia")
+
+        # A visit with no microphone.
+        page.goto(patient)
+        set_up_visit(page, "Racconto", "Denominazione", story="La gita (tua, 4 unità)", kind="Le mie figure (1)")
+        window = page.context.new_page()
+        window.errors = []
+        window.goto(page.url + "/patient")
+        answer(page, "leo ha preso il treno con la nonna e ha perso il biglietto")
+        check(window, "calm")
+        click(page, "Fine della risposta")
+        click(page, "Comincia:")
+        expect(window.locator("#image")).to_be_visible()
+        assert "tartaruga" not in window.content()
+        check(window, "picture")
+        answer(page, "tattaluga")
+        click(page, "Fine della risposta")
+        click(page, "tartaruga", "link")
+        expect(page.get_by_label("errore fonologico")).to_be_checked()
+        check(page, "naming")
+        click(page, "Salva e ricalcola")
+
+        # A third, in which one attempt is spoiled, and a recording made elsewhere is dropped in.
+        page.goto(patient)
+        set_up_visit(page, "Denominazione", kind="Animali (13)", sound="g", pictures="3")
+        expect(page.locator("#units")).to_contain_text("g")
+        answer(page, "mi scappa la pipì")
+        page.get_by_role("button", name="Fine della risposta").dblclick()
+        expect(page.locator("#results li")).to_have_count(1)
+        answer(page, "boh")
+        click(page, "Scarta questa prova")
+        expect(page.get_by_role("link", name="Chiudi la seduta")).to_be_visible()
+        page.locator("#results a").click()
+        page.get_by_label("Escludi").check()
+        click(page, "Salva e ricalcola")
+        page.goto(patient)
+        page.locator("[name=story]").select_option("1a")
+        (broken := tmp_path / "rotto.m4a").write_text("rotto")
+        page.locator("[type=file]").set_input_files([broken, clip("retell-whole")])
+        click(page, "Trascrivi e valuta")
+        expect(page.locator("[data-upload] .saved")).to_contain_text("6 su 6")
+        expect(page.locator("[data-upload] .problem")).to_contain_text("rotto.m4a non è un file audio")
+        page.get_by_label("Note sulla seduta 2").fill("Stanca, ma collabora.")
+        page.locator("form:has-text('Note sulla seduta 2') button").click()
+        check(page, "patient")
+
+        click(page, "Resoconto della seduta 2", "link")
+        expect(page.get_by_text("Stanca, ma collabora.")).to_be_visible()
+        expect(page.locator(".measures div", has_text="Errore fonologico")).to_contain_text("1")
+        check(page, "report")
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.goto(f"{patient}/visits/1")
+            page.pdf(path=Path(folder, "report.pdf"))
+        page.goto(patient)
+        with page.expect_download() as export:
+            click(page, "Esporta", "link")
+        click(page, "Pazienti", "link")
+        expect(page.get_by_text("3 in tutto")).to_be_visible()
+        check(page, "patients")
+
+        click(page, "Copia di sicurezza", "link")
+        with page.expect_download() as backup:
+            click(page, "Scarica la copia", "link")
+        page.goto(patient)
+        page.get_by_text("Cancella il paziente").click()
+        page.get_by_label("riscrivi lo pseudonimo").fill("girasole <b>")
+        click(page, "Cancella per sempre")
+        expect(page.get_by_text("Comincia aggiungendo")).to_be_visible()
+        click(page, "Copia di sicurezza", "link")
+        page.locator("[type=file]").set_input_files(backup.value.path())
+        click(page, "Ripristina")
+        expect(page.get_by_text("Archivio ripristinato")).to_be_visible()
+        check(page, "safe")
+        page.goto(patient)
+        expect(page.get_by_text("esclusa")).to_be_visible()
+        assert requests.get(page.url).status_code == 403
+
+    with zipfile.ZipFile(io.BytesIO(Path(export.value.path()).read_bytes())) as archive:
+        archive.extractall(tmp_path / "export")
+    table = (tmp_path / "export/attempts.csv").read_text(encoding="utf-8-sig")
+    assert (len(table.splitlines()), "errore fonologico" in table, "pipì" in table) == (6, True, False)
+    assert "Marta" in pylangacq.read_chat(str(tmp_path / "export/visit-1.cha")).words()
+    assert "Figura mostrata: tartaruga" in (tmp_path / "export/visit-2.cha").read_text(encoding="utf-8")
+
+
+def test_pasted_prose_is_split_into_units():
+    title, units = split_into_units(PROSE, language("it"))
+    assert (title, units[1:3]) == ("La gita", ["In stazione compra un panino", "e perde il biglietto."])
+
+
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_backup_of_any_version_is_restored_and_what_it_replaces_is_kept(version):
+    run("patients", "add", "Tulipano")
+    kept = restore((STORED / version / "therapy/records.sqlite").read_bytes(), "copia")
+    with open_records() as records:
+        assert [patient.pseudonym for patient in records.patients()] == ["Girasole"]
+        assert records.attempts(records.patient("Girasole"))
+        assert [story.title for story in records.materials(language("it")).stories().values()] == ["La gita"] * (
+            version == "2"
+        )
+    assert b"Tulipano" in kept.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"un testo qualunque", (STORED / "1/therapy/records.sqlite").read_bytes()[:9000]], ids=len
+)
+def test_what_is_no_backup_changes_nothing(content):
+    run("patients", "add", "Tulipano")
+    with pytest.raises(Problem, match="not_a_backup"):
+        restore(content, "copia")
+    assert "Tulipano" in run("patients").stdout
+
+
+def test_a_bare_start_offers_the_studio():
+    with running("play", "--text", "--mute") as program:
+        program.until("say", "apri lo studio")
+        program.type("apri lo studio")
+        assert "Pazienti" in requests.get(program.until("web")["url"]).text
+
+
+@pytest.mark.parametrize(("output", "cause"), [(".", "è una cartella"), ("r.pdf", "è una pagina web")])
+def test_a_report_under_a_wrong_name(home, tmp_path, output, cause):
+    shutil.copytree(STORED / "1", home)
+    assert cause in run("patients", "report", "Girasole", output, status=1, cwd=tmp_path).stderr
+
+
+def test_an_old_delayed_recall_is_named_and_asked_about():
+    run("patients", "add", "Girasole")
+    run("exercise", "retell", "Girasole", "--story", "1a", "--delay", 0, "--text", "--mute", lines=["Marta passeggia"])
+    with open_records() as records, records._db as db:
+        db.execute("UPDATE attempts SET heard = json_set(heard, '$.started', '2020-03-02T10:00:00+01:00')")
+    shown = run("exercise", "delayed", "Girasole", "--text", "--mute", lines=["no", "Marta passeggia"]).stdout
+    assert ("«Il cappello di Marta», letta il 02/03/2020" in shown, "Raccontami" in shown) == (True, False)
+
+
+def test_a_story_file_that_may_be_prose_is_shown_first(tmp_path):
+    run("patients", "add", "Girasole")
+    (story := tmp_path / "gita.txt").write_text(PROSE, encoding="utf-8")
+    done = run("exercise", "retell", "Girasole", "--story", story, "--text", "--mute", lines=["no"], status=1)
+    assert ("1. La gita" in done.stdout, "Dividi «gita» in unità" in done.stderr) == (True, True)
