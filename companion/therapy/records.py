@@ -186,7 +186,10 @@ class Records:
         ).fetchone()[0]
         if latest is not None and not visit.is_new:
             return int(latest)
-        query = "INSERT INTO visits SELECT NULL, ?, coalesce(max(number), 0) + 1, ? FROM visits WHERE patient = ?"
+        query = """
+            INSERT INTO visits (patient, number, day)
+            SELECT ?, coalesce(max(number), 0) + 1, ? FROM visits WHERE patient = ?
+        """
         return self._db.execute(query, (patient, day, patient)).lastrowid or 0
 
 

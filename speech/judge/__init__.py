@@ -7,7 +7,7 @@ from typing import Literal, cast
 from speech.engines import Phrase
 from speech.judge.comparison import NAMES_CARD, Piece, content_weights, mentions, spoken_words, word_similarity
 from speech.judge.continuation import continuation_in, retelling_end
-from speech.judge.events import event_features, is_a_bare_list, is_plainly_denied
+from speech.judge.events import event_features, is_a_bare_list, is_plainly_denied, is_turned_round
 from speech.judge.evidence import ANCHORED, MATCHED, Evidence, Recitation
 from speech.judge.odds import chance_from, fault_chances
 from speech.judge.second_hearing import (
@@ -81,13 +81,15 @@ def judge(
     findings = [_find(recitation, said, index, item, limits) for index, item in enumerate(evidence)]
     is_a_list = limits.other_event < 1 and is_a_bare_list(recitation)
     for index, (finding, item) in enumerate(zip(findings, evidence, strict=True)):
-        if finding.status == "uncertain" and _differs_by_mishearing(recitation, story[index], item, phrases):
-            finding = replace(finding, status="reworded", doubt=limits.doubt / 2)
+        features = None
         if finding.status in _RIGHT and is_a_list:
             finding = replace(finding, status="uncertain", doubt=0.5)
         elif finding.status in (*_RIGHT, "uncertain") and limits.other_event < 1 and not _was_repaired(item):
             features = event_features(recitation, index, item, retold_until)
             finding = _with_event_checked(finding, features, limits, bool(recitation.repairs))
+        may_be_noise = finding.status == "uncertain" and not is_a_list and not (features and is_turned_round(features))
+        if may_be_noise and _differs_by_mishearing(recitation, story[index], item, phrases):
+            finding = replace(finding, status="reworded", doubt=limits.doubt / 2)
         if finding.status in ("missing", "replaced") and _may_be_misheard(
             recitation, said, story[index], item, phrases
         ):

@@ -67,6 +67,10 @@ def is_plainly_denied(features: dict[str, float]) -> bool:
     return is_the_same and features["calm"] >= CALM and features["words_added"] <= 1
 
 
+def is_turned_round(features: dict[str, float]) -> bool:
+    return any(features[name] for name in ("denies_anything", "affirms_anything", "opposite", "exchanged"))
+
+
 def is_a_bare_list(recitation: Recitation) -> bool:
     """The pictured things, and next to nothing of what happened to them."""
     keys, others, recalled = 0, 0.0, 0.0

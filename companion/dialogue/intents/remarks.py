@@ -69,11 +69,18 @@ def _likeliest_remark(
 ) -> tuple[int, int] | None:
     model = intent_model(language)
     breaks = [0.0, *(_break_between(text, one, other, seams) for one, other in pairwise(words)), 0.0]
+    first_new = next((place for place, word in enumerate(words) if word.start >= known), len(words))
+
+    def leaves_a_scrap(start: int) -> bool:
+        """Of the new piece, with no break to show that it stopped there."""
+        is_short = bool(known) and first_new < start < first_new + SHORTEST_REST
+        return is_short and not breaks[start] and fit(text[words[first_new].start : words[start].start]) > 0
+
     # Where a break is known, a reason such as "che suona il telefono" is not held against the remark before it.
     stretches = [
         ((max(odds, 0) if breaks[start] >= AT_A_SEAM else odds) + breaks[start] + breaks[end], start, end)
         for odds, start, end in model.remarks(words, cast)
-        if words[start].start >= known
+        if start >= first_new and not leaves_a_scrap(start)
     ]
     possible = (found for found in sorted(stretches, reverse=True) if _may_be_cut(language, words, *found[1:]))
     endings, others = list[tuple[float, int, int]](), list[tuple[float, int, int]]()

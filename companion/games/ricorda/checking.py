@@ -19,12 +19,12 @@ class Check:
         self._by_words = lru_cache(4)(lambda text, level: judge(language, story, text, new_card, level))
 
     def judged(self, text: str, level: Level, phrases: Sequence[Phrase] = ()) -> Judgement:
-        """The sound is consulted only before a fail."""
+        """The sound is consulted only where the words do not pass."""
         judgement = self._by_words(text, level)
-        if judgement.verdict != "fail" or not phrases:
+        if judgement.verdict == "pass" or not phrases:
             return judgement
         uncut = " ".join(phrase.text for phrase in phrases)
-        if not uncut.startswith(text) or uncut == text:
+        if judgement.verdict == "unsure" or not uncut.startswith(text) or uncut == text:
             return judge(self._language, self._story, text, self._new_card, level, phrases)
         # What was cut as a remark may be the last piece, misheard.
         with_remark = judge(self._language, self._story, uncut, self._new_card, level, phrases)
