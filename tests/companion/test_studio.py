@@ -29,7 +29,7 @@ PROSE = (
     "La gita\nLeo prende il treno con la nonna. "
     "In stazione compra un panino e perde il biglietto. Un signore lo ritrova."
 )
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 def check(page, name):
@@ -50,7 +50,10 @@ def set_up_visit(page, *exercises, microphone=False, **fields):
         page.get_by_role("checkbox", name=name, exact=True).set_checked(name in exercises)
     for name, value in fields.items():
         field = page.locator(f"[name={name}]")
-        field.select_option(label=value) if name in ("story", "kind") else field.fill(value)
+        if name in ("story", "kind"):
+            field.select_option(field.locator("option", has_text=value).get_attribute("value"))
+        else:
+            field.fill(value)
     page.get_by_label("Senza microfono").set_checked(not microphone)
     page.get_by_label("un'altra seduta").check()
     check(page, "plan")
@@ -106,7 +109,7 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
         older = page.context.new_page()
         older.goto(page.url)
         phrase = page.get_by_role("textbox", name="Frase").first
-        phrase.fill(phrase.input_value().replace("Il vento", "\nIl vento"))
+        phrase.fill(phrase.input_value().replace(" vento", "\nvento"))
         click(page, "Salva e ricalcola")
         expect(page.locator("[name=speaker-1]")).to_have_value("therapist")
         page.locator("[name=speaker-1]").select_option("patient")
@@ -157,7 +160,7 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
 
         # A third, in which one attempt is spoiled, and a recording made elsewhere is dropped in.
         page.goto(patient)
-        set_up_visit(page, "Denominazione", kind="Animali (13)", sound="g", pictures="3")
+        set_up_visit(page, "Denominazione", kind="Animali", sound="g", pictures="3")
         expect(page.locator("#units")).to_contain_text("g")
         answer(page, "mi scappa la pipì")
         page.get_by_role("button", name="Fine della risposta").dblclick()
@@ -273,3 +276,11 @@ def test_a_story_file_that_may_be_prose_is_shown_first(tmp_path):
     (story := tmp_path / "gita.txt").write_text(PROSE, encoding="utf-8")
     done = run("exercise", "retell", "Girasole", "--story", story, "--text", "--mute", lines=["no"], status=1)
     assert ("1. La gita" in done.stdout, "Dividi «gita» in unità" in done.stderr) == (True, True)
+
+
+def test_a_vague_name_is_an_answer_and_a_plea_is_a_cue():
+    run("patients", "add", "Girasole")
+    run("exercise", "naming", "Girasole", "--text", "--mute", lines=["un animale", "non mi viene la parola", "un coso"])
+    with open_records() as records:
+        attempts = records.attempts(records.patient("Girasole"))
+    assert [(one.segments[0].text, len(one.heard.cues)) for one in attempts] == [("un animale", 0), ("un coso", 1)]

@@ -30,6 +30,7 @@ from speech.turn_ending import PROBABLY_FINISHED_S, UNFINISHED_S, hangs
 from speech.utterance import Utterance
 
 THERAPISTS_WORDS = 20.0  # log odds: they go on record whatever they are
+A_WRONG_NAME = 2.0  # log odds: "un animale" is an answer, though it is worded like "un aiutino"
 NO_ANSWER_S = 15.0  # multiplied by the patient's patience
 
 
@@ -137,7 +138,8 @@ class Sitting:
         if draft.speaker == "therapist" or therapists_mark(self.talk.wording, text):
             return THERAPISTS_WORDS
         story = " ".join(f"{unit.text} {' '.join(unit.other_names)}" for unit in draft.heard.units)
-        return max(fit_of_retelling(self.talk.wording.language, text, story), 0)
+        least = A_WRONG_NAME if draft.heard.exercise == "naming" else 0
+        return max(fit_of_retelling(self.talk.wording.language, text, story), least)
 
     def _silence(self, draft: Draft) -> Callable[[str], float]:
         def silence(text: str) -> float:

@@ -64,15 +64,11 @@ class LiveVisit:
         return self._thread.is_alive()
 
     def take(self, wish: Mapping[str, str]) -> None:
-        """From the therapist's window. What answers a question names it, so that a late click is dropped."""
+        """From the therapist's window. A click names its question or attempt, so that a late one is dropped."""
         talk, sitting, action = self._talk, self._sitting, wish.get("action", "")
         number = int(wish["question"]) if wish.get("question", "").isdecimal() else 0
-        if (
-            action == "next"
-            and not self.is_running
-            and wish.get("step") == str(self._begun)
-            and self._plan[self._begun :]
-        ):
+        has_more = self._begun < len(self._plan) and not self.is_running
+        if action == "next" and has_more and wish.get("step") == str(self._begun):
             self._begun, self._problem = self._begun + 1, ""
             self._thread = threading.Thread(target=self._run, args=(self._plan[self._begun - 1],), daemon=True)
             self._thread.start()
@@ -88,9 +84,7 @@ class LiveVisit:
         elif action in ("stop", "discard"):
             sitting.is_discarded = action == "discard"
             inbox.put(Stop())
-        elif (
-            action == "mark" and self._question and number == self._question.number and wish.get("unit", "").isdecimal()
-        ):
+        elif action == "mark" and wish.get("attempt") == str(len(self._attempts)) and wish.get("unit", "").isdecimal():
             _mark(sitting, int(wish["unit"]), wish.get("mark", ""))
 
     def close(self) -> None:
@@ -114,6 +108,7 @@ class LiveVisit:
         return {
             "plan": [planned.title for planned in self._plan],
             "begun": self._begun,
+            "attempt": len(self._attempts),
             "running": self.is_running,
             "line": self._line if talk or not self.is_running else line("studio.getting_ready"),
             "problem": self._problem,

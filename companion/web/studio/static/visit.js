@@ -29,7 +29,7 @@ function draw(id, from, children) {
 
 async function ask(wish) {
   const number = ++asked;
-  const options = wish && { method: "POST", body: new URLSearchParams({ question: state.question, step: state.begun, ...wish }) };
+  const options = wish && { method: "POST", body: new URLSearchParams({ question: state.question, step: state.begun, attempt: state.attempt, ...wish }) };
   const answer = await fetch("/visit/state", options).then((response) => response.json()).catch(() => null);
   if (number < shown) return;
   shown = number;
