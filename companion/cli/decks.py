@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import companion.games  # noqa: F401  # their phrases are among those that a card must not sound like
 from companion.cli import common
 from companion.cli.common import chosen, chosen_deck, explained
 from companion.decks.checking import warnings_for

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -60,22 +61,28 @@ class Terms:
     content: Flags
     told: Flags  # false for a card's name that the piece's text does not hold
     key: int | None  # the row that names the card
-    table: _Table
-    rows: slice
+    similarity: Matrix
+    sameness: Matrix  # 1 for the same sound, SAME_ROOT for another form of the word, else 0
+    likeness: Matrix  # by sound alone
 
-    @property
-    def similarity(self) -> Matrix:
-        return self.table.of(0, self.rows)
+    def weightless(self) -> "Terms":
+        other = copy(self)
+        vars(other)["weights"] = np.zeros_like(self.weights)
+        return other
 
-    @property
-    def sameness(self) -> Matrix:
-        """1 for the same sound, SAME_ROOT for another form of the word, else 0."""
-        return self.table.of(1, self.rows)
 
-    @property
-    def likeness(self) -> Matrix:
-        """By sound alone."""
-        return self.table.of(2, self.rows)
+class _TabledTerms(Terms):
+    """Its matrices are looked up when they are wanted, since those of every piece at once may not fit in memory."""
+
+    _table: _Table
+    _rows: slice
+
+    def __init__(self, table: _Table, rows: slice, **others: object) -> None:
+        vars(self).update(others, _table=table, _rows=rows)
+
+    similarity = property(lambda self: self._table.of(0, self._rows))
+    sameness = property(lambda self: self._table.of(1, self._rows))
+    likeness = property(lambda self: self._table.of(2, self._rows))
 
 
 def _different(words: Sequence[Word]) -> tuple[list[Word], NDArray[np.intp]]:
@@ -104,7 +111,7 @@ def compare(language: Language, story: Sequence[Piece], turn: Sequence[Word]) ->
     # A name that recurs through the story does not say which piece is being told.
     weights /= np.array([max(pieces_with[language.stem(word.written)], 1) for word in words]) ** 0.6
 
-    found, start = [], 0
+    found, start = list[Terms](), 0
     for text, card, key in zip(told, cards, _key_words(language, told, cards), strict=True):
         own = slice(start, start + len(text) + (len(card) if key is None else 0))
         rows = np.arange(own.start, own.stop)
@@ -114,14 +121,14 @@ def compare(language: Language, story: Sequence[Piece], turn: Sequence[Word]) ->
         if key is not None:
             piece_weights[key] *= KEY_WORD_WEIGHT
         found.append(
-            Terms(
-                [words[row].written for row in rows],
-                piece_weights.astype(np.float32),
-                weights[rows] > 0,
-                is_told,
-                key,
+            _TabledTerms(
                 table,
                 own,
+                words=[words[row].written for row in rows],
+                weights=piece_weights.astype(np.float32),
+                content=weights[rows] > 0,
+                told=is_told,
+                key=key,
             )
         )
     return found

@@ -1,7 +1,7 @@
 """Measures what speaks for and against each piece, once the turn is aligned. Decides nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -80,7 +80,7 @@ class Recitation:
         for index, (start, end) in enumerate(spans):
             follows_repair = start < end and any(0 <= start - after <= REPAIR_REACH for _, after in self.repairs)
             if follows_repair and min(covers(spans)[index + 1 :], default=1) < ANCHORED:
-                hidden = replace(self.pieces[index], weights=np.zeros_like(self.pieces[index].weights))
+                hidden = self.pieces[index].weightless()
                 other = align([*self.pieces[:index], hidden, *self.pieces[index + 1 :]], len(self.words))
                 if sum(covers(other)[index + 1 :]) > sum(covers(spans)[index + 1 :]) + 0.5:
                     return other

@@ -58,10 +58,8 @@ def fill_records():
             for number in range(1, VISITS + 1):
                 day = (date(2020, 1, 1) + timedelta(weeks=number)).isoformat()
                 for patient in range(1 + (number == 1), PATIENTS + 1):
-                    visit = database.execute(
-                        "INSERT INTO visits VALUES (NULL, ?, ?, ?)", (patient, number, day)
-                    ).lastrowid
-                    database.execute(copy, (visit,))
+                    visit = database.execute("INSERT INTO visits VALUES (NULL, ?, ?, ?, '')", (patient, number, day))
+                    database.execute(copy, (visit.lastrowid,))
 
 
 def reports(browser):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import companion.games  # noqa: F401
 from companion.decks.checking import warnings_for
 from companion.decks.deck import Deck, Picture
 from companion.decks.reading import default_deck, read_deck
@@ -105,9 +106,9 @@ def test_an_image_stays_with_the_story_when_the_deck_is_gone(tmp_path):
 
 
 def test_check_warns_and_a_small_deck_is_refused_before_dealing(tmp_path, home):
-    (deck := tmp_path / "mazzo.csv").write_text("nome,colore\npalla,blu\nballa,verde\npausa,blu\n")
+    (deck := tmp_path / "mazzo.csv").write_text("nome,colore\npalla,blu\nballa,verde\npesco,blu\n")
     warnings = records("deck", "check", deck)[0]["warnings"]
-    assert ["«balla»" in warnings[0], "«pausa»" in warnings[1]] == [True, True]
+    assert ["«balla»" in warnings[0], "«pesco»" in warnings[1]] == [True, True]
     assert "servono 10 carte, e ne ha 3" in run("play", "poker", "--players", "A,B", "--deck", deck, status=1).stderr
     assert not home.exists()
 

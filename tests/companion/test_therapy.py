@@ -27,6 +27,7 @@ from companion.dialogue.replies import Leaving, Source
 from companion.errors import Problem
 from companion.settings import Settings, load_settings
 from companion.therapy.attempt import Heard, Review, Segment, Unit
+from companion.therapy.chat import chat_transcript
 from companion.therapy.database import database_file
 from companion.therapy.exercises import sitting as exercises
 from companion.therapy.exercises.naming import run_naming
@@ -38,6 +39,7 @@ from companion.therapy.records import Patient, Visit, open_records
 from companion.therapy.scoring import SCORER, name_mark, score
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
+from companion.wording import Wording
 from speech.language.language import language
 from tests.support import program
 from tests.support.browser import TV, open_page, violations
@@ -325,6 +327,28 @@ def test_newer_or_damaged_records_are_named_and_left_alone(records):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_patient_deleted_in_mid_exercise_is_named(records, retell):
+    heard, patient = retell([UNITS[0]]).heard, records.patient("Girasole")
+    records.delete_patient(patient)
+    with pytest.raises(Problem, match="patient_was_deleted"):
+        records.add_attempt(Visit(patient, date.today()), heard)
+
+
+def test_visits_go_by_date(records, retell):
+    heard, patient = retell([UNITS[0]]).heard, records.patient("Girasole")
+    records.add_attempt(Visit(patient, date(2020, 3, 2)), heard)
+    assert list(records.visits(patient)) == [2, 1]
+
+
+def test_chat_keeps_names_numbers_and_an_unanswered_cue(retell):
+    attempt = retell(["Poi Marta vede l'albero con 1.000 mele aiutami", "ho finito"])
+    lines = chat_transcript(date.today(), [attempt], Wording("it")).decode().splitlines()
+    assert lines[-3:-1] == [
+        "*PAR:\tpoi Marta vede l' albero con mille mele .",
+        f"@Comment:\t{attempt.heard.cues[0].text}",
+    ]
+
+
 def test_a_kill_in_mid_write_loses_no_finished_attempt(records, retell):
     heard, chance, finished = retell([UNITS[0]]).heard, Random(0), 1
     for _ in range(15):

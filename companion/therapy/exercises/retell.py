@@ -49,7 +49,7 @@ async def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay
 async def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
     talk = sitting.talk
     title, day = learnt.heard.title, learnt.heard.started.date()
-    talk.write("exercise.delayed_of", title=title, date=day)
+    talk.write("exercise.delayed_of" if day < date.today() else "exercise.delayed_of_today", title=title, date=day)
     if day < date.today() and not sitting.is_on_a_page and not await talk.confirm("exercise.old_story"):
         return
     while (left := (due - datetime.now().astimezone()).total_seconds()) > 1:

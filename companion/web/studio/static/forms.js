@@ -79,7 +79,7 @@ addEventListener("click", ({ target }) => {
 function countDown() {
   for (const place of all("[data-due]")) {
     const seconds = Math.round((new Date(place.dataset.due) - Date.now()) / 1000);
-    place.textContent = seconds > 0 ? clock(seconds) : place.dataset.now;
+    place.textContent = seconds > 0 ? `${place.dataset.within} ${clock(seconds)}` : place.dataset.now;
   }
 }
 countDown();
