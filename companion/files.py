@@ -1,16 +1,18 @@
 """Where the user's things are kept, and reading and writing them safely."""
 
-import codecs
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_config_path, user_data_path
 
 from companion.errors import Problem
 
-LARGEST_TEXT_FILE_MB = 20
+LARGEST_FILE_MB = 20
+ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman"]  # that Italian or English is saved in
 _CONTROLS_AND_SURROGATES = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -22,35 +24,49 @@ def config_folder() -> Path:
     return Path(os.environ.get("CANTASTORIE_HOME") or user_config_path("cantastorie", appauthor=False))
 
 
-def read_text(path: Path) -> str:
-    """A text file as any editor or spreadsheet saves it, with newlines and accents in one form."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_TEXT_FILE_MB * 10**6 + 1)
+            data = file.read(LARGEST_FILE_MB * 10**6 + 1)
     except FileNotFoundError:
         raise Problem("file_missing", path=path) from None
     except OSError as error:
         raise Problem("file_unreadable", path=path, cause=error.strerror) from error
-    if len(data) > LARGEST_TEXT_FILE_MB * 10**6:
-        raise Problem("file_too_large", path=path, megabytes=LARGEST_TEXT_FILE_MB)
-    text = decode(data)
+    if len(data) > LARGEST_FILE_MB * 10**6:
+        raise Problem("file_too_large", path=path, megabytes=LARGEST_FILE_MB)
+    return data
+
+
+def read_text(path: Path) -> str:
+    """A text file as any editor or spreadsheet saves it, with newlines and accents in one form."""
+    text = decode(read_bytes(path))
     if "\0" in text or text.startswith(("PK\x03\x04", "%PDF", "{\\rtf")):
         raise Problem("not_text", path=path)
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            # Italian and English need only these two, and the bytes of their accented letters hardly overlap.
-            mac, windows = (sum(data.count(byte) for byte in "àèéìòù".encode(name)) for name in ("mac_roman", "cp1252"))
-            mac -= data.count(0x93)  # also Windows' opening quote
-            text = data.decode("mac_roman" if mac > windows else "cp1252", errors="replace")
-    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+    import chardet  # here, since a start that reads no file of the user's need not wait for it
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    return unicodedata.normalize("NFC", data.decode(encoding or "utf-8", errors="replace").replace("\ufeff", ""))
+
+
+def write_page(path: Path, html: str, made_from: Iterable[Path | None] = (), private: bool = False) -> None:
+    """It may replace an earlier page, but never a deck, a picture, a saved game or the records."""
+    if os.path.isfile(path) and path.stat().st_size:  # noqa: PTH113  (unlike Path's, it takes any text)
+        is_input = any(source and source.exists() and path.samefile(source) for source in made_from)
+        is_page = path.suffix.lower() in (".html", ".htm") or _begins_alike(path, html)
+        if is_input or not is_page:
+            raise Problem("would_overwrite", path=path)
+    write_whole(path, html.encode(), private)
+
+
+def _begins_alike(path: Path, html: str) -> bool:
+    first_line = html.partition("\n")[0].encode()
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(first_line)) == first_line
+    return False
 
 
 def write_whole(path: Path, data: bytes, private: bool = False) -> None:

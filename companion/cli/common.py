@@ -33,7 +33,7 @@ Headphones = Annotated[str | None, typer.Option(help="A second sound device, for
 Web = Annotated[bool, typer.Option("--web", help="Show the table, and private seats, in a browser.")]
 Lan = Annotated[bool, typer.Option("--lan", help="Let phones on this network join the page. Implies --web.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The page's port; 0 finds a free one.")]
-DeckFile = Annotated[Path | None, typer.Option("--deck", help="Your own deck, as CSV.")]
+DeckFile = Annotated[Path | None, typer.Option("--deck", help="Your own deck, as .xlsx, .ods or CSV.")]
 
 
 def chosen(**options: object) -> tuple[Settings, Wording]:

@@ -10,12 +10,15 @@ from companion.cli import common
 from companion.cli.common import chosen, chosen_deck, explained
 from companion.decks.checking import warnings_for
 from companion.decks.reading import default_deck_file
+from companion.decks.sheets import WORKBOOKS
 from companion.devices.displays import print_json
 from companion.errors import Problem
-from companion.files import write_whole
+from companion.files import write_page, write_whole
 
 app = typer.Typer(help="Check, export and print decks.", no_args_is_help=True, rich_markup_mode=None)
-File = Annotated[Path | None, typer.Argument(help="A deck as CSV. Default: the one that comes with the program.")]
+File = Annotated[
+    Path | None, typer.Argument(help="A deck as .xlsx, .ods or CSV. Default: the one that comes with the program.")
+]
 
 
 @app.command()
@@ -42,6 +45,8 @@ def export(output: Annotated[Path, typer.Argument(help="The CSV file to write.")
     settings, wording = chosen(lang=lang)
     if output.exists():
         raise Problem("file_exists", path=output)
+    if output.suffix.lower() in WORKBOOKS:
+        raise Problem("deck_exports_as_csv", path=output)
     # Without a byte-order mark, Excel garbles the accents and emoji.
     write_whole(output, default_deck_file(settings.lang).read_text(encoding="utf-8").encode("utf-8-sig"))
     print(wording.line("files.written", path=output))
@@ -61,5 +66,5 @@ def print_deck(
     from companion.pages.deck_sheets import deck_sheets
 
     settings, wording = chosen(lang=lang)
-    write_whole(output, deck_sheets(chosen_deck(file, settings), wording, braille).encode())
+    write_page(output, deck_sheets(chosen_deck(file, settings), wording, braille), made_from=[file])
     print(wording.line("decks.printed", path=output))

@@ -13,7 +13,7 @@ from companion.cli.exercise import Pseudonym
 from companion.cli.studio import studio
 from companion.devices.displays import print_json
 from companion.errors import Problem
-from companion.files import write_whole
+from companion.files import write_page
 from companion.therapy.records import Patient, open_records
 from speech.judge import Level
 
@@ -100,9 +100,7 @@ def report(
     if output.suffix.lower() in (".pdf", ".doc", ".docx", ".odt"):
         raise Problem("report_is_a_page", path=output)
     with open_records() as records:
-        write_whole(
-            output, visit_report(Chronicle(records, records.patient(patient)), visit, wording).encode(), private=True
-        )
+        write_page(output, visit_report(Chronicle(records, records.patient(patient)), visit, wording), private=True)
     print(wording.line("files.written", path=output))
 
 

@@ -12,7 +12,7 @@ from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes, open_room
 from companion.dialogue.loop import run
 from companion.errors import Problem
-from companion.files import printable, write_whole
+from companion.files import printable, write_page
 from companion.games import GAMES
 from companion.saving.storybook import SavedStory, finished_stories, with_pictures
 from companion.table.bedtime import read_aloud
@@ -81,7 +81,7 @@ def export(
     story = _story(number)
     wording = chosen(lang=story.lang)[1]
     output = output or Path(f"story-{number or len(finished_stories(GAMES, []))}.html")
-    write_whole(output, story_page(story, GAMES[story.game].names(wording)[0], wording).encode())
+    write_page(output, story_page(story, GAMES[story.game].names(wording)[0], wording))
     print(wording.line("files.written", path=output))
 
 

@@ -1,26 +1,29 @@
-"""Reads a deck from CSV as a spreadsheet saves it. Headers and colours may be in any of the program's languages."""
+"""Reads a deck as a spreadsheet saves it. Headers and colours may be in any of the program's languages."""
 
-import csv
-import io
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from companion.decks.deck import Deck, Picture
+from companion.decks.sheets import Sheet, sheets_in, sheets_of_text
 from companion.errors import Problem
-from companion.files import printable, read_text
+from companion.files import printable
 from companion.wording import LANGUAGES, catalogue
 from rules.cards import RED
 from speech.language.language import plain
 
 VERSION = 1
 MOST_CARDS = 1000
+MOST_TITLE_ROWS, MOST_COLUMNS = 1000, 100  # among which the header is looked for
 LONGEST_NAME = 40
 LARGEST_IMAGE_MB = 10
 MOST_FAULTS_TOLD = 20
 IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 _VERSION_ROW = re.compile(r"\W*cantastorie\W+(?:deck|mazzo)\W+(\d{1,6})\W*$", re.IGNORECASE)
+_LOST_EMOJI = re.compile("[?_\ufffd]{2,}")  # what Excel writes for one in a plain CSV
 
 Row = dict[str, str]
 
@@ -30,22 +33,25 @@ def default_deck_file(code: str) -> Path:
 
 
 def default_deck(code: str) -> Deck:
-    return read_deck(default_deck_file(code))
+    path = default_deck_file(code)
+    return _deck(path, sheets_of_text(path.read_text(encoding="utf-8"), path))
 
 
 def read_deck(path: Path) -> Deck:
     """Raises one Problem that lists the faults of every row."""
-    rows = _rows(path, read_text(path))
+    return _deck(path, sheets_in(path))
+
+
+def _deck(path: Path, sheets: Iterable[Sheet]) -> Deck:
+    rows = _rows(path, sheets)
     if not rows:
         raise Problem("deck_empty", path=path)
-    if len(rows) > MOST_CARDS:
-        raise Problem("deck_too_large", path=path, most=MOST_CARDS)
     pictures, faults = [], []
     row_of_name: dict[str, int] = {}
     for number, row in rows.items():
         try:
             if picture := _picture(number, row, path.parent):
-                if (earlier := row_of_name.setdefault(_key(picture.name), number)) != number:
+                if (earlier := row_of_name.setdefault(_spelling(picture.name), number)) != number:
                     raise Problem("deck_repeated_name", row=number, name=picture.name, earlier=earlier)
                 pictures.append(picture)
         except Problem as fault:
@@ -55,15 +61,21 @@ def read_deck(path: Path) -> Deck:
     if not pictures:
         raise Problem("deck_empty", path=path)
     # Another name that is some card's own would make a call ambiguous.
+    taken = set(map(_key, row_of_name))
     distinct = [
-        replace(picture, other_names=tuple(name for name in picture.other_names if _key(name) not in row_of_name))
+        replace(picture, other_names=tuple(name for name in picture.other_names if _key(name) not in taken))
         for picture in pictures
     ]
     return Deck(tuple(distinct), jokers=len(rows) - len(pictures))
 
 
+def _spelling(text: str) -> str:
+    """With its accents: papa and papà are two cards."""
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
 def _key(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", plain(text)))
+    return _spelling(plain(text))
 
 
 @cache
@@ -72,33 +84,52 @@ def _meanings(section: str) -> dict[str, str]:
     return {_key(word): meaning for table in tables for meaning, words in table.items() for word in words}
 
 
-def _rows(path: Path, text: str) -> dict[int, Row]:
+def _rows(path: Path, sheets: Iterable[Sheet]) -> dict[int, Row]:
     """By row number, as the spreadsheet shows it."""
-    if (version := _VERSION_ROW.match(text.partition("\n")[0])) and int(version[1]) > VERSION:
-        raise Problem("newer_version", path=path)
-    for delimiter in ",;\t|":
-        try:
-            table = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
-        except csv.Error as error:
-            raise Problem("not_text", path=path) from error
-        for top, cells in enumerate(table, 1):
-            columns = [_meanings("deck_columns").get(_key(cell), "") for cell in cells]
-            if {"name", "colour"} <= set(columns):
-                return _under_header(columns, list(enumerate(table, 1))[top:], path)
+    for sheet in sheets:
+        for number, cells in islice(sheet.rows, MOST_TITLE_ROWS):
+            if number == 1 and (version := _VERSION_ROW.match(" ".join(cells))) and int(version[1]) > VERSION:
+                raise Problem("newer_version", path=path)
+            if {"name", "colour"} <= set(columns := _columns(cells)):
+                return _under_header(columns, sheet, path)
     raise Problem("deck_no_header", path=path)
 
 
-def _under_header(columns: list[str], table: list[tuple[int, list[str]]], path: Path) -> dict[int, Row]:
-    rows = {}
-    for number, cells in table:
-        if any(cell.count("\n") > 2 for cell in cells):
+def _columns(header: list[str]) -> dict[str, int]:
+    """Where each is. Of two with one meaning, the one with the more usual title counts: "nome" before "carta"."""
+    meanings, titles = _meanings("deck_columns"), [_key(cell[:LONGEST_NAME]) for cell in header[:MOST_COLUMNS]]
+    columns: dict[str, int] = {}
+    for title, meaning in meanings.items():
+        if title in titles:
+            columns.setdefault(meaning, titles.index(title))
+    return columns
+
+
+def _under_header(columns: dict[str, int], sheet: Sheet, path: Path) -> dict[int, Row]:
+    rows: dict[int, Row] = {}
+    for number, cells in sheet.rows:
+        if sheet.delimiter and any(_holds_a_card(cell, sheet.delimiter, columns) for cell in cells if "\n" in cell):
             raise Problem("deck_open_quote", path=path, row=number)
-        row = {column: text for column, cell in zip(columns, cells, strict=False) if (text := printable(cell))}
-        row.pop("", None)
-        is_header = all(_meanings("deck_columns").get(_key(row.get(name, ""))) == name for name in ("name", "colour"))
-        if row and not is_header:
+        filled = {column: cells[place] for column, place in columns.items() if place < len(cells)}
+        row = {column: text for column, cell in filled.items() if cell and (text := printable(cell))}
+        if row and not _is_header(row):
             rows[number] = row
+        if len(rows) > MOST_CARDS:
+            raise Problem("deck_too_large", path=path, most=MOST_CARDS)
     return rows
+
+
+def _is_header(row: Row) -> bool:
+    return all(_meanings("deck_columns").get(_key(row.get(name, ""))) == name for name in ("name", "colour"))
+
+
+def _holds_a_card(cell: str, delimiter: str, columns: dict[str, int]) -> bool:
+    """A description may have several lines, but a line with a colour in its place was swallowed by an open quote."""
+    for cells in (line.split(delimiter) for line in cell.split("\n")[1:]):
+        name, colour = (_key("".join(cells[columns[column] :][:1])) for column in ("name", "colour"))
+        if (len(cells) > 1 and colour in _meanings("colours")) or _meanings("phrases").get(name) == "joker":
+            return True
+    return False
 
 
 def _picture(number: int, row: Row, folder: Path) -> Picture | None:
@@ -117,6 +148,8 @@ def _picture(number: int, row: Row, folder: Path) -> Picture | None:
         reason = "deck_unknown_colour" if "colour" in row else "deck_no_colour"
         raise Problem(reason, row=number, name=name, colour=row.get("colour"))
     emoji, image = row.get("emoji", ""), row.get("image", "")
+    if _LOST_EMOJI.fullmatch(emoji):
+        raise Problem("deck_lost_emoji", row=number, name=name, emoji=emoji)
     if "." in emoji or (image and "." not in image and not image.isascii()):
         emoji, image = image, emoji
     return Picture(

@@ -23,10 +23,13 @@ def in_braille(text: str, wording: Wording) -> str:
     table = wording.section("braille")
     cells = dict(zip(table["letters"], table["cells"], strict=True))
     digits = dict(zip("1234567890", table["cells"], strict=False))
-    written = []
-    for before, char in zip(f" {text.lower()}", text.lower(), strict=False):
+    text, written = text.lower().replace("’", "'"), []
+    for before, char in zip(f" {text}", text, strict=False):
+        cell = cells.get(char) or cells.get(plain(char), "")
         if char in digits:
             written.append(digits[char] if before in digits else table["number_sign"] + digits[char])
+        elif before in digits and cell in digits.values():  # it would be read as one more digit
+            written.append(table["letter_sign"] + cell)
         else:
-            written.append(cells.get(char) or cells.get(plain(char), ""))
+            written.append(cell)
     return "".join(written)

@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -38,10 +39,13 @@ def test_the_default_deck_is_complete_and_its_names_sound_distinct(lang):
     "content",
     [
         CLEAN,
-        *(CLEAN.replace("\n", "\r\n").encode(name) for name in ("cp1252", "utf-8-sig", "utf-16", "mac_roman")),
+        *(CLEAN.replace("\n", "\r\n").encode(name) for name in ("cp1252", "utf-8-sig", "utf-16", "utf-16-le", "mac_roman")),
         CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
         CLEAN.upper(),
+        pytest.param(CLEAN + ",\n" * 1_000_000, id="a million empty rows"),
+        "carta;colore;nome\n1;giallo;caffè\n2;blu;faro\n3;rosso;jolly",
+        "nome;colore;carta\ncaffè;giallo;1\nfaro;blu;2\njolly;rosso;3",
         "Il mazzo di Niccolò;;\n;;\nColore ; Note; Nome\nGialla;;  Caffe\u0300\n;;\nblu;bello;faro\nrosso;;\n",
         'sep=,\nName,Color\n"caffè",Yellow\nfaro,BLUE\nJoker,',
     ],
@@ -74,7 +78,8 @@ def test_every_fault_is_named_with_its_row(read):
         ("nome,colore\n", "deck_empty"),
         (b"PK\x03\x04\x00", "not_text"),
         ("cantastorie deck 2\n" + CLEAN, "newer_version"),
-        ("nome,colore\n" + "x,blu\n" * 1001, "deck_too_large"),
+        pytest.param("nome,colore\n" + "x,blu\n" * 3_000_000, "deck_too_large", id="18 MB"),
+        pytest.param('nome,colore\n"' + "x,blu\n" * 30_000, "deck_long_cell", id="an open quote in a long file"),
     ],
 )
 def test_what_is_no_deck(read, content, reason):
@@ -118,5 +123,67 @@ def test_the_exported_deck_reads_back(tmp_path):
     assert read_deck(tmp_path / "mazzo.csv") == default_deck("it")
 
 
-def test_braille():
-    assert in_braille("Caffè 12", Wording("it")) == "⠉⠁⠋⠋⠮⠀⠼⠁⠃"
+@pytest.mark.parametrize(
+    ("text", "cells"), [("Caffè 12", "⠉⠁⠋⠋⠮⠀⠼⠁⠃"), ("4a", "⠼⠙⠰⠁"), ("41", "⠼⠙⠁"), ("4x", "⠼⠙⠭"), ("d’oro", "⠙⠄⠕⠗⠕")]
+)
+def test_braille(text, cells):
+    assert in_braille(text, Wording("it")) == cells
+
+
+@pytest.mark.parametrize(
+    "rest", ["sole;giallo;Caldo\nluna;verde;Tonda", 'sole;giallo;Il "re" del cielo\nmare;blu;Salato\n', "jolly"]
+)
+def test_a_quote_that_swallows_cards_is_named_with_its_row(read, rest):
+    with pytest.raises(Problem, match="deck_open_quote") as problem:
+        read(f'nome;colore;descrizione\npera;verde;\nfaro;blu;"Una torre\n{rest}')
+    assert problem.value.details["row"] == 3
+
+
+def test_a_description_may_have_many_lines(read):
+    (picture,) = read('nome;colore;descrizione\nfaro;blu;"Alto,\nbianco\ne rosso;\nfa luce\nai marinai"').pictures
+    assert picture.description == "Alto, bianco e rosso; fa luce ai marinai"
+
+
+def test_mac_roman_and_names_that_differ_by_an_accent(read):
+    assert read("nome;colore\rcolibrì;blu\rfaro;verde\r".encode("mac_roman")).pictures[0].name == "colibrì"
+    (warning,) = warnings_for(read("nome;colore\npapa;blu\npapà;verde"), Wording("it"))
+    assert "«papa» e «papà»" in warning
+
+
+def test_emoji_that_excel_has_lost_are_named_with_the_cure(read):
+    with pytest.raises(Problem) as problem:
+        read("nome;colore;emoji\nfaro;blu;??\ndomanda;giallo;?")
+    assert problem.value.details["count"] == 1
+    assert "Riga 2" in (told := Wording("it").explain(problem.value)) and "CSV UTF-8" in told
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_header(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Appunti per la seduta"])
+    hidden, sheet = book.create_sheet("Vecchio"), book.create_sheet("Carte")
+    hidden.sheet_state = "hidden"
+    for row in (["nome", "colore"], ["pera", "verde"]):
+        hidden.append(row)
+    for row in ([], [None, "Colore", "Nome", "Emoji"], [None, "giallo", "Caffè", "☕"], [], [None, "blu", 7]):
+        sheet.append(row)
+    book.save(path := tmp_path / "mazzo.XLSX")
+    assert read_deck(path) == Deck((Picture("caffè", "yellow", emoji="☕"), Picture("7", "blue")))
+    sheet.append([None, "indaco", "uva"])
+    book.save(path)
+    assert "Riga 6" in run("deck", "check", path, status=1).stderr
+    path.write_bytes(path.read_bytes()[:900])
+    assert "rovinato" in run("deck", "check", path, status=1).stderr
+
+
+def test_a_page_replaces_only_an_earlier_page(tmp_path, home):
+    (deck := tmp_path / "mazzo.csv").write_text(CLEAN, encoding="utf-8")
+    (link := tmp_path / "mazzo.html").hardlink_to(deck)
+    run("play", "continua", "--bots", 2, "--mute")
+    (journal,) = (home / "games").glob("*.jsonl")
+    saved = journal.read_bytes()
+    for command in (["deck", "print", deck, "--output"], ["stories", "export", "--output"]):
+        for precious in (deck, journal):
+            assert "andrebbe perso" in run(*command, precious, status=1).stderr
+        run(*command, tmp_path / "pagina")
+    run("deck", "print", deck, "--output", link, status=1)
+    assert (deck.read_text(encoding="utf-8"), journal.read_bytes()) == (CLEAN, saved)
