@@ -27,6 +27,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     voice: str = ""  # a Piper voice file, or "system"; by default, the natural voice if it is installed
     screen_reader: bool = False
     take_turns: bool = False  # never listen while speaking
+    page: Literal["ask", "here", "phones", "never"] = "ask"  # what a start with no command does on a desktop
 
     def overridden(self, **values: object) -> "Settings":
         given = {name: value for name, value in values.items() if value is not None}
@@ -65,7 +66,7 @@ def _checked(values: dict[str, Any], source: object) -> Settings:
     for name in ("patience", "timers"):
         if isinstance(values.get(name), str):
             values[name] = values[name].replace(",", ".")
-    for name in ("lang", "engine"):
+    for name in ("lang", "engine", "page"):
         if isinstance(values.get(name), str):
             values[name] = values[name].strip().lower()
     try:

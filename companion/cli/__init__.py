@@ -57,9 +57,9 @@ def start(
         print(version("cantastorie"))
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from companion.cli.playing import play
+        from companion.cli.playing import welcome
 
-        play()
+        welcome()
 
 
 def main() -> None:

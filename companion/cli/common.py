@@ -32,7 +32,9 @@ ScreenReader = Annotated[bool | None, typer.Option(help="Plain lines, no voice, 
 Headphones = Annotated[str | None, typer.Option(help="A second sound device, for secret hands.")]
 Web = Annotated[bool, typer.Option("--web", help="Show the table, and private seats, in a browser.")]
 Lan = Annotated[bool, typer.Option("--lan", help="Let phones on this network join the page. Implies --web.")]
-Port = Annotated[int, typer.Option(min=0, max=65535, help="The page's port; 0 finds a free one.")]
+Port = Annotated[
+    int, typer.Option(min=0, max=65535, help="The page's port; 0 takes the last one, or any that is free.")
+]
 DeckFile = Annotated[Path | None, typer.Option("--deck", help="Your own deck, as .xlsx, .ods or CSV.")]
 
 

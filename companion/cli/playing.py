@@ -1,6 +1,8 @@
 """`play` and `resume`."""
 
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, get_args
 
 import typer
@@ -8,6 +10,7 @@ import typer
 from companion.cli import common
 from companion.cli.attachments import attachments
 from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
+from companion.cli.page_offer import offer_page
 from companion.cli.studio import studio
 from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes, open_room
@@ -24,6 +27,18 @@ from companion.wording import Wording
 from rules.match import Method
 from speech.judge import Level
 from speech.language.language import plain
+
+
+@explained
+def welcome() -> None:
+    """What the program does with no command."""
+    settings = chosen()[0]
+    draft = Setup("", (), chosen_seed(None), chosen_deck(None, settings), settings.lang)
+    try:
+        with open_room(settings, Wishes(attachments=attachments())) as talk, ExitStack() as closing:
+            play_evening(talk, draft, offer_page=partial(offer_page, closing))
+    except WantsStudio:
+        studio()
 
 
 @explained

@@ -85,3 +85,9 @@ class Terminal:
 
 def is_watched() -> bool:
     return sys.stdout is not None and sys.stdout.isatty()
+
+
+def has_desktop() -> bool:
+    """A person is there, with a browser: elsewhere a text browser might take over the terminal."""
+    has_display = sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    return is_watched() and has_display

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from functools import cached_property
 
 import psutil
 
@@ -25,10 +26,38 @@ OFFER_S = 12.0
 LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # Windows has classes, the others a number
 
 
+class Fetching:
+    def __init__(self, model: Model, lang: str) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "companion", "models", "fetch", model.name, "--lang", lang],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        with suppress(psutil.Error):
+            psutil.Process(self._process.pid).nice(LOWEST_PRIORITY)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
+    @cached_property
+    def last_words(self) -> str:
+        """Once it has ended: how it went."""
+        return self._process.communicate()[1].strip().rpartition("\n")[2]
+
+    def stop(self) -> None:
+        """What has arrived stays, and the next try goes on from there."""
+        if not self.has_ended:
+            self._process.kill()
+            self._process.communicate()
+
+
 class _Download(ABC):
     def __init__(self, store: Store, model: Model, talk: Conversation) -> None:
         self._store, self.model, self._talk = store, model, talk
-        self._fetching: subprocess.Popen[str] | None = None
+        self._fetching: Fetching | None = None
 
     async def offer(self) -> None:
         """Once on each machine. No answer is a yes."""
@@ -50,29 +79,18 @@ class _Download(ABC):
     def start_if_wanted(self) -> None:
         if self._fetching or not self._store.wish(self.model) or not self._is_possible():
             return
-        fetch = ["models", "fetch", self.model.name, "--lang", self._talk.wording.code]
-        self._fetching = subprocess.Popen(
-            [sys.executable, "-P", "-m", "companion", *fetch],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-        )
-        with suppress(psutil.Error):
-            psutil.Process(self._fetching.pid).nice(LOWEST_PRIORITY)
+        self._fetching = Fetching(self.model, self._talk.wording.code)
 
     def take_over(self) -> None:
-        if self._fetching is None or self._fetching.poll() is None:
+        if self._fetching is None or not self._fetching.has_ended:
             return
-        told, self._fetching = self._fetching.communicate()[1], None
+        told, self._fetching = self._fetching.last_words, None
         if not self._use():
-            notify(told.strip().rpartition("\n")[2])
+            notify(told)
 
     def close(self) -> None:
-        """What has arrived stays, and the next game goes on from there."""
         if self._fetching:
-            self._fetching.kill()
-            self._fetching.communicate()
+            self._fetching.stop()
 
     @abstractmethod
     def _question(self) -> str: ...

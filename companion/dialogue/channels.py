@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from companion.dialogue.events import Event
+from companion.dialogue.forms import Form, Offer
 from companion.dialogue.inbox import Inbox
-from companion.dialogue.scenes import Scene
+from companion.dialogue.scenes import Scene, StoryScene
 from companion.dialogue.understanding import Question
 from speech.utterance import Expectation
 from speech.voice.speaker import Speaker
 
 ALL_SEATED = "all_seated"  # an answer that the pages give by themselves, once everybody has joined
+FORM = "form"  # a command that the table's page gives when it has changed the set-up
 
 
 class Display(Protocol):
@@ -68,6 +70,21 @@ class Pages(Protocol):
         """Gives out the codes of the seats that nobody has joined."""
 
 
+class TablePage(Protocol):
+    """What only the pages of a game have."""
+
+    has_phones: bool  # they can reach it
+
+    def is_open(self) -> bool: ...
+
+    def show_set_up(self, offer: Offer | None) -> None: ...
+
+    def take_forms(self) -> list[Form]: ...
+
+    def show_reading(self, story: StoryScene, has_voice: bool) -> Callable[[int], None]:
+        """Returns what turns to a piece. With no voice, the page turns them itself."""
+
+
 class Upgrade(Protocol):
     """A more accurate recogniser or a better voice, which can be fetched during a game."""
 
@@ -91,6 +108,7 @@ class Channels:
     keyboard: Keys | None = None
     screen: Screen | None = None
     pages: Pages | None = None
+    table_page: TablePage | None = None
     on_words: Callable[[str], None] = lambda _: None  # of a turn that is still going on
 
     def emit(self, event: Event) -> None:

@@ -46,10 +46,10 @@ async def pause(talk: Conversation, interrupted: Prompt[Any]) -> After:
     talk.say("talk.paused")
     answers: list[Answer[StrEnum]] = [*talk.answers(Word.RESUME), *talk.answers(Command.QUIT)]
     chosen = None
-    while chosen is None:
+    while chosen is None or chosen.value is Command.QUIT:
         chosen = await talk.offer(Choose(answers=answers, manner=Manner.AMBIENT, exclusive=True))
-    if chosen.value is Command.QUIT:
-        raise Leaving
+        if chosen and chosen.value is Command.QUIT and await talk.table_agrees(chosen.seat, "talk.seat_would_quit"):
+            raise Leaving
     talk.say("talk.resumed")
     _say_again(talk, recent, interrupted)
     return After.ASK_AGAIN
@@ -109,7 +109,12 @@ async def _quit(talk: Conversation, request: Request) -> After:
     """A misheard word must not end the evening, so a spoken one is checked."""
     prompt = request.question.prompt
     is_checked = request.commanded.source is not Source.MICROPHONE and request.commanded.is_sure
-    if is_checked or prompt.question == talk.wording.line("talk.really_quit") or await talk.confirm("talk.really_quit"):
+    if request.commanded.seat is not None:
+        is_meant = await talk.table_agrees(request.commanded.seat, "talk.seat_would_quit")
+    else:
+        is_repeated = prompt.question == talk.wording.line("talk.really_quit")
+        is_meant = is_checked or is_repeated or await talk.confirm("talk.really_quit")
+    if is_meant:
         raise Leaving
     _say_again(talk, [], prompt)
     return After.ASK_AGAIN

@@ -22,7 +22,7 @@ from companion.wording import Wording
 from speech.errors import SpeechError
 from speech.voice.tones import Tone
 
-CHECK_S = 8.0
+CHECK_S, TABLE_AGREES_S = 8.0, 20.0
 READING_S = 3.0
 UNTIMED_READING = 10  # times as long, where timers are off
 
@@ -188,6 +188,21 @@ class Conversation:
         question, answers = self.wording.line(key, **values), self.answers(Word.YES, Word.NO)
         timeout = self.time_limit(CHECK_S)
         chosen = await self.offer(Choose(question=question, answers=answers, timeout=timeout, manner=Manner.OPTIONAL))
+        return chosen is not None and chosen.value is Word.YES
+
+    async def table_agrees(self, seat: int | None, key: str) -> bool:
+        """One phone does not decide for everybody. `seat` is the asker's, if they asked from their page."""
+        if seat is None:
+            return True
+        prompt = Choose(
+            question=self.wording.line(key),
+            answers=self.answers(Word.YES, Word.NO),
+            timeout=self.time_limit(TABLE_AGREES_S),
+            manner=Manner.OPTIONAL,
+            for_table=True,
+            exclusive=True,
+        )
+        chosen = await self.offer(prompt)
         return chosen is not None and chosen.value is Word.YES
 
     async def dictate(self, prompt: Dictate[Value]) -> Said | Chose[Value] | Silence:

@@ -5,17 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import ClassVar
 
+from companion.dialogue.scenes import Look
+
 
 @dataclass(frozen=True)
 class Event:
     left_out_if_unset: ClassVar[tuple[str, ...]] = ()
+    for_pages: ClassVar[tuple[str, ...]] = ()
 
     def as_json(self) -> dict[str, object]:
         name = re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
         record: dict[str, object] = {"event": name}
         for own in fields(self):
             value = getattr(self, own.name)
-            if own.name not in self.left_out_if_unset or value != own.default:
+            is_unset = own.name in self.left_out_if_unset and value == own.default
+            if not is_unset and own.name not in self.for_pages:
                 record[own.name] = value
         return record
 
@@ -105,11 +109,14 @@ class Turn(Event):
 @dataclass(frozen=True)
 class Verdict(Event):
     left_out_if_unset = ("continuation",)
+    for_pages = ("cards", "disputed")
     player: str
     verdict: str
     faulty: Sequence[int]
     pieces: Sequence[str] = ()
     continuation: str | None = None  # a bot has none
+    cards: Sequence[Look | None] = ()  # of the pieces that the table has just heard, or is about to
+    disputed: int | None = None
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ class Button:
     key: str = ""  # by default, its number among the buttons
     picture: str = ""
     card: Look | None = None
+    owner: int | None = None  # of the card, if it is another player's
+    not_for: int | None = None  # a seat that has no use for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,7 @@ class Prompt(Generic[Value]):
     timeout: float | None = None  # how long to wait for anybody to begin
     manner: Manner = Manner.REQUIRED
     privacy: Privacy = Privacy.PUBLIC
+    for_table: bool = False  # no seat's page can answer it
     read_as: Mapping[Intent, Value] = field(default_factory=dict)  # besides the answer whose id is the intent's name
 
     @property
@@ -89,7 +92,8 @@ class Prompt(Generic[Value]):
     def buttons_for(self, seat: int | None) -> dict[str, Button]:
         """By their answers' ids. With no seat: the public ones."""
         owners = {seat, None} if self.seat in (None, seat) else {seat}
-        return {answer.id: answer.button for answer in self.answers if answer.button and answer.button.seat in owners}
+        own = {answer.id: answer.button for answer in self.answers if answer.button and answer.button.seat in owners}
+        return {id_: button for id_, button in own.items() if seat is None or button.not_for != seat}
 
     def keys_for(self, seat: int | None) -> dict[str, str]:
         """The id of the answer that each key gives."""

@@ -15,6 +15,7 @@ class Look:
     description: str = ""
     badge: str = ""
     shape: str = ""
+    special: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class PieceScene:
     teller: str
     text: str
     emoji: str
+    card: Look
 
 
 @dataclass(frozen=True)
@@ -48,3 +50,12 @@ class Scene:
     winners: tuple[int, ...] | None = None
     story: Sequence[PieceScene] = ()
     open_hands: bool = False
+
+
+@dataclass(frozen=True)
+class StoryScene:
+    """A finished story."""
+
+    title: str
+    by: str
+    pieces: Sequence[PieceScene]

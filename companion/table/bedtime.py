@@ -1,7 +1,9 @@
 """Stories read aloud whole: tonight's, under the title that the table gives it, and those of other days."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
 from enum import StrEnum, auto
+from functools import partial
 from typing import Any, TypeVar
 
 from companion.dialogue.conversation import After, Conversation, Handler, Request
@@ -13,8 +15,8 @@ from companion.games.kit.stage import Stage
 from companion.saving.journal import Title
 from companion.saving.storybook import ListedStory, SavedStory, finished_stories, story_of, with_pictures
 from companion.table.house_rules import A_NAME
+from companion.table.scenes import story_scene
 from companion.table.wishes import as_title, says, title_in
-from companion.wording import as_story
 from rules.story import stories_in
 from speech.judge import shared_words
 
@@ -30,13 +32,20 @@ class ShelfWord(StrEnum):
 
 
 async def read_aloud(talk: Conversation, story: SavedStory) -> None:
+    scene, page, speaker = story_scene(story, talk.wording), talk.channels.table_page, talk.channels.speaker
+    turn_to = page.show_reading(scene, talk.has_voice) if page else None
     if story.title:
         talk.say("storybook.titled", title=story.title)
-    talk.say("storybook.by", tellers=story.tellers)
-    sentences = as_story([part.text or part.picture.with_article for part in story.parts], talk.wording.language)
-    for sentence, part in zip(sentences, story.parts, strict=True):
-        talk.speak(sentence, picture=part.picture.emoji)
+    talk.speak(scene.by)
+    for place, piece in enumerate(scene.pieces):
+        talk.speak(piece.text, picture=piece.emoji)
+        if turn_to and speaker and talk.has_voice:
+            speaker.when_last_line_begins(partial(_turn_page, turn_to, place))
     await talk.read_out([talk.wording.line("storybook.said_at_the_end")])
+
+
+def _turn_page(turn_to: Callable[[int], None], place: int, _since: float) -> None:
+    turn_to(place)
 
 
 async def title_and_read(stage: Stage[Any], ways_on: list[Answer[Value]]) -> Chose[Value] | None:
@@ -60,8 +69,8 @@ async def title_and_read(stage: Stage[Any], ways_on: list[Answer[Value]]) -> Cho
         match await talk.dictate(prompt):
             case Said(text):
                 history.take(Title(place, title_in(text, talk.wording) or as_title(text)))
-            case Chose(value, said) if not isinstance(value, Word):
-                return Chose(value, said)
+            case Chose(value, said, seat) if not isinstance(value, Word):
+                return Chose(value, said, seat)
     await read_aloud(talk, story_of(history, place))
     return None
 

@@ -1,6 +1,6 @@
 """From the first greeting to goodbye: sets games up, one after another, and says how to come back to one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,12 +19,18 @@ from companion.table.table import sit_down
 from speech.judge import Level
 
 
-def play_evening(talk: Conversation, draft: Setup, everybodys_level: Level | None = None) -> None:
+def play_evening(
+    talk: Conversation,
+    draft: Setup,
+    everybodys_level: Level | None = None,
+    offer_page: Callable[[Conversation], None] = lambda _: None,
+) -> None:
     talk.asks = draft.referee == "ask"
     if not draft.game and not draft.players:
         talk.say("interview.hello")
         talk.write("interview.studio")
         run(talk, _offer_screen_reader(talk))
+        offer_page(talk)
         if draft.referee == "ask" and (path := run(talk, _unfinished_game(talk))):
             return carry_on(talk, path, None)
     _play_on(talk, draft, everybodys_level, last_game=draft.game if draft.players else "")
@@ -39,11 +45,24 @@ def carry_on(talk: Conversation, path: Path, referee: Referee | None) -> None:
 def _play_on(talk: Conversation, draft: Setup | None, everybodys_level: Level | None, last_game: str) -> None:
     """The rules are offered for any game but the last one."""
     while draft:
-        setup = complete(talk, draft, everybodys_level)
+        setup = complete(talk, draft, everybodys_level, is_new_game=draft.game != last_game)
+        if isinstance(setup, Path):
+            draft, last_game = _resumed(talk, setup, draft), ""
+            continue
         path = new_saved_game(replace(setup, deck=setup.deck.with_images_kept()))
         with _farewell(talk):
             draft = sit_down(talk, path, offer_rules=setup.game != last_game)
         last_game = setup.game
+
+
+def _resumed(talk: Conversation, path: Path, draft: Setup) -> Setup | None:
+    """A game that cannot be opened, as when another table is playing it, leads back to the set-up."""
+    try:
+        with _farewell(talk):
+            return sit_down(talk, path)
+    except Problem as problem:
+        talk.speak(talk.wording.explain(problem))
+        return replace(draft, game="")
 
 
 @contextmanager

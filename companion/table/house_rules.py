@@ -166,12 +166,9 @@ class RuleChanges:
             )
             said = (await self._talk.hear(prompt)).text
             name = title_in(said, self._wording) or as_title(said)
-        household = load_household()
-        if name in household.rules and not await self._talk.check("house.replace_them", name=name):
+        if name in load_household().rules and not await self._talk.check("house.replace_them", name=name):
             return
-        people = tuple(player for player in setup.players if not player.bot)
-        household.rules[name] = HouseRules(setup.games, setup.options, people)
-        save_household(household)
+        save_rules(setup, name)
         self._talk.say("house.saved", name=name)
 
     async def _with_saved_rules(self, setup: Setup, text: str) -> Setup:
@@ -189,20 +186,14 @@ class RuleChanges:
         answers = [Answer(name, f"rules:{place}", [name], Button(name)) for place, name in enumerate(names)]
         question = self._wording.line("house.which_rules", names=names)
         name = names[0] if len(names) == 1 else await self._talk.choose(Choose(question=question, answers=answers))
-        rules, own = saved[name], {plain(player.name): player for player in saved[name].players}
-
-        def as_saved(player: Player) -> Player:
-            kept = own.get(plain(player.name), replace(player, lives=0))
-            return replace(player, level=kept.level, lives=kept.lives)
-
         self._talk.say("house.in_use", name=name)
+        changed = replace(with_rules(setup, saved[name]), match_from=self._game_number())
+        if not self._is_dealt:
+            return changed
         changeable = {option.name for option in (LIVES, COOPERATIVE, HINTS, VISIBLE_ROW)}
-        options = rules.options
-        if self._is_dealt:
-            options = {key: value for key, value in setup.options.items() if key not in changeable}
-            options |= {key: value for key, value in rules.options.items() if key in changeable}
-        setup = _with_players(setup, list(range(len(setup.players))), as_saved)
-        return replace(setup, games=rules.games, match_from=self._game_number(), options=options)
+        options = {key: value for key, value in setup.options.items() if key not in changeable}
+        options |= {key: value for key, value in changed.options.items() if key in changeable}
+        return replace(changed, options=options)
 
     async def _ask_number(self, key: str, numbers: range) -> int:
         spelled = self._wording.language.numerals.spelled
@@ -211,6 +202,22 @@ class RuleChanges:
 
     def _names(self, setup: Setup, seats: list[int]) -> list[str]:
         return [setup.players[seat].name for seat in seats] or [self._wording.line("house.everybody")]
+
+
+def save_rules(setup: Setup, name: str) -> None:
+    household, people = load_household(), tuple(player for player in setup.players if not player.bot)
+    household.rules[name] = HouseRules(setup.games, setup.options, people)
+    save_household(household)
+
+
+def with_rules(setup: Setup, rules: HouseRules) -> Setup:
+    own = {plain(player.name): player for player in rules.players}
+
+    def as_saved(player: Player) -> Player:
+        kept = own.get(plain(player.name), replace(player, lives=0))
+        return replace(player, level=kept.level, lives=kept.lives)
+
+    return replace(setup, players=tuple(map(as_saved, setup.players)), games=rules.games, options=rules.options)
 
 
 def _with_players(setup: Setup, seats: list[int], change: Callable[[Player], Player]) -> Setup:

@@ -1,26 +1,35 @@
 """Asks for whatever the command line left open: the game, the players, and the cards on the table.
 
-Each question can be gone back from, and house rules can be asked for at any of them.
+Each question can be gone back from, and house rules can be asked for at any of them. The table's page shows the same
+draft as a form.
 """
 
 from dataclasses import replace
 from enum import StrEnum, auto
+from pathlib import Path
 
 from companion.decks.learnt import learnt_deck
+from companion.dialogue.channels import FORM
 from companion.dialogue.conversation import After, Conversation, Handler, Request
+from companion.dialogue.forms import Form
 from companion.dialogue.intents import Intent
 from companion.dialogue.loop import run_turn
 from companion.dialogue.meanings import Command, Word
-from companion.dialogue.prompts import Answer, Button, Choose
+from companion.dialogue.prompts import Answer, Button, Choose, Manner
 from companion.dialogue.replies import Source
 from companion.errors import Problem
+from companion.files import printable
 from companion.games import GAMES
+from companion.games.kit.options import OPEN_HANDS
+from companion.saving.household import load_household
+from companion.saving.index import summaries
 from companion.saving.setup import UNCOUNTED, Setup
 from companion.table.bedtime import shelf_commands
 from companion.table.comings import Coming, ask_names
-from companion.table.house_rules import RuleChanges
+from companion.table.house_rules import RuleChanges, save_rules, with_rules
 from companion.table.names import names_in, players_in
 from companion.table.seating import check_setup, seated, with_known_levels
+from companion.table.set_up_form import filled_in, offer_for, remember_levels
 from companion.table.status import StatusCommand
 from companion.table.wishes import game_in
 from speech.judge import Level
@@ -32,31 +41,39 @@ class SetUpWord(StrEnum):
     GO_BACK = auto()
     OTHER_GAME = auto()
     STUDIO = auto()
+    BEGIN = auto()
+    FORM = FORM
 
 
 class WantsStudio(Exception):
     """It is a therapist who has started the program."""
 
 
-def complete(talk: Conversation, draft: Setup, everybodys_level: Level | None = None) -> Setup:
-    """A draft has an empty game or no players where they are still to be asked for."""
+def complete(talk: Conversation, draft: Setup, everybodys_level: Level | None, is_new_game: bool) -> Setup | Path:
+    """A draft has an empty game or no players where they are still to be asked for. A path is of a game to resume."""
     commands, suggested = talk.commands, talk.suggested
-    interview = _Interview(talk, draft, everybodys_level)
+    interview = _Interview(talk, draft, everybodys_level, is_new_game)
     talk.commands = commands | interview.commands()
     talk.suggested = (SetUpWord.GO_BACK, StatusCommand.RULES, Command.REPEAT)
     try:
-        while not isinstance(setup := run_turn(talk, interview.ask_next()), Setup):
+        while not isinstance(setup := run_turn(talk, interview.ask_next()), Setup | Path):
             pass
         return setup
     finally:
         talk.commands, talk.suggested = commands, suggested
+        if talk.channels.table_page:
+            talk.channels.table_page.show_set_up(None)
 
 
 class _Interview:
-    def __init__(self, talk: Conversation, draft: Setup, everybodys_level: Level | None) -> None:
+    def __init__(self, talk: Conversation, draft: Setup, everybodys_level: Level | None, is_new_game: bool) -> None:
         self._talk, self._wording, self._setup, self._level = talk, talk.wording, draft, everybodys_level
-        self._is_confirmed = bool(draft.players) or draft.referee == "auto"
+        self._page = page = talk.channels.table_page
+        self._is_on_page = is_new_game and bool(draft.players) and page is not None and page.is_open()
+        self._is_confirmed = (bool(draft.players) or draft.referee == "auto") and not self._is_on_page
         self._has_asked_names = False
+        self._edit, self._notice = 0, ""
+        self._to_resume: Path | None = None
 
     def commands(self) -> dict[StrEnum, Handler]:
         return {
@@ -64,14 +81,18 @@ class _Interview:
             SetUpWord.OTHER_GAME: Handler(self._change_game, intent=Intent.CHANGE_GAME),
             StatusCommand.RULES: Handler(self._explain),
             SetUpWord.STUDIO: Handler(self._open_studio, is_listed=False),
+            SetUpWord.FORM: Handler(self._take_forms, is_listed=False),
             Coming.JOIN: Handler(self._add_players),
             Coming.LEAVE: Handler(self._drop_players),
             **RuleChanges(self._talk, lambda: self._setup, self._change).commands(),
             **shelf_commands(self._talk),
         }
 
-    async def ask_next(self) -> Setup | None:
+    async def ask_next(self) -> Setup | Path | None:
         """The setup, once nothing is left to ask."""
+        if self._to_resume:
+            return self._to_resume
+        self._show_form()
         try:
             if not self._setup.game:
                 game = await self._game()
@@ -79,6 +100,8 @@ class _Interview:
             elif not self._setup.players:
                 self._has_asked_names = True
                 self._seat(await ask_names(self._talk, self._wording.line("interview.who_plays")))
+            elif self._is_on_page and not self._is_confirmed:
+                await self._wait_for_page()
             else:
                 self._setup = _with_enough_bots(self._talk, self._setup)
                 check_setup(self._setup, self._wording)
@@ -86,12 +109,73 @@ class _Interview:
                     return await self._with_cardboard_known()
                 await self._confirm()
         except Problem as problem:
+            if self._is_on_page:
+                self._is_confirmed = False
+                self._tell(self._wording.explain(problem))
+                return None
             needs_other_players = problem.reason in SEATING_PROBLEMS
             if not needs_other_players and not (problem.reason == "deck_too_small" and self._has_asked_names):
                 raise
             self._talk.speak(self._wording.explain(problem))
             self._forget_players()
         return None
+
+    def _show_form(self) -> None:
+        page, setup = self._page, self._setup
+        if page is None:
+            return
+        if self._is_on_page and not page.has_phones and OPEN_HANDS.name not in setup.options:
+            self._setup = setup = OPEN_HANDS.set_in(setup, True)  # or nobody would see their cards
+        is_settled = self._is_confirmed and setup.game and setup.players
+        page.show_set_up(None if is_settled else offer_for(setup, self._wording, self._edit, self._notice))
+
+    def _tell(self, notice: str) -> None:
+        self._notice = notice
+        self._talk.speak(notice)
+
+    async def _wait_for_page(self) -> None:
+        talk, begin = self._talk, SetUpWord.BEGIN
+        question = "" if self._notice else self._wording.line("interview.when_ready")
+        read_as = dict.fromkeys((Intent.YES, Intent.ACCEPT, Intent.RESUME), begin)
+        prompt = Choose(question=question, answers=talk.answers(begin), manner=Manner.OPTIONAL, read_as=read_as)
+        self._is_confirmed = await talk.offer(prompt) is not None
+
+    async def _take_forms(self, _: Request) -> After:
+        """The voice says nothing of a change, unless its question has been answered by it."""
+
+        def stage() -> tuple[object, ...]:
+            setup = self._setup
+            is_filled = bool(setup.game and setup.players)
+            return setup.game, is_filled, is_filled and (self._is_on_page, self._is_confirmed), self._to_resume
+
+        before = stage()
+        for form in self._page.take_forms() if self._page else []:
+            self._edit, self._notice, self._is_on_page, self._is_confirmed = form.edit, "", True, False
+            try:
+                self._take_form(form)
+            except Problem as problem:
+                self._tell(self._wording.explain(problem))
+        if self._setup.game != before[0]:
+            self._talk.say("interview.game_is", title=GAMES[self._setup.game].names(self._wording)[0])
+        self._show_form()
+        return After.LISTEN_ON if stage() == before else After.MOVE_ON
+
+    def _take_form(self, form: Form) -> None:
+        self._setup = setup = filled_in(self._setup, form, self._wording)
+        match form.action:
+            case "begin" if not setup.game or not setup.players:
+                self._tell(self._wording.line("interview.add_a_player" if setup.game else "interview.choose_a_game"))
+            case "begin":
+                remember_levels(form)
+                self._is_confirmed = True
+            case "resume":
+                self._to_resume = next((one.path for one in summaries(GAMES, []) if one.name == form.name), None)
+            case "save_rules" if name := printable(form.name):
+                save_rules(setup, name)
+                self._tell(self._wording.line("house.saved", name=name))
+            case "use_rules" if rules := load_household().rules.get(form.name):
+                self._setup = with_rules(setup, rules)
+                self._tell(self._wording.line("house.in_use", name=form.name))
 
     def _seat(self, names: list[str]) -> None:
         known = {player.name: player for player in self._setup.players}

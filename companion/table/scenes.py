@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from companion.dialogue.scenes import Look, PieceScene, Scene, SeatScene
+from companion.dialogue.scenes import Look, PieceScene, Scene, SeatScene, StoryScene
 from companion.games.kit.description import Game
 from companion.games.kit.host import Host
 from companion.games.kit.options import OPEN_HANDS
 from companion.saving.setup import UNCOUNTED
+from companion.saving.storybook import SavedStory
+from companion.wording import Wording, as_story
 from rules.contract import Seat
 
 
@@ -45,6 +47,19 @@ def _scene(game: Game, host: Host[Any], seat: Seat | None) -> Scene:
         look(view.stock_top) if view.stock_top else None,
         view.colour,
         host.state.winners,
-        [PieceScene(stage.name_of(piece.seat), piece.text, look(piece.card).emoji) for piece in story],
+        [_piece(stage.name_of(piece.seat), piece.text, look(piece.card)) for piece in story],
         OPEN_HANDS.of(setup),
     )
+
+
+def story_scene(story: SavedStory, wording: Wording) -> StoryScene:
+    sentences = as_story([part.text or part.picture.with_article for part in story.parts], wording.language)
+    pictures = (part.picture for part in story.parts)
+    looks = (Look(picture.with_article, picture.colour, picture.emoji, picture.image) for picture in pictures)
+    pieces = list(map(_piece, (part.teller for part in story.parts), sentences, looks))
+    by = wording.line("storybook.by", tellers=story.tellers)
+    return StoryScene(story.title or wording.line("storybook.title"), by, pieces)
+
+
+def _piece(teller: str, text: str, card: Look) -> PieceScene:
+    return PieceScene(teller, text, card.emoji, card)

@@ -14,10 +14,11 @@ from companion.dialogue.intents import Intent
 from companion.dialogue.intents.features import Cast
 from companion.dialogue.loop import run, run_turn
 from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Answer, Choose, Manner
+from companion.dialogue.prompts import Answer, Button, Choose, Manner
 from companion.errors import Problem
 from companion.games import GAMES
 from companion.games.kit.host import HelpWord
+from companion.games.kit.options import OPEN_HANDS
 from companion.games.kit.stage import Stage
 from companion.saving.history import History
 from companion.saving.index import note_played, summaries
@@ -167,8 +168,16 @@ class Table:
         talk, needs_pages = self._talk, self._game.has_hands and self._stage.hands.secret
         pages.invite(aloud=needs_pages)
         if needs_pages and talk.asks and not all(map(pages.has_seat, self._stage.people)):
-            question = talk.wording.line("web.waiting")
-            await talk.offer(Choose(question=question, answers=talk.answers(TableWord.START), manner=Manner.OPTIONAL))
+            show_hands = talk.wording.ways(OPEN_HANDS.wish)
+            answers: list[Answer[str]] = [*talk.answers(TableWord.START)]
+            answers.append(Answer(OPEN_HANDS.wish, OPEN_HANDS.wish, show_hands, Button(show_hands[0])))
+            prompt = Choose(
+                question=talk.wording.line("web.waiting"), answers=answers, manner=Manner.OPTIONAL, for_table=True
+            )
+            if (chosen := await talk.offer(prompt)) and chosen.value == OPEN_HANDS.wish:
+                self._history.rearrange(OPEN_HANDS.set_in(self._setup, True))
+                self._show()
+                self._stage.hands.explain()
 
     async def _after_game(self) -> TableWord | None:
         talk, stage = self._talk, self._stage
@@ -188,6 +197,9 @@ class Table:
         if not stage.people:
             return TableWord.ENOUGH
         chosen = chosen or await talk.offer(self._again_prompt(ways_on))
+        wants_to_stop = chosen is not None and chosen.value is TableWord.ENOUGH
+        if chosen and wants_to_stop and not await talk.table_agrees(chosen.seat, "talk.seat_would_quit"):
+            return None
         if chosen and chosen.value is TableWord.OTHER_GAME:
             self._want_other_game(chosen.words)
         return chosen.value if chosen else TableWord.ENOUGH
@@ -206,6 +218,8 @@ class Table:
 
     async def _change_game(self, request: Request) -> After:
         if not await self._talk.is_meant(request, "table.really_change"):
+            return After.ASK_AGAIN
+        if not await self._talk.table_agrees(request.commanded.seat, "table.seat_would_change"):
             return After.ASK_AGAIN
         self._want_other_game(request.commanded.text)
         return After.MOVE_ON
@@ -300,7 +314,10 @@ class Table:
         self._stage.hands.hide()
         self._stage.start_afresh()
         self._talk.emit(events.Undone())
-        self._talk.say("table.undone")
+        if (seat := request.commanded.seat) is None:
+            self._talk.say("table.undone")
+        else:
+            self._talk.say("table.undone_by", name=self._stage.name_of(seat))
         return After.MOVE_ON
 
     def _write(self, step: Step) -> None:

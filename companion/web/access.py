@@ -25,8 +25,8 @@ class RateLimit:
 class Access:
     """Seats go by their player's name, so a phone keeps its seat from one game to the next."""
 
-    def __init__(self) -> None:
-        self.table_key = secrets.token_urlsafe(16)
+    def __init__(self, table_key: str) -> None:
+        self.table_key = table_key
         self.codes: dict[str, str] = {}
         self.wrong_codes = RateLimit(WRONG_CODES_A_MINUTE, 60)
         self._tokens: dict[str, str] = {}

@@ -10,23 +10,27 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from companion.files import data_folder
+from companion.games import GAMES
+from companion.games.kit.description import Game
 from companion.pages import STYLES, render
 from companion.web.access import RateLimit
+from companion.web.desk import Desk
 from companion.web.hub import Hub, Message, Viewer
+from companion.web.static_files import TypedFiles
 from companion.wording import Wording
 
 MESSAGES_A_SECOND = 20
 MOST_GUESTS = 32
 FIRST_MESSAGE_S = 5
+LEVEL_EVERY_S = 0.1
 MOST_UNSENT = 500  # a page this far behind is asleep; it reconnects and is sent the state afresh
 POLICY_VIOLATION = 1008
 
 
-def table_app(hub: Hub, wording: Wording) -> Starlette:
+def table_app(hub: Hub, desk: Desk, wording: Wording) -> Starlette:
     open_sockets: Counter[bool] = Counter()  # by whether they are guests
 
     async def page(_: Request) -> Response:
@@ -34,8 +38,9 @@ def table_app(hub: Hub, wording: Wording) -> Starlette:
 
     async def words(_: Request) -> Response:
         colours = {colour: names[0] for colour, names in wording.section("colours").items()}
-        sections = {name: wording.section(name) for name in ("statuses", "verdicts", "key_names")}
-        return JSONResponse(wording.section("page") | sections | {"colours": colours})
+        sections = {name: wording.section(name) for name in ("statuses", "verdicts", "key_names", "levels")}
+        games = {name: _described(game, wording) for name, game in GAMES.items()}
+        return JSONResponse(wording.section("page") | sections | {"colours": colours, "games": games})
 
     async def join(request: Request) -> Response:
         if hub.access.wrong_codes.reached:
@@ -50,11 +55,11 @@ def table_app(hub: Hub, wording: Wording) -> Starlette:
         await socket.accept()
         with suppress(WebSocketDisconnect, RuntimeError):
             with suppress(ValueError, KeyError, TimeoutError):
-                token = (await asyncio.wait_for(_next_message(socket), FIRST_MESSAGE_S)).token
-                if open_sockets[is_guest := hub.is_guest(token)] < MOST_GUESTS:
+                first = await asyncio.wait_for(_next_message(socket), FIRST_MESSAGE_S)
+                if open_sockets[is_guest := hub.is_guest(first.token)] < MOST_GUESTS:
                     open_sockets[is_guest] += 1
                     try:
-                        await _converse(hub, socket, token)
+                        await _converse(hub, socket, first.token, first.wants_level and not is_guest)
                     finally:
                         open_sockets[is_guest] -= 1
             await socket.close(POLICY_VIOLATION)
@@ -68,18 +73,32 @@ def table_app(hub: Hub, wording: Wording) -> Starlette:
             Route("/words.json", words),
             Route("/join", join, methods=["POST"]),
             WebSocketRoute("/live", follow),
-            Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
-            Mount("/styles", StaticFiles(directory=STYLES)),
-            Mount("/pictures", StaticFiles(directory=pictures, check_dir=False)),
+            Mount("/desk", routes=desk.routes()),
+            Mount("/static", TypedFiles(directory=Path(__file__).with_name("static"))),
+            Mount("/styles", TypedFiles(directory=STYLES)),
+            Mount("/pictures", TypedFiles(directory=pictures, check_dir=False)),
         ]
     )
+
+
+def _described(game: Game, wording: Wording) -> dict[str, object]:
+    lines = wording.section(game.section)
+    return {
+        "title": lines["title"],
+        "emoji": game.emoji,
+        "about": lines.get("about", [""])[0],
+        "rules": lines["rules"].strip().split("\n"),
+        "seats": (game.seats[0], game.seats[-1]),
+        "has_points": game.has_points,
+        "has_hands": game.has_hands,
+    }
 
 
 async def _next_message(socket: WebSocket) -> Message:
     return msgspec.json.decode(await socket.receive_text(), type=Message)
 
 
-async def _converse(hub: Hub, socket: WebSocket, token: str) -> None:
+async def _converse(hub: Hub, socket: WebSocket, token: str, wants_level: bool) -> None:
     """Returns when the page floods the table or falls behind."""
     loop, unsent = asyncio.get_running_loop(), asyncio.Queue[str]()
 
@@ -97,8 +116,15 @@ async def _converse(hub: Hub, socket: WebSocket, token: str) -> None:
             hub.take(viewer, await _next_message(socket))
             limit.count()
 
+    async def meter() -> None:
+        shown = 0.0
+        while True:
+            await asyncio.sleep(LEVEL_EVERY_S)
+            if hub.level != shown:
+                send(msgspec.json.encode({"level": (shown := hub.level)}).decode())
+
     hub.add(viewer := Viewer(token, send))
-    tasks = [asyncio.create_task(write()), asyncio.create_task(read())]
+    tasks = [asyncio.create_task(job()) for job in (write, read, *([meter] if wants_level else []))]
     try:
         for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
             task.result()

@@ -1,28 +1,30 @@
 """Keeps every open page up to date, and takes their taps. The one place that decides what each page is sent."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import lru_cache
+from math import sqrt
 from typing import Any
 
 import msgspec
 import segno
 
 from companion.dialogue import events
-from companion.dialogue.channels import ALL_SEATED
+from companion.dialogue.channels import ALL_SEATED, FORM
 from companion.dialogue.conversation import After, Conversation, Handler, Request
+from companion.dialogue.forms import Form, Offer
 from companion.dialogue.inputs import Stamp, Tap, Typed
 from companion.dialogue.meanings import Command, Word
-from companion.dialogue.prompts import Choose, Dictate, Manner, Pause, Prompt
+from companion.dialogue.prompts import Button, Choose, Dictate, Manner, Pause, Privacy, Prompt, Race
 from companion.dialogue.replies import Source
-from companion.dialogue.scenes import Scene
+from companion.dialogue.scenes import Scene, StoryScene
 from companion.dialogue.understanding import Question
 from companion.web.access import Access
+from companion.web.board import Board
 
-CAPTIONS_KEPT = 6
+FULL_SCALE = 8  # a voice across a table reaches about an eighth of what a microphone can give
 
 
 class PageCommand(StrEnum):
@@ -48,56 +50,98 @@ class Message(msgspec.Struct):
     meaning: str | None = None
     text: str = ""
     reopen: str | None = None
+    form: Form | None = None
+    wants_level: bool = False  # with the token: it is then also sent how loud the room is
 
 
 class Hub:
-    def __init__(self, talk: Conversation) -> None:
-        self._talk, self.access, self.address = talk, Access(), ""
+    def __init__(self, talk: Conversation, table_key: str, has_phones: bool) -> None:
+        self._talk, self.access, self.address, self.has_phones = talk, Access(table_key), "", has_phones
         self._lock = threading.RLock()  # the table's thread and the server's both come here
         self._viewers: set[Viewer] = set()
         self._scenes: Mapping[int | None, Scene] = {}
         self._prompt: Prompt[Any] = Pause()
         self._number = 0
         self._commands: list[StrEnum] = []
-        self._captions: deque[dict[str, Any]] = deque(maxlen=CAPTIONS_KEPT)
+        self._board = Board()
         self._private_lines: dict[int, str] = {}
-        self._verdict: dict[str, object] | None = None
-        self._listening = False
-        self._said = 0
+        self._offer: Offer | None = None
+        self._forms: list[Form] = []
+        self._reading: dict[str, object] | None = None
+        self._listening = self._takes_forms = self._has_ended = False
         talk.commands[PageCommand.CODES] = Handler(self._say_codes)
 
     def show(self, event: events.Event) -> None:
         with self._lock:
-            match event:
-                case events.Say():
-                    self._caption(event.as_json())
-                case events.Heard(player, text, secret=False):
-                    self._caption({"text": text, "player": player, "heard": True})
-                case events.Verdict(player, verdict):
-                    self._verdict = {"player": player, "verdict": verdict, "pieces": event.pieces}
-                case events.Overruled() | events.Undone() | events.GameStarted() | events.NextGame():
-                    self._verdict = None
-                case events.Conceal():
-                    self._captions = deque((line for line in self._captions if not line.get("secret")), CAPTIONS_KEPT)
-                case events.Listening(_, microphone):
-                    self._listening = microphone
-                case _:
-                    return
+            if isinstance(event, events.Listening):
+                self._listening = event.microphone
+            elif not self._board.take(event):
+                return
+            self._publish()
+
+    def note_words(self, text: str) -> None:
+        with self._lock:
+            self._board.note_words(text)
             self._publish()
 
     def offer(self, question: Question, is_open: bool) -> None:
         with self._lock:
             self._prompt, self._number = (question.prompt, question.number) if is_open else (Pause(), 0)
-            self._commands, self._listening = question.listed, False
+            self._commands, self._listening, self._takes_forms = question.listed, False, FORM in question.commands
+            self._board.is_secret = question.prompt.privacy is Privacy.SECRET
+            self._board.end_burst()
             self._publish()
             self._notice_full_table()
+            self._notice_forms()
 
     def show_game(self, scenes: Mapping[int | None, Scene]) -> None:
         with self._lock:
-            self._scenes, self._private_lines = scenes, {}
+            self._scenes, self._private_lines, self._reading = scenes, {}, None
             self._prompt, self._number, self._listening = Pause(), 0, False
+            if not scenes:
+                self._board.forget_verdict()
             self.access.seat(self._seats())
             self._publish()
+
+    def is_open(self) -> bool:
+        with self._lock:
+            return any(self.access.is_table(viewer.token) for viewer in self._viewers)
+
+    def show_set_up(self, offer: Offer | None) -> None:
+        with self._lock:
+            self._offer = offer
+            if offer is None:
+                self._forms = []
+            self._publish()
+
+    def take_forms(self) -> list[Form]:
+        with self._lock:
+            forms, self._forms = self._forms, []
+            return forms
+
+    def show_reading(self, story: StoryScene, has_voice: bool) -> Callable[[int], None]:
+        reading: dict[str, object] = {"number": self._number, "story": story, "at": -1 if has_voice else None}
+
+        def turn_to(place: int) -> None:
+            with self._lock:
+                reading["at"] = place
+                self._publish()
+
+        with self._lock:
+            self._reading = reading
+            self._publish()
+        return turn_to
+
+    def say_goodbye(self) -> None:
+        with self._lock:
+            self._has_ended, self._prompt, self._commands, self._listening = True, Pause(), [], False
+            self._publish()
+
+    @property
+    def level(self) -> float:
+        """Of the microphone, from 0 to 1, in steps that the eye can tell apart."""
+        ear = self._talk.channels.ear
+        return round(min(sqrt(ear.level * FULL_SCALE), 1), 1) if ear else 0
 
     def tell_privately(self, seat: int, text: str) -> None:
         with self._lock:
@@ -150,8 +194,13 @@ class Hub:
                 self._publish()
             elif message.command is not None and message.command in self._commands_for(is_table, seat):
                 inbox.put(Tap(message.command, Stamp(Source.PAGE, inbox.now(), None, seat)))
-            elif message.prompt is not None and (is_table or seat is not None):
-                stamp = Stamp(Source.PAGE, inbox.now(), message.prompt, self._seat_of_table() if is_table else seat)
+            elif is_table and message.form and self._offer:
+                self._forms.append(message.form)
+                self._notice_forms()
+            elif message.prompt is not None and (is_table or (seat is not None and not self._prompt.for_table)):
+                if is_table and (button := self._buttons_of_table().get(message.meaning or "")):
+                    seat = button.seat
+                stamp = Stamp(Source.PAGE, inbox.now(), message.prompt, seat)
                 inbox.put(Typed(message.text, stamp) if message.meaning is None else Tap(message.meaning, stamp))
 
     async def _say_codes(self, _: Request) -> After:
@@ -163,9 +212,10 @@ class Hub:
         if ALL_SEATED in self._prompt.buttons_for(None) and all(map(self.access.has_joined, self._seats())):
             inbox.put(Tap(ALL_SEATED, Stamp(Source.PAGE, inbox.now(), self._number)))
 
-    def _caption(self, line: dict[str, object]) -> None:
-        self._said += 1
-        self._captions.append({**line, "number": self._said})
+    def _notice_forms(self) -> None:
+        inbox = self._talk.channels.inbox
+        if self._forms and self._takes_forms:
+            inbox.put(Tap(FORM, Stamp(Source.PAGE, inbox.now(), None)))
 
     def _seats(self) -> dict[str, int]:
         seats = self._scenes[None].seats if self._scenes else []
@@ -174,9 +224,11 @@ class Hub:
     def _seat_of(self, viewer: Viewer) -> int | None:
         return self._seats().get(self.access.name_of(viewer.token) or "")
 
-    def _seat_of_table(self) -> int | None:
-        """With open hands, the table's page also has the buttons of whoever's turn it is."""
-        return self._prompt.seat if self._scenes and self._scenes[None].open_hands else None
+    def _buttons_of_table(self) -> dict[str, Button]:
+        """With open hands it has every seat's too."""
+        if self._scenes and self._scenes[None].open_hands:
+            return {answer.id: answer.button for answer in self._prompt.answers if answer.button}
+        return self._prompt.buttons_for(None)
 
     def _commands_for(self, is_table: bool, seat: int | None) -> list[StrEnum]:
         if not is_table and seat is None:
@@ -195,18 +247,25 @@ class Hub:
 
     def _state(self, viewer: Viewer) -> str:
         is_table, seat, talk = self.access.is_table(viewer.token), self._seat_of(viewer), self._talk
+        is_guest, board = self.is_guest(viewer.token), self._board
         keys, names = talk.wording.section("keys"), talk.wording.section("phrases")
         return _json(
             {
-                "role": "table" if is_table else "guest" if self.is_guest(viewer.token) else "seat",
+                "role": "table" if is_table else "guest" if is_guest else "seat",
                 "seat": seat,
                 "scene": self._scenes.get(seat),
                 "prompt": self._prompt_for(is_table, seat),
                 "listening": self._listening,
                 "push_to_talk": talk.settings.screen_reader,
                 "has_voice": talk.has_voice,
-                "captions": [line for line in self._captions if is_table or not line.get("local")],
-                "verdict": self._verdict,
+                "captions": [line for line in board.captions if is_table or not line.get("local")],
+                "verdict": board.verdict,
+                "has_ear": talk.channels.ear is not None,
+                "heard": None if is_guest else {"text": board.heard, "aside": board.was_aside},
+                "set_up": self._offer if is_table and self._takes_forms else None,
+                "reading": self._reading,
+                "has_phones": self.has_phones,
+                "has_ended": self._has_ended,
                 "commands": [
                     {"meaning": name, "label": names[name][0], "key": keys.get(name, "")}
                     for name in self._commands_for(is_table, seat)
@@ -219,16 +278,27 @@ class Hub:
     def _prompt_for(self, is_table: bool, seat: int | None) -> dict[str, Any] | None:
         if not is_table and seat is None:
             return None
-        prompt, acting = self._prompt, self._seat_of_table() if is_table else seat
-        key_of = {id_: key for key, id_ in prompt.keys_for(acting).items()}
+        prompt = Pause() if self._prompt.for_table and not is_table else self._prompt
+        buttons = self._buttons_of_table() if is_table else prompt.buttons_for(seat)
+        sees_turn = is_table and prompt.buttons_for(prompt.seat).keys() <= buttons.keys()
+        key_of = {id_: key for key, id_ in prompt.keys_for(prompt.seat if sees_turn else seat).items()}
         choices = [
-            {"label": b.label, "meaning": id_, "picture": b.picture, "card": b.card, "key": key_of.get(id_, "")}
-            for id_, b in prompt.buttons_for(acting).items()
+            {
+                "label": button.label,
+                "meaning": id_,
+                "picture": button.picture,
+                "card": button.card,
+                "key": key_of.get(id_, ""),
+                "seat": button.seat,
+                "owner": button.owner,
+            }
+            for id_, button in buttons.items()
         ]
         is_open_question = isinstance(prompt, Dictate) or (isinstance(prompt, Choose) and prompt.typed)
         has_the_floor = is_table or prompt.seat in (None, seat)
         takes_text = is_open_question and prompt.manner is Manner.REQUIRED and has_the_floor
-        return {"number": self._number, "choices": choices, "takes_text": takes_text}
+        is_race = isinstance(prompt, Race)
+        return {"number": self._number, "choices": choices, "takes_text": takes_text, "is_race": is_race}
 
     def _invitation(self, name: str) -> dict[str, str | None]:
         code = self.access.codes.get(name)

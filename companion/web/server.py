@@ -1,21 +1,29 @@
 """Runs an ASGI app beside the program, and turns away requests that another site has made a browser send."""
 
+import asyncio
 import os
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from ipaddress import ip_address
 
+import psutil
 import uvicorn
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from companion.errors import Problem
 
 LOOPBACK = "127.0.0.1"
 LARGEST_MESSAGE_BYTES = 32_768
+FIRST_REQUEST_S = 10
+# Together well under the 256 open files that macOS allows. Those that are not plain are the pages' sockets.
+MOST_CONNECTIONS, MOST_PLAIN_CONNECTIONS, BACKLOG = 140, 60, 24
+_VIRTUAL = ("docker", "br-", "virbr", "veth", "vbox", "vmnet", "tun", "utun")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
@@ -57,14 +65,44 @@ class Guarded:
         return 413 if int(headers.get("content-length", 0)) > self.largest_body else None
 
 
-def network_address() -> str:
-    """This machine's address on its network. Connecting a UDP socket only picks a route, and sends nothing."""
+class _Sparing(H11Protocol):
+    """Connections that say nothing must not use up the files that saving a move needs."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.arrived = self.loop.time()
+        self.timeout_keep_alive_task = self.loop.call_later(FIRST_REQUEST_S, self.timeout_keep_alive_handler)
+        plain = [one for one in self.connections if isinstance(one, _Sparing) and not one.transport.is_closing()]
+        if len(self.connections) > MOST_CONNECTIONS:
+            transport.abort()
+        elif len(plain) > MOST_PLAIN_CONNECTIONS:
+            min(plain, key=lambda one: (one.is_answering, one.arrived)).transport.abort()
+
+    @property
+    def is_answering(self) -> bool:
+        return self.cycle is not None and not self.cycle.response_complete
+
+
+def network_addresses() -> list[str]:
+    """This machine's, the likeliest to be the one that phones can reach first."""
+    is_up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (name, ip_address(one.address))
+        for name, addresses in psutil.net_if_addrs().items()
+        for one in addresses
+        if name in is_up and one.family == socket.AF_INET
+    ]
+    routed = _routed_address()
+    found.sort(key=lambda one: (str(one[1]) != routed, one[0].lower().startswith(_VIRTUAL), one[1].is_link_local))
+    return [str(address) for _, address in found if not address.is_loopback]
+
+
+def _routed_address() -> str:
+    """Connecting a UDP socket only picks a route, and sends nothing."""
     with closing(socket.socket(socket.AF_INET, socket.SOCK_DGRAM)) as probe, suppress(OSError):
         probe.connect(("192.0.2.1", 9))
         return str(probe.getsockname()[0])
-    with suppress(OSError):
-        return socket.gethostbyname(socket.gethostname())
-    return LOOPBACK
+    return ""
 
 
 @contextmanager
@@ -75,8 +113,8 @@ def serving(app: ASGIApp, port: int, lan: bool = False, largest_body: int = LARG
     except OSError as error:
         raise Problem("port_unavailable", port=port, cause=os.strerror(error.errno or 0)) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    port, address = listener.getsockname()[1], network_address() if lan else LOOPBACK
-    names = {LOOPBACK, "localhost", address, *([f"{socket.gethostname().lower()}.local"] if lan else [])}
+    port, addresses = listener.getsockname()[1], [*(network_addresses() if lan else []), LOOPBACK]
+    names = {*addresses, "localhost", *([f"{socket.gethostname().lower()}.local"] if lan else [])}
     hosts = frozenset(f"{name}:{port}".removesuffix(":80") for name in names)
     configuration = uvicorn.Config(
         Guarded(app, hosts, largest_body),
@@ -85,6 +123,8 @@ def serving(app: ASGIApp, port: int, lan: bool = False, largest_body: int = LARG
         access_log=False,
         lifespan="off",
         proxy_headers=False,
+        http=_Sparing,
+        backlog=BACKLOG,
         ws="websockets-sansio",
         ws_max_size=LARGEST_MESSAGE_BYTES,
         timeout_graceful_shutdown=1,
@@ -93,7 +133,7 @@ def serving(app: ASGIApp, port: int, lan: bool = False, largest_body: int = LARG
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()
     try:
-        yield f"http://{address}:{port}/"
+        yield f"http://{addresses[0]}:{port}/"
     finally:
         server.should_exit = True
         thread.join(timeout=3)

@@ -1,33 +1,47 @@
 """Opens the pages for one run."""
 
-import sys
+import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager
-from os import environ
+from contextlib import ExitStack, closing, contextmanager
+from urllib.parse import urlsplit
 
+from companion.devices.displays import has_desktop
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.events import Web
+from companion.errors import Problem
 from companion.web.app import table_app
+from companion.web.desk import Desk
 from companion.web.hub import Hub
+from companion.web.last_table import LastTable, last_table, remember_table
 from companion.web.server import serving
 
 
 @contextmanager
 def open_pages(talk: Conversation, lan: bool, port: int) -> Iterator[Hub]:
-    hub = Hub(talk)
-    with serving(table_app(hub, talk.wording), port, lan) as hub.address:
-        # The key follows a "#", so a browser never sends it as part of a request.
-        url = f"{hub.address}#table={hub.access.table_key}"
+    last, channels = last_table(), talk.channels
+    hub = Hub(talk, last.key, has_phones=lan)
+    with closing(Desk(talk, hub.access)) as desk, ExitStack() as stopping:
+        app = table_app(hub, desk, talk.wording)
+        try:
+            hub.address = stopping.enter_context(serving(app, port or last.port, lan))
+        except Problem:
+            if port:
+                raise
+            hub.address = stopping.enter_context(serving(app, 0, lan))
+        stopping.callback(hub.say_goodbye)
+        remember_table(LastTable(urlsplit(hub.address).port or 0, last.key))
+        # The key follows a "#", so a browser never sends it as part of an address.
+        url = f"{hub.address}#table={last.key}"
         talk.emit(Web(url))
         talk.write("web.address" if lan else "web.local_address", url=url, address=hub.address)
-        talk.channels.displays.append(hub)
-        talk.channels.pages = hub
+        channels.displays.append(hub)
+        channels.pages, channels.table_page, channels.on_words = hub, hub, hub.note_words
         open_in_browser(url)
         yield hub
 
 
 def open_in_browser(url: str) -> None:
-    """Only for a person at a desktop: elsewhere a text browser might take over the terminal."""
-    if sys.stdout.isatty() and (sys.platform != "linux" or environ.get("DISPLAY") or environ.get("WAYLAND_DISPLAY")):
-        webbrowser.open(url)
+    """Some ways of opening one wait until it is closed."""
+    if has_desktop():
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

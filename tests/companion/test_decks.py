@@ -39,7 +39,10 @@ def test_the_default_deck_is_complete_and_its_names_sound_distinct(lang):
     "content",
     [
         CLEAN,
-        *(CLEAN.replace("\n", "\r\n").encode(name) for name in ("cp1252", "utf-8-sig", "utf-16", "utf-16-le", "mac_roman")),
+        *(
+            CLEAN.replace("\n", "\r\n").encode(name)
+            for name in ("cp1252", "utf-8-sig", "utf-16", "utf-16-le", "mac_roman")
+        ),
         CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
         CLEAN.upper(),

@@ -2,78 +2,30 @@
 
 import json
 import re
-from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-import requests
 from playwright.sync_api import expect
-from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
 
 from companion.games import GAMES
 from companion.saving.shelf import find_saved_game, read_game
 from tests.support.browser import TV, open_page, violations
-from tests.support.program import run, running
+from tests.support.pages import (
+    has_a_move,
+    is_in_sight,
+    next_to_move,
+    no_sound_server,  # noqa: F401
+    press,
+    state_of,
+    tap,
+    until,
+    web_game,
+    write,
+)
+from tests.support.program import run, said
 
-NO_MICROPHONE = ("--mute", "--web")
-
-
-@pytest.fixture(autouse=True)
-def no_sound_server(monkeypatch):
-    monkeypatch.setenv("PULSE_SERVER", "unix:/nonexistent")
-
-
-@contextmanager
-def web_game(*arguments, seats=0):
-    with running("play", *arguments, *NO_MICROPHONE) as game, ExitStack() as game.sockets:
-        game.table_url = game.until("web")["url"]
-        game.address = game.table_url.partition("#")[0]
-        game.seats = [game.until("seat") for _ in range(seats)]
-        yield game
-
-
-def socket_to(game, token="", **options):
-    socket = game.sockets.enter_context(connect(f"ws://{urlsplit(game.address).netloc}/live", proxy=None, **options))
-    socket.send(json.dumps({"token": token}))
-    return socket
-
-
-def join(game, code):
-    return requests.post(f"{game.address}join", json={"code": code})
-
-
-def state_where(socket, wanted):
-    while not wanted(state := json.loads(socket.recv(20))):
-        pass
-    return state
-
-
-def next_to_move(pages, is_over):
-    """The page that has something to do, once there is one."""
-    for _ in range(2000):
-        for page in pages:
-            if page.locator("#choices button, #telling:not([hidden])").count() and not is_over():
-                return page
-        if is_over():
-            return None
-        pages[0].wait_for_timeout(5)
-    raise AssertionError("nobody has a move")
-
-
-def move(page, act):
-    """Acts, and waits until the table has moved on."""
-
-    def number():
-        return next(state["prompt"]["number"] for state in map(json.loads, reversed(page.traffic)) if "prompt" in state)
-
-    before = number()
-    act()
-    for _ in range(2000):
-        if number() != before:
-            return
-        page.wait_for_timeout(5)
-    raise AssertionError("the move was not taken")
+pytestmark = pytest.mark.slow
+EIGHT = "Anna,Luca,Sara,Nonno Giuseppe,Matilde,Leo,Beatrice,Zio Pino"
 
 
 def secrets_sent(page, seat):
@@ -91,70 +43,58 @@ def secrets_sent(page, seat):
     return leaked
 
 
-@pytest.mark.slow
 def test_poker_on_three_seats_with_no_secret_in_anybody_elses_traffic(chromium):
     with web_game("poker", "--players", "Anna,<img src=x>,Sara", "--seed", 4, "--timers", 0, seats=3) as game:
         table, guest = open_page(chromium, game.table_url, TV), open_page(chromium, game.address)
-        expect(table.get_by_role("img", name="Codice QR")).to_have_count(3)
+        expect(table.locator("#joins a")).to_have_count(3)
         assert violations(table) == violations(guest) == []
         seats = [open_page(chromium, seat["url"]) for seat in game.seats[:2]] + [open_page(chromium, game.address)]
-        seats[2].get_by_label("scrivi il tuo codice").fill(game.seats[2]["code"])
-        seats[2].keyboard.press("Enter")
-        for page in seats:
-            expect(page.locator("#hand li")).to_have_count(5)
-            assert violations(page) == []
-        expect(seats[0].locator("#choices .pictured")).to_have_count(5)
+        expect(seats[2].locator("#code")).to_be_focused()
+        seats[2].keyboard.type(game.seats[2]["code"] + "\n")
+        expect(seats[2].locator("#news")).to_contain_text("Ciao, Sara")
+        expect(table.locator("#joins")).to_be_hidden()
         seats[0].reload()
-        expect(seats[0].locator("#hand li")).to_have_count(5)
-        while page := next_to_move(seats, lambda: "Vinc" in table.inner_text("#turn")):
-            if page.locator("#choices button").count():
-                move(page, page.locator("#choices button").first.click)
-            else:
-                page.fill("#text", "un <b>faro</b>")
-                move(page, lambda: page.press("#text", "Enter"))
+        for page in seats:
+            expect(page.locator("#dock .card")).to_have_count(5)
+            assert violations(page) == [] and is_in_sight(page, "#dock .card")
+        while page := next_to_move(seats):
+            tap(page) if state_of(page)["prompt"]["choices"] else write(page, "un <b>faro</b>")
         assert game.until("game_over")["winners"]
         expect(table.locator("#story")).to_contain_text("un <b>faro</b>")
         assert violations(table) == violations(seats[0]) == []
         for seat, page in [(None, table), (None, guest), *enumerate(seats)]:
-            assert (secrets_sent(page, seat), page.errors, page.locator("main img:not([src^='data:'])").count()) == (
-                set(),
-                [],
-                0,
-            )
+            assert (secrets_sent(page, seat), page.errors, page.locator("main img").count()) == (set(), [], 0)
             assert {urlsplit(url).netloc for url in page.requests} == {urlsplit(game.address).netloc}
         assert not any(seat["code"] in str(guest.traffic).replace(" ", "") for seat in game.seats)
 
+        table.click("summary")
+        for answer, role in (("no", "seat"), ("sì", "guest")):
+            table.get_by_role("button", name="Nuovo codice: Sara").click()
+            table.locator("#sure").get_by_role("button", name=answer).click()
+            expect(seats[2].locator("body")).to_have_attribute("data-role", role)
 
-@pytest.mark.slow
+
 def test_annaotto_by_keyboard_alone(chromium):
     options = "--players", "Anna,Luca", "--seed", 2, "--hand-size", 6, "--timers", 0
     with web_game("annaotto", *options, seats=2) as game:
-        table, seats = (
-            open_page(chromium, game.table_url, TV),
-            [open_page(chromium, seat["url"]) for seat in game.seats],
-        )
+        table = open_page(chromium, game.table_url, TV)
+        seats = [open_page(chromium, seat["url"]) for seat in game.seats]
         expect(seats[0].locator("#whisper")).to_contain_text("oppure")
         seats[0].keyboard.press("t")
         expect(seats[0].locator("#whisper")).to_have_text("Tocca ad Anna.")
-        moves = 0
-        while page := next_to_move(seats, lambda: "Vinc" in table.inner_text("#turn")):
-            if (moves := moves + 1) == 16:
+        moves = calls = 0
+        while page := next_to_move(seats):
+            if (moves := moves + 1) == 8:
                 assert violations(page) == violations(table) == []
-            callers = (
-                [
-                    seat
-                    for seat in seats
-                    if seat.locator("#choices button").first.inner_text().startswith(("Anna", "Otto", "Tutti"))
-                    and not seat.locator("#choices .pictured").count()
-                ]
-                if page.get_by_role("button", name="avanti").count()
-                else []
-            )
-            page = (callers or [page])[0]
-            page.keyboard.press("Tab")
-            expect(page.locator("#choices button").first).to_be_focused()
-            move(page, lambda: page.keyboard.press("Enter"))  # noqa: B023
-        assert game.until("game_over")["winners"]
+            if "go_on" in str(state_of(page)["prompt"]):
+                number = state_of(page)["prompt"]["number"]
+                until(page, lambda: all(state_of(seat)["prompt"]["number"] == number for seat in seats))  # noqa: B023
+                (page,) = [seat for seat in seats if "challenge" not in str(state_of(seat)["prompt"])]
+                calls += 1
+            choices = state_of(page)["prompt"]["choices"]
+            choice = next((choice for choice in choices if choice["meaning"] == "you_choose"), choices[0])
+            press(page, choice)
+        assert game.until("game_over")["winners"] and calls
         for seat, page in [(None, table), *enumerate(seats)]:
             states = [state for state in map(json.loads, page.traffic) if state.get("scene")]
             assert not any(
@@ -166,57 +106,100 @@ def test_annaotto_by_keyboard_alone(chromium):
         assert not any("whisper" in frame for frame in table.traffic)
 
 
-@pytest.mark.slow
-def test_the_table_page_sets_up_ricorda_hides_the_story_and_overrules(chromium):
-    with web_game("--seed", 1) as game:
+@pytest.mark.parametrize("first", [0, 1])
+def test_of_two_taps_in_pizza_the_first_wins(chromium, tmp_path, first):
+    names = "treno pizza balena leone corona gatto faro sole luna"
+    (deck := tmp_path / "blu.csv").write_text("nome,colore\n" + "".join(f"{name},blu\n" for name in names.split()))
+    options = "--players", "Anna,Luca,Sara", "--seed", 1, "--timers", 9, "--deck", deck
+    with web_game("pizza", *options, seats=3) as game:
+        seats = [open_page(chromium, seat["url"]) for seat in game.seats[:2]]
+        expect(seats[0].locator(".race")).to_contain_text("Aspetta il nome")
+        resting = seats[0].locator(".race").bounding_box()
+        open_page(chromium, game.seats[2]["url"])
+        for page in seats:
+            expect(page.locator("button.race")).to_be_visible()
+            assert page.locator(".race").bounding_box() == pytest.approx(resting, abs=4)
+        # Each page taps by its own clock, so that the 0.3 s does not depend on how busy this process is.
+        start = seats[0].evaluate("Date.now()") + 1000
+        for page, at in ((seats[first], start), (seats[1 - first], start + 300)):
+            page.evaluate(
+                """at => { const button = document.querySelector("button.race");
+                    setTimeout(() => button.dispatchEvent(new PointerEvent("pointerdown")), at - Date.now()) }""",
+                at,
+            )
+        expect(seats[first].locator("#picked")).to_contain_text("Lancia")
+        assert game.until("say", " prende ")["text"].startswith(("Anna", "Luca")[first])
+
+
+def test_a_typed_ricorda_needs_no_click_hides_the_story_and_marks_the_disputed_card(chromium):
+    with web_game("ricorda", "--players", "Anna,Luca,Sara", "--seed", 1) as game:
         table = open_page(chromium, game.table_url, TV)
-        expect(table.locator("#choices button")).to_have_count(6)
-        assert violations(table) == []
-
-        def write(text):
-            expect(table.locator("#telling")).to_be_visible()
-            table.fill("#text", text)
-            move(table, lambda: table.press("#text", "Enter"))
-
-        move(table, table.get_by_role("button", name="Ricorda la storia").click)
-        write("Anna, Luca e Sara")
-        for answer in ("sì", "no"):
-            move(table, table.locator("#choices").get_by_role("button", name=answer, exact=True).click)
-        write("Un divano russava forte")
-        expect(table.locator("#turn")).to_contain_text("Luca")
-        write("Un divano russava forte e svegliò un'astronave")
+        expect(table.locator("#text")).to_be_focused()
+        table.keyboard.type("Un divano russava forte\n")
+        expect(table.locator("#captions")).to_contain_text("Un divano russava forte")
+        expect(table.locator("#turn")).to_have_text(re.compile("🐼.*Luca"))
+        table.keyboard.type("Un divano russava forte e svegliò un'astronave\n")
         expect(table.locator("#turn")).to_contain_text("Sara")
-        assert "russava" not in table.content()
-        write("Svegliò un'astronave e poi suonò il tamburo")
-        expect(table.locator("#verdict li")).to_have_text(["✗ 1: mancante", "✓ 2: uguale"])
+        until(table, lambda: has_a_move(table))
+        assert not re.search("divano|astronave", table.content())
+        table.keyboard.type("Svegliò un'astronave e poi suonò il tamburo\n")
+        expect(table.locator("#verdict .disputed")).to_contain_text("il divano: mancante")
+        expect(table.locator("#verdict .card:not(.back)")).to_have_count(2)
         assert violations(table) == []
-        table.get_by_role("button", name="Cambia il verdetto").click()
+        table.keyboard.type("obiezione\n")
         assert game.until("overruled")["verdict"] == "pass"
+        expect(table.locator("#turn")).to_contain_text("Anna")
+        until(table, lambda: state_of(table)["prompt"]["takes_text"])
+        assert "annullato" not in said(game.events)
+
+        table.keyboard.type("Un divano")
+        giving_up = table.get_by_role("button", name="non mi ricordo")
+        assert giving_up.bounding_box()["width"] < table.locator("#text").bounding_box()["width"]
+        for answer in ("no", "sì"):
+            expect(table.locator("#turn")).to_contain_text("Anna")
+            giving_up.click()
+            assert violations(table) == []
+            table.locator("#sure").get_by_role("button", name=answer).click()
+        assert game.until("eliminated")["player"] == "Anna"
+        expect(table.locator("#text")).to_have_value("")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("game_name", "options"),
+    ("name", "options"),
     [
-        ("continua", ()),
-        ("due-mazzi", ()),
-        ("pizza", ("--timers", 9, "--referee", "auto")),
-        ("annaotto", ("--cards", "real")),
+        ("continua", ("--players", EIGHT, "--open-hands")),
+        ("due-mazzi", ("--players", EIGHT)),
+        ("pizza", ("--players", "A,B,C,D,E,F", "--timers", 99, "--open-hands")),
+        ("annaotto", ("--players", EIGHT, "--open-hands", "--referee", "auto")),
+        ("annaotto", ("--players", EIGHT, "--cards", "real")),
     ],
 )
-def test_the_other_views_pass_axe_and_fit_a_narrow_screen(chromium, game_name, options):
-    with web_game(game_name, "--players", "Anna,Luca,Sara", "--seed", 1, "--lang", "en", *options, seats=3) as game:
-        for page in (
-            open_page(chromium, game.seats[0]["url"], {"width": 320, "height": 600}),
-            open_page(chromium, game.table_url, TV),
-        ):
-            expect(page.locator(".seat")).to_have_count(3)
-            page.click("summary")
-            assert violations(page) == []
-            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+def test_a_full_table_fits_a_television_and_a_hand_fits_a_phone(chromium, name, options):
+    with web_game(name, "--seed", 1, "--lang", "en", *options, seats=1) as game:
+        phone = open_page(chromium, game.seats[0]["url"], {"width": 360, "height": 640})
+        table = open_page(chromium, game.table_url, TV)
+        for page in (phone, table):
+            expect(page.locator(".seat")).to_have_count(options[1].count(",") + 1)
+            assert (violations(page), page.errors) == ([], [])
+            assert page.evaluate("document.body.scrollWidth <= innerWidth && document.body.scrollHeight <= innerHeight")
+        assert is_in_sight(table, ".seat, #centre .card")
+        if "real" not in options:
+            until(phone, lambda: has_a_move(phone))
+            assert is_in_sight(phone, "#hand .card, #choices .row:last-child button")
 
 
-@pytest.mark.slow
+def test_the_stock_itself_is_tapped_and_a_double_tap_picks_one_side(chromium):
+    with web_game("due-mazzi", "--players", "Anna,Luca", "--seed", 1) as game:
+        open_page(chromium, game.table_url, TV).locator(".stock.inviting").last.click()
+        game.until("say", "Anna pesca")
+    with web_game("annaotto", "--players", "Anna,Luca", "--seed", 1) as game:
+        table = open_page(chromium, game.table_url, TV)
+        tap(table, "open_hands")
+        table.locator("#choices button").first.dblclick(delay=60)
+        tap(table, "second")
+        assert len(read_game(find_saved_game(None), GAMES)[1].now.state.hands[0]) == 2
+
+
 def test_printed_sheets_have_their_backs_exactly_behind_and_the_storybook_passes_axe(chromium, tmp_path):
     run("deck", "print", "--braille", "--output", sheets := tmp_path / "carte.html")
     page = open_page(chromium, sheets.as_uri(), TV)
@@ -232,69 +215,3 @@ def test_printed_sheets_have_their_backs_exactly_behind_and_the_storybook_passes
     run("play", "continua", "--bots", 2, "--mute")
     run("stories", "export", "--output", story := tmp_path / "storia.html")
     assert violations(open_page(chromium, story.as_uri())) == []
-
-
-def test_foreign_hosts_and_origins_and_large_or_flooding_messages_are_refused():
-    with web_game("poker", "--players", "Anna,Luca", seats=2) as game:
-        assert urlsplit(game.address).hostname == "127.0.0.1"
-        assert requests.get(game.address, headers={"Host": "example.test"}).status_code == 403
-        assert (
-            requests.post(f"{game.address}join", json={}, headers={"Origin": "http://example.test"}).status_code == 403
-        )
-        assert requests.post(f"{game.address}join", data="x" * 40_000).status_code == 413
-        with pytest.raises(InvalidStatus):
-            socket_to(game, origin="http://example.test")
-        for messages in (["x" * 40_000], ["{}"] * 50, ["[1"], [b"\xff"]):
-            with socket_to(game) as socket, pytest.raises(ConnectionClosed):
-                for message in messages:
-                    socket.send(message)
-                state_where(socket, lambda _: False)
-        assert requests.get(game.address).ok
-
-
-def test_a_code_works_once_and_guessing_is_slowed():
-    with web_game("poker", "--players", "Anna,Luca", seats=2) as game:
-        assert len(join(game, game.seats[0]["code"]).json()["token"]) >= 22
-        assert [join(game, game.seats[0]["code"]).status_code for _ in range(11)] == [403] * 10 + [429]
-
-
-def test_only_the_right_seat_can_answer_and_only_the_current_prompt():
-    with web_game("poker", "--players", "Anna,Luca", "--seed", 1, seats=2) as game:
-        tokens = [join(game, seat["code"]).json()["token"] for seat in game.seats]
-        anna, luca, guest = socket_to(game, tokens[0]), socket_to(game, tokens[1]), socket_to(game, "made up")
-        number = state_where(anna, lambda state: "card:pizza" in str(state))["prompt"]["number"]
-        for wish in (
-            {"prompt": number, "meaning": "card:gatto"},
-            {"prompt": number, "text": "il gatto"},
-            {"command": "quit"},
-        ):
-            luca.send(json.dumps(wish))
-            guest.send(json.dumps(wish))
-        luca.send(json.dumps({"command": "hand"}))
-        assert "Luca, hai" in state_where(luca, lambda state: "whisper" in state)["whisper"]
-        anna.send(json.dumps({"prompt": number - 1, "meaning": "card:gatto"}))
-        anna.send(json.dumps({"prompt": number, "meaning": "card:pizza"}))
-        assert "la pizza" in game.until("say", "Anna gioca")["text"]
-        table = socket_to(game, game.table_url.partition("#table=")[2])
-        table.send(json.dumps({"reopen": "Anna"}))
-        assert state_where(anna, lambda state: state.get("role") == "guest")["scene"]["seats"][0]["hand"] == []
-
-
-@pytest.mark.slow
-def test_a_races_button_is_there_only_once_it_has_started():
-    with web_game("pizza", "--players", "Anna,Luca,Sara", "--seed", 16, "--referee", "auto", seats=3) as game:
-        anna = socket_to(game, join(game, game.seats[0]["code"]).json()["token"])
-        for _ in range(2):
-            early = state_where(anna, lambda state: "Colore" in str(state.get("captions", [])[-1:]))
-            assert early["prompt"]["choices"] == []
-            started = state_where(anna, lambda state: state.get("prompt", {}).get("choices"))
-            assert started["captions"][-1]["text"].endswith("!")
-
-
-def test_a_new_game_shows_no_verdict_of_the_last():
-    with web_game("ricorda", "--players", "Anna,Luca", "--seed", 1, "--timers", 0.01) as game:
-        table = socket_to(game, game.table_url.partition("#table=")[2])
-        for line in ("Un divano russava", "non mi ricordo", "ancora"):
-            game.until("listening")
-            game.type(line)
-        assert state_where(table, lambda state: "Partita numero 2" in str(state))["verdict"] is None

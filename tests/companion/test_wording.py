@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+from companion.cli.page_offer import PageWord
 from companion.dialogue.meanings import Command, Word
 from companion.games import GAMES
 from companion.games.annaotto.move_phrases import CALLS
@@ -26,6 +27,7 @@ from companion.table.status import StatusCommand
 from companion.table.table import TableWord
 from companion.therapy import attempt
 from companion.therapy.exercises.sitting import ExerciseWord
+from companion.web.desk import DeskCommand
 from companion.web.hub import PageCommand
 from companion.wording import LANGUAGES, Wording, catalogue
 from rules.annaotto.faces import SPECIALS
@@ -60,6 +62,8 @@ MEANINGS += [
     Rule,
     MenuWord,
     SetUpWord,
+    DeskCommand,
+    PageWord,
 ]
 WISHES = {"add_bot", "real_cards"} | {option.wish for game in GAMES.values() for option in game.options if option.wish}
 
@@ -67,6 +71,7 @@ WISHES = {"add_bot", "real_cards"} | {option.wish for game in GAMES.values() for
 COMPUTED = {
     "phrases": {meaning for kind in MEANINGS for meaning in kind} | WISHES,
     "wishes": WISHES,
+    "option_names": {option.name for game in GAMES.values() for option in game.options},
     "recital": set(Hitch),
     "faults": set(get_args(judge.Status)) - {"verbatim", "reworded"},
     "statuses": set(get_args(judge.Status)),
@@ -127,7 +132,8 @@ def keys_asked_for():
     yield from ((section, str(key)) for section, keys in COMPUTED.items() for key in keys)
     yield from ((game.section, key) for game in GAMES.values() for key in ("names", "title", "rules", "how", "about"))
     yield from (
-        ("page", key) for key in re.findall(r"\bwords\.(?!json|statuses|verdicts|key_names|colours)(\w+)", page_code())
+        ("page", key)
+        for key in re.findall(r"\bwords\.(?!json|statuses|verdicts|key_names|colours|levels|games\b)(\w+)", page_code())
     )
     for path in (path for path in SOURCES if path.suffix == ".py"):
         yield from (("errors", key) for key in texts_given(path, {"Problem", "SpeechError", "ModelError"}.__contains__))
@@ -189,3 +195,10 @@ def test_no_two_commands_share_a_key_or_a_phrase(code):
 def test_italian_grammar():
     wording = Wording("it")
     assert [wording.line("table.turn", name=name) for name in ("Anna", "Elena")] == ["Tocca ad Anna.", "Tocca a Elena."]
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_page_can_fill_in_its_own_lines(code):
+    """Its script knows no grammar."""
+    lines = [Wording(code).section(section) for section in ("page", "verdicts")]
+    assert re.findall(r"\{\w+:\w+\}", str(lines)) == []

@@ -68,7 +68,8 @@ class Calls:
         talk, timeout = self._talk, self._talk.time_limit(seconds)
         (challenge,) = talk.answers(AnnaottoWord.CHALLENGE)
         answers = [self._umpire.call(call, seat) for call in calls]
-        answers.append(replace(challenge, ways=[*challenge.ways, *self._umpire.challenges]))
+        button = challenge.button and replace(challenge.button, not_for=seat)
+        answers.append(replace(challenge, ways=[*challenge.ways, *self._umpire.challenges], button=button))
         prompt = Choose(answers=answers, timeout=timeout, manner=Manner.UNANNOUNCED)
         if timeout is None:
             question = self._stage.line("untimed_calls")

@@ -29,7 +29,8 @@ class FaceLabels:
         about = self._wording.line(f"special_effects.{card.special}" if card.special else "annaotto.plain_card")
         badge = self._specials[card.special][0] if card.special else ""
         emoji = WILD_EMOJI if card.special == WILD else ""
-        return Look(self.in_colour(card), card.colour, emoji, "", about, badge, SHAPES.get(card.design, ""))
+        shape = SHAPES.get(card.design, "")
+        return Look(self.in_colour(card), card.colour, emoji, "", about, badge, shape, card.special)
 
     def card_named(self, text: str) -> Face | None:
         return None

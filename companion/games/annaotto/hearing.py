@@ -61,7 +61,7 @@ class Hearing:
             stage.say("backs", owner=owner, cards=map(stage.labels.in_colour, backs.values()))
         stage.mark_introduced()
         answers: list[Answer[int | AnnaottoWord]] = [
-            *(Answer(place, str(place), button=self._button(face, seat)) for place, face in backs.items()),
+            *(Answer(place, str(place), button=self._button(face, seat, step.victim)) for place, face in backs.items()),
             *self._talk.answers(AnnaottoWord.YOU_CHOOSE, AnnaottoWord.NONE, seat=seat),
         ]
         question = stage.line("flip_which", name=stage.name_of(seat), owner=owner, count=step.count)
@@ -103,16 +103,16 @@ class Hearing:
     def _how(self) -> str:
         return self._stage.line("how_drawn" if self._stage.state.step.kind == "drawn" else "how")
 
-    def _button(self, face: Face, seat: Seat, label: str = "") -> Button:
+    def _button(self, face: Face, seat: Seat, owner: Seat, label: str = "") -> Button:
         look = self._stage.labels.look(face)
-        return Button(label or look.name, seat, card=look)
+        return Button(label or look.name, seat, card=look, owner=None if owner == seat else owner)
 
     def _discards(self, among: list[Discard]) -> list[Answer[Action]]:
         by_label: dict[str, Discard] = {}
         for move in among:
             by_label.setdefault(self.label(move), move)
         return [
-            Answer(move, label, button=self._button(self._stage.state.face_of(move), move.seat, label))
+            Answer(move, label, button=self._button(self._stage.state.face_of(move), move.seat, move.owner, label))
             for label, move in by_label.items()
         ]
 

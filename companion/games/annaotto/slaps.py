@@ -10,6 +10,7 @@ from rules.annaotto.game import Annaotto
 from rules.contract import Seat
 
 RACE_S = 5.0
+HAND = "✋"
 
 
 async def slowest(stage: Stage[Annaotto]) -> Seat:
@@ -37,7 +38,9 @@ async def _slaps(stage: Stage[Annaotto], people: list[Seat], limit: float) -> li
         return {claim.value for claim in claims if not claim.near_miss} == set(people)
 
     label = stage.line("slap")
-    answers = [Answer(seat, str(seat), [stage.name_of(seat)], Button(label, seat, str(seat + 1))) for seat in people]
+    answers = [
+        Answer(seat, str(seat), [stage.name_of(seat)], Button(label, seat, str(seat + 1), HAND)) for seat in people
+    ]
     stage.say("race")
     prompt = Race(answers=answers, help=stage.line("race"), is_decided=is_everyone, timeout=limit, everyone=True)
     return [claim for claim in await stage.talk.race(prompt) if not claim.near_miss]

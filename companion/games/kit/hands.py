@@ -12,14 +12,16 @@ from rules.contract import Seat
 
 class Hands:
     def __init__(self, talk: Conversation, history: History[Any]) -> None:
-        self._talk, self._channels, self._history, setup = talk, talk.channels, history, history.setup
+        self._talk, self._channels, self._history = talk, talk.channels, history
         self._on_screen = False
-        # Alone with bots there is nobody to hide from.
-        shared = sum(not player.bot for player in setup.players) > 1 and (
-            talk.channels.screen or talk.channels.headphones
-        )
-        self.secret = not OPEN_HANDS.of(setup) and not setup.real and bool(talk.channels.pages or shared)
         talk.attention.on_key = self.hide
+
+    @property
+    def secret(self) -> bool:
+        setup, channels = self._history.setup, self._channels
+        # Alone with bots there is nobody to hide from.
+        shared = sum(not player.bot for player in setup.players) > 1 and (channels.screen or channels.headphones)
+        return not OPEN_HANDS.of(setup) and not setup.real and bool(channels.pages or shared)
 
     def explain(self) -> None:
         if not self.secret:

@@ -6,6 +6,7 @@ from typing import Any
 from companion.dialogue.conversation import After, Handler, Request
 from companion.dialogue.fits import fit_of_piece
 from companion.dialogue.prompts import Dictate, Privacy, Wanted
+from companion.dialogue.replies import Source
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import named_in_a_sentence, tales_of
@@ -29,6 +30,7 @@ class Storytelling:
     def __init__(self, stage: Stage[Any], cards: Cards, is_secret: bool = False) -> None:
         self._stage, self._talk, self._wording, self._cards = stage, stage.talk, stage.wording, cards
         self._is_secret = is_secret
+        self.was_unheard = False  # the newest piece was written on a page, where the others could not hear it
 
     def commands(self) -> dict[StrEnum, Handler]:
         return {
@@ -54,7 +56,9 @@ class Storytelling:
             privacy=Privacy.SECRET if self._is_secret else Privacy.PUBLIC,
             wanted=Wanted(fit=lambda text: fit_of_piece(self._wording.language, text, self._names_of(card))),
         )
-        return (await self._talk.hear(prompt)).text
+        said = await self._talk.hear(prompt)
+        self.was_unheard = said.source is Source.PAGE
+        return said.text
 
     async def invite_piece(self, seat: Seat, card: Card, opens: bool, concludes: bool) -> str:
         if not self._stage.was_announced:
@@ -116,6 +120,8 @@ class Storytelling:
             case Told(piece) if piece.text and piece.card.name and not self._mentions(piece.text, piece.card):
                 # It may be chatter or a mishearing, and would otherwise stay in the story unnoticed.
                 self._tell(self._wording.line("story.understood", text=piece.text.rstrip(".")))
+            case Told(piece) if piece.text and self._is_secret and self.was_unheard:
+                self._tell(self._wording.line("story.newest", text=piece.text.rstrip(".")))
             case Amended():
                 self._tell(self._wording.line("story.amended", text=event.text.rstrip(".")))
 

@@ -15,7 +15,7 @@ from companion.games.kit.running_out import running_out
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker
 from companion.games.pizza.bot import bots_shouts
-from companion.games.pizza.shouts import Called, PizzaWord, Shout, Shouts, shouts_in
+from companion.games.pizza.shouts import SLICE, Called, PizzaWord, Shout, Shouts, shouts_in
 from rules import pizza
 from rules.cards import JOKER, UNKNOWN, Card, Name
 from rules.contract import Event, Seat
@@ -201,9 +201,8 @@ class PizzaHost(Host[Pizza]):
 
     async def _ask_to_throw(self, seat: Seat, held: Card) -> Card | None:
         stage = self.stage
-        throw = Answer(
-            Shout(held), f"seat:{seat}", self.wording.ways(PizzaWord.THROW), Button(stage.line("throw"), key="enter")
-        )
+        button = Button(stage.line("throw"), key="enter", picture=SLICE)
+        throw = Answer(Shout(held), f"seat:{seat}", self.wording.ways(PizzaWord.THROW), button)
         answers = [throw, *self._shouts.spoken(), *self.talk.answers(Word.PASS)]
         question = stage.line("your_go", name=stage.name_of(seat))
         prompt = Choose[Called](question=question, turn=stage.turn_of(seat), answers=answers, help=stage.line("how"))

@@ -13,6 +13,8 @@ from rules.cards import JOKER, UNKNOWN, Card
 from rules.contract import Seat
 from rules.pizza import Pizza, Throw
 
+SLICE = "🍕"
+
 
 @dataclass(frozen=True)
 class Shout:
@@ -43,9 +45,9 @@ class Shouts:
         return [*names, Answer(Shout(JOKER), "card:", self._stage.wording.ways(CardWord.JOKER))]
 
     def buttons(self) -> list[Answer[Called]]:
-        stage, label = self._stage, self._stage.line("throw")
+        hands, label = self._stage.state.hands, self._stage.line("throw")
         return [
-            Answer(Shout(stage.state.hands[seat][0], seat), f"seat:{seat}", button=Button(label, seat, str(seat + 1)))
+            Answer(Shout(hands[seat][0], seat), f"seat:{seat}", button=Button(label, seat, str(seat + 1), SLICE))
             for seat in self.people_holding()
         ]
 

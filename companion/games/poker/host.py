@@ -16,6 +16,7 @@ from rules.contract import Event, Pass, Seat
 from rules.poker import Poker
 
 JOKER_WINDOW_S = 2.5
+JOKER_WINDOW_ON_A_PAGE_S = 12.0  # the hand must be read out first, and passing takes one tap
 
 
 class PokerHost(Host[Poker]):
@@ -77,10 +78,13 @@ class PokerHost(Host[Poker]):
     async def _leave_room_for_joker(self, seat: Seat) -> None:
         """Everybody without the colour gets the same moment, so that it does not give a joker away."""
         self.stage.say("must_pass", name=self.stage.name_of(seat), colour=self.state.colour)
+        pages = self.talk.channels.pages
+        if has_page := pages is not None and pages.has_seat(seat):
+            self.stage.hands.tell(seat, self.playable_line(seat))
         prompt = Choose(
             turn=self.stage.turn_of(seat),
             answers=self._play.answers(seat, joker_ways=self.wording.ways(CardWord.JOKER)),
-            timeout=self.talk.time_limit(JOKER_WINDOW_S),
+            timeout=self.talk.time_limit(JOKER_WINDOW_ON_A_PAGE_S if has_page else JOKER_WINDOW_S),
             manner=Manner.OPTIONAL,
         )
         chosen = await self.talk.offer(prompt)

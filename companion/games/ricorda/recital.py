@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.prompts import Dictate, Manner, Privacy, Turn, Wanted
-from companion.dialogue.replies import Chose, Said
+from companion.dialogue.replies import Chose, Said, Source
 from companion.games.ricorda.checking import Check
 from speech.judge import Judgement, Level, Piece
 from speech.turn_ending import UNFINISHED_S
@@ -42,6 +42,7 @@ class Recited:
     text: str
     judgement: Judgement
     is_live: bool = False
+    is_from_page: bool = False
 
 
 class Recital:
@@ -86,7 +87,7 @@ class Recital:
             judgement = self.judged(text, said)
             hitch = self._hitch(said, gives_up, judgement, retries)
             if hitch is None or (hitch is Hitch.NO_STORY and await self._was_the_turn(said, retries)):
-                return Recited(text, judgement, said.is_live)
+                return Recited(text, judgement, said.is_live, said.source is Source.PAGE)
             self._talk.say(f"recital.{hitch}")
             self._has_asked_for_sentences |= hitch is Hitch.IN_SENTENCES
             so_far, retries = said.text if hitch is Hitch.GO_ON else "", retries + 1

@@ -39,7 +39,7 @@ class Verdicts:
         """A verdict that needs nobody's word is journalled at once, and replaced if the player carries on."""
         before, state, verdict = len(self._history.positions), self._stage.state, None
         latest: Recited | RicordaWord | None = recited
-        has_opened = False
+        has_opened, self._story.was_unheard = False, recited.is_from_page
         while isinstance(latest, Recited):
             if len(self._history.positions) > before:
                 self._history.undo_from(before)
@@ -47,7 +47,7 @@ class Verdicts:
             is_news, verdict = judgement.verdict != verdict, judgement.verdict
             needs_table = self._talk.asks and not (verdict == "pass" and judgement.continuation)
             if is_news:
-                self._give(seat, judgement)
+                self._give(seat, judgement, state)
                 # Where the player can carry on over the voice, it need not wait. The piece itself is not told yet.
                 has_opened = (
                     needs_table and latest.is_live and self._talk.hears_over_voice and self._open(seat, judgement)
@@ -100,9 +100,16 @@ class Verdicts:
         is_this_game = position.game_number == self._history.now.game_number
         return is_this_game and not position.follows and any(isinstance(a, Tell | Forget) for a in position.actions)
 
-    def _give(self, seat: Seat, judgement: Judgement) -> None:
+    def _give(self, seat: Seat, judgement: Judgement, state: Ricorda) -> None:
         name, pieces = self._stage.name_of(seat), [finding.status for finding in judgement.findings]
-        self._talk.emit(events.Verdict(name, judgement.verdict, judgement.faulty, pieces, judgement.continuation))
+        disputed = _disputed(judgement)
+        cards = [
+            self._cards.look(piece.card) if place == disputed or place not in judgement.faulty else None
+            for place, piece in enumerate(state.story)
+        ]
+        self._talk.emit(
+            events.Verdict(name, judgement.verdict, judgement.faulty, pieces, judgement.continuation, cards, disputed)
+        )
         if judgement.verdict != "unsure" or not self._talk.asks:
             self._talk.tone("wrong" if judgement.verdict == "fail" else "right")
 
@@ -177,12 +184,8 @@ class Verdicts:
         self._stage.record(*actions)
 
     def _explain(self, judgement: Judgement, state: Ricorda) -> None:
-        """Only one disputed piece: the rest of the story is still the others' to remember."""
-        if not judgement.faulty:
+        if (index := _disputed(judgement)) is None:
             return
-        index = judgement.faulty[0]
-        if judgement.verdict == "unsure":
-            index = max(judgement.faulty, key=lambda faulty: judgement.findings[faulty].doubt)
         finding, piece = judgement.findings[index], state.story[index]
         key = f"faults.{finding.status}"
         if judgement.gave_up:
@@ -191,3 +194,10 @@ class Verdicts:
             key = "faults.unheard"
         text = piece.text.rstrip(" .!") or self._cards.called(piece.card)
         self._talk.speak(self._stage.wording.line(key, text=text, heard=finding.heard), secret=True)
+
+
+def _disputed(judgement: Judgement) -> int | None:
+    """Only one piece is told: the rest of the story is still the others' to remember."""
+    if judgement.verdict == "unsure":
+        return max(judgement.faulty, key=lambda faulty: judgement.findings[faulty].doubt, default=None)
+    return next(iter(judgement.faulty), None)

@@ -12,7 +12,7 @@ export function line(entry, values = {}) {
 export function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name === "onclick") made.onclick = value;
+    if (name.startsWith("on")) made[name] = value;
     else if (value) made.setAttribute(name, value);
   }
   made.append(...children.filter(Boolean));
@@ -21,26 +21,22 @@ export function element(tag, attributes, ...children) {
 
 export const decoration = (className, ...children) => element("span", { class: className, "aria-hidden": "true" }, ...children);
 
-export function card(look) {
-  const badge = look.badge && element("span", { class: "badge" }, look.badge);
-  if (look.shape) return decoration(`card shaped ${look.colour}`, element("span", { class: "picture" }, look.shape), badge);
-  const picture = look.image
-    ? element("img", { src: `/pictures/${encodeURIComponent(look.image)}` })
-    : element("span", { class: "picture" }, look.emoji || (look.colour ? "🎨" : "❓"));
-  return decoration(`card ${look.colour}`, element("span", { class: "symbol" }), picture, badge);
+export const quietButton = (emblem, label, onclick, attributes = {}) =>
+  element("button", { type: "button", class: "quiet", onclick, ...attributes }, emblem && decoration("", emblem), emblem && " ", label);
+
+const drawn = new Map();
+
+// Redraws only what has changed, so that focus and screen readers keep their place. A control with an id stays focused.
+export function part(id, data, draw) {
+  const now = JSON.stringify(data ?? null);
+  if (drawn.get(id) === now) return false;
+  drawn.set(id, now);
+  const focused = byId(id).contains(document.activeElement) && document.activeElement.id;
+  const children = data ? draw(data).filter(Boolean) : [];
+  byId(id).replaceChildren(...children);
+  if (byId(id).classList.contains("optional")) byId(id).hidden = !children.length;
+  if (focused) byId(focused)?.focus({ preventScroll: true });
+  return true;
 }
 
-// A colour is always also a word: in the card's name, or under it.
-export function labelledCard(look, className = "") {
-  const colour = words.colours[look.colour];
-  return element("span", { class: `labelled ${className}` }, card(look), look.name, " ", !look.shape && colour && element("small", {}, colour));
-}
-
-export const cardList = (looks, className) =>
-  element("ul", { class: className }, ...looks.map((look) => element("li", {}, labelledCard(look))));
-
-export function button({ label, key, card: look, picture }, onclick) {
-  const emblem = look ? card(look) : picture && decoration("emblem", picture);
-  const hint = key && element("kbd", { "aria-hidden": "true" }, words.key_names[key] ?? key.toUpperCase());
-  return element("button", { type: "button", class: emblem && "pictured", onclick }, emblem, element("span", {}, label, hint));
-}
+export const redrawAll = () => drawn.clear();

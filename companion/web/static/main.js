@@ -1,74 +1,72 @@
-// Joins a seat, keeps the connection to the table, and turns keys into taps.
+// Starts the page, draws each state that arrives, and turns keys into taps.
 
-import { byId, words } from "./elements.js";
-import { show } from "./views.js";
+import { showCaptions } from "./captions.js";
+import { becomeTable, connect, join } from "./connection.js";
+import "./desk.js";
+import { giveCommand, showCommands, showRulesOf } from "./dialogs.js";
+import { byId, line, redrawAll, words } from "./elements.js";
+import { showJoins } from "./joins.js";
+import { choose, showMoves } from "./moves.js";
+import { showSetUp } from "./set_up.js";
+import { showReading, showStrip } from "./story.js";
+import { showTable } from "./table.js";
 import { hush, whisper } from "./voice.js";
 
-const RECONNECT_MS = 1000;
 const KEY_NAMES = { " ": "space", Enter: "enter", Escape: "escape" };
-let socket, state;
+let state;
 
-// A tab keeps its own seat; a new tab on the same phone finds the last one.
-const token = () => sessionStorage.token ?? localStorage.token ?? "";
+const listener = {
+  // The program may have been restarted, and then counts its lines and questions from one again.
+  opened() {
+    redrawAll();
+    byId("captions").replaceChildren();
+  },
+  received(message) {
+    if ("level" in message) byId("level").value = message.level;
+    else if ("whisper" in message) whisper(message.whisper);
+    else show(message);
+  },
+};
 
-function send(message) {
-  if (message.command === "quit" && !confirm(words.really_quit)) return false;
-  if (socket.readyState !== WebSocket.OPEN) return false;
-  socket.send(JSON.stringify(message));
-  return true;
-}
-
-function connect() {
-  const opened = new WebSocket(`ws://${location.host}/live`);
-  socket?.close();
-  socket = opened;
-  opened.onopen = () => opened.send(JSON.stringify({ token: token() }));
-  opened.onmessage = ({ data }) => socket === opened && receive(JSON.parse(data));
-  opened.onclose = () => {
-    if (socket !== opened) return;
-    if (!byId("connection").textContent) byId("connection").textContent = words.disconnected;
-    setTimeout(() => socket === opened && connect(), RECONNECT_MS);
-  };
-}
-
-function receive(message) {
-  byId("connection").textContent = "";
-  if ("whisper" in message) return whisper(message.whisper);
-  if (JSON.stringify(message.scene) !== JSON.stringify(state?.scene)) byId("whisper").textContent = "";
-  state = message;
-  show(state, send);
-}
-
-async function join(code) {
-  const reply = await fetch("/join", { method: "POST", body: JSON.stringify({ code }) }).then(
-    (response) => response.json(),
-    () => ({ error: "disconnected" }),
-  );
-  byId("join-error").textContent = reply.error ? words[reply.error] : "";
-  if (reply.token) sessionStorage.token = localStorage.token = reply.token;
+function show(next) {
+  const before = state;
+  state = next;
+  byId("connection").textContent = state.has_ended ? words.goodbye : "";
+  if (JSON.stringify(state.scene) !== JSON.stringify(before?.scene)) byId("whisper").textContent = "";
+  const view = state.set_up ? "set-up" : "game";
+  Object.assign(document.body.dataset, { role: state.role, view, game: state.scene?.game ?? "", ended: state.has_ended });
+  byId("join").hidden = state.role !== "guest";
+  showRulesOf(state.scene?.game ?? state.set_up?.form.game);
+  for (const draw of [showTable, showSetUp, showJoins, showCommands, showMoves, showReading, showStrip, showCaptions]) draw(state);
+  if (state.role === "guest" && before?.role !== "guest") byId("code").focus();
+  const name = state.scene?.seats[state.seat]?.name;
+  if (name && !byId("news").textContent) byId("news").textContent = line(words.seated, { name });
+  if (state.role === "seat" && before?.role === "guest") byId("moves").focus();
+  if (state.role === "guest") byId("news").textContent = "";
 }
 
 async function enter() {
   const link = new URLSearchParams(location.hash.slice(1));
   history.replaceState(null, "", "/");
-  if (link.has("table")) sessionStorage.token = link.get("table");
+  if (link.has("table")) becomeTable(link.get("table"));
   if (link.has("code")) await join(link.get("code"));
-  connect();
+  connect(listener);
 }
 
 function press(event) {
   const key = KEY_NAMES[event.key] ?? event.key.toLowerCase();
   if (key === "escape") hush();
-  const isTyping = event.target.matches("input:not([type=checkbox], [type=range])");
-  const pressesControl = ["space", "enter"].includes(key) && event.target.matches("button, summary, input");
+  if (key === "escape" && event.target === byId("text")) byId("moves").focus();
+  const isTyping = event.target.matches("input, select");
+  const pressesControl = ["space", "enter"].includes(key) && event.target.matches("a, button, summary");
   if (!state || !byId("use-keys").checked || isTyping || pressesControl || event.repeat) return;
-  if (event.ctrlKey || event.altKey || event.metaKey) return;
+  if (event.ctrlKey || event.altKey || event.metaKey || state.set_up || document.querySelector("dialog[open]")) return;
   const choice = state.prompt?.choices.find((offered) => offered.key === key);
   const command = state.commands.find((offered) => offered.key === key);
-  if (choice) send({ prompt: state.prompt.number, meaning: choice.meaning });
-  else if (command) send({ command: command.meaning });
+  if (choice) choose(choice);
+  else if (key === "?") byId("more").showModal();
+  else if (command) giveCommand(command.meaning);
   else if (key === "r") whisper(byId("whisper").textContent || (state.captions.at(-1)?.text ?? ""));
-  else if (key === "?") byId("more").open = !byId("more").open;
   else return;
   event.preventDefault();
 }
@@ -76,11 +74,8 @@ function press(event) {
 byId("join").onsubmit = async (event) => {
   event.preventDefault();
   await join(byId("code").value);
-  connect();
-};
-byId("telling").onsubmit = (event) => {
-  event.preventDefault();
-  if (state && send({ prompt: state.prompt.number, text: byId("text").value })) byId("text").value = "";
+  byId("code").select();
+  connect(listener);
 };
 for (const input of byId("preferences").querySelectorAll("input")) {
   const property = input.type === "checkbox" ? "checked" : "value";
@@ -90,5 +85,5 @@ for (const input of byId("preferences").querySelectorAll("input")) {
 addEventListener("keydown", press);
 addEventListener("hashchange", enter);
 // A phone that has slept may hold a dead socket that has not noticed.
-document.addEventListener("visibilitychange", () => document.hidden || connect());
+document.addEventListener("visibilitychange", () => document.hidden || connect(listener));
 enter();

@@ -1,0 +1,35 @@
+// Cards, and the animals that stand for the players.
+
+import { decoration, element, words } from "./elements.js";
+
+const ANIMALS = ["🦊", "🐼", "🐯", "🐨", "🐵", "🐶", "🐭", "🐻"];
+export const SPECIALS = { wild: "🌈", anna: "1", otto: "8", tutti: "✋", plus: "+", reverse: "⇄", skip: "⊘" };
+
+export const animal = (place, isBot = false) => (isBot ? "🤖" : ANIMALS[place % ANIMALS.length]);
+
+export const cardBack = () => decoration("card back");
+
+export function card(look) {
+  const badge = look.badge && element("span", { class: "badge" }, look.badge);
+  if (look.shape || look.special) {
+    const corner = look.special && look.shape && element("span", { class: "corner" }, look.shape);
+    const picture = element("span", { class: "picture" }, SPECIALS[look.special] ?? look.shape);
+    return decoration(`card shaped ${look.colour} ${look.special && `special ${look.special}`}`, corner, picture, badge);
+  }
+  const picture = look.image
+    ? element("img", { src: `/pictures/${encodeURIComponent(look.image)}`, alt: "" })
+    : element("span", { class: "picture" }, look.emoji || (look.colour ? "🎨" : "❓"));
+  return decoration(`card ${look.colour}`, look.colour && element("span", { class: "symbol" }), picture, badge);
+}
+
+export const swatch = (colour) => decoration(`swatch ${colour}`);
+
+// A colour is always also a word or a symbol.
+export function labelledCard(look, className = "") {
+  const colour = !look.shape && words.colours[look.colour];
+  const name = element("span", { class: "name" }, look.name, " ", colour && element("small", {}, colour));
+  return element("span", { class: `labelled ${className}` }, card(look), name);
+}
+
+export const cardList = (looks, className) =>
+  element("ul", { class: className }, ...looks.map((look) => element("li", {}, labelledCard(look))));

@@ -1,0 +1,49 @@
+// Who this page is, and its lines to the table.
+
+import { byId, words } from "./elements.js";
+
+const RECONNECT_MS = 1000;
+let socket;
+
+// A tab keeps what it is. A new tab is the table if this browser has been it, or else the last seat.
+const token = () => sessionStorage.token ?? localStorage.table ?? localStorage.token ?? "";
+
+export function send(message) {
+  if (socket.readyState !== WebSocket.OPEN) return false;
+  socket.send(JSON.stringify(message));
+  return true;
+}
+
+export function connect(listener) {
+  const opened = new WebSocket(`ws://${location.host}/live`);
+  socket?.close();
+  socket = opened;
+  opened.onopen = () => {
+    listener.opened();
+    opened.send(JSON.stringify({ token: token(), wants_level: true }));
+  };
+  opened.onmessage = ({ data }) => socket === opened && listener.received(JSON.parse(data));
+  opened.onclose = () => {
+    if (socket !== opened) return;
+    if (!byId("connection").textContent) byId("connection").textContent = words.disconnected;
+    setTimeout(() => socket === opened && connect(listener), RECONNECT_MS);
+  };
+}
+
+export async function join(code) {
+  const reply = await post("/join", { code }).catch(() => ({ error: "disconnected" }));
+  byId("join-error").textContent = reply.error ? words[reply.error] : "";
+  if (reply.token) sessionStorage.token = localStorage.token = reply.token;
+}
+
+export function becomeTable(key) {
+  sessionStorage.token = localStorage.table = key;
+}
+
+// The reply has an `error`, in words, if it could not be done.
+export const askDesk = (what, wish = {}) => post(`/desk/${what}`, wish).catch(() => ({ error: words.disconnected }));
+
+async function post(path, body) {
+  const headers = { Authorization: `Bearer ${token()}` };
+  return (await fetch(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
+}

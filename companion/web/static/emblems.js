@@ -1,0 +1,40 @@
+// A picture for every choice and command, for players who cannot read.
+
+import { SPECIALS, animal, card, cardBack, swatch } from "./cards.js";
+import { decoration, words } from "./elements.js";
+
+const AGREEING = ["yes", "valid", "ready", "agreed"];
+const REFUSING = ["no", "invalid"];
+const GOING_ON = ["resume", "go_on", "all_seated", "begin"];
+export const STOCKS = { draw: 0, settle: 0, left: 0, right: 1 };
+export const EMBLEMS = {
+  again: "🔁", other_game: "🎲", enough: "👋", quit: "👋", retry: "🔁", object: "✋", overrule: "✋", challenge: "☝️",
+  pass: "⏭️", keep: "🤲", none: "🚫", nothing: "🚫", nobody: "🚫", no_title: "🚫", unnamed: "🤐", give_up: "🏳️",
+  you_choose: "🎩", mine: "🙋", theirs: "👉", finished: "✅", cue: "💡", hint: "💡", open_hands: "👀",
+  add_bot: "🤖", real_cards: "🃏", untimed: "🐢", easy: "🖼️", together: "🤝", join: "➕", leave: "🚪", easier: "🐣",
+  harder: "🦁", lives: "❤️", no_elimination: "🤝", match: "🏆", hints_allowed: "💡", save_rules: "💾", use_rules: "🏠",
+  undo: "↩️", pause: "⏸️", repeat: "👂", changes: "🔧", read_story: "📖", faster: "🐇", slower: "🐢", hush: "🤫",
+};
+
+export function manner(meaning) {
+  if (AGREEING.includes(meaning) || GOING_ON.includes(meaning) || meaning === "again") return "agree";
+  return REFUSING.includes(meaning) ? "refuse" : "";
+}
+
+export function emblem({ meaning, picture, card: look }, seats) {
+  const [kind, number] = meaning.split(":");
+  if (look) return card(look);
+  if (meaning in words.colours) return swatch(meaning);
+  if (meaning in STOCKS) return decoration("pile", meaning === "left" && "⬅️", cardBack(), meaning === "right" && "➡️");
+  const text =
+    picture ||
+    (AGREEING.includes(meaning) && "✓") ||
+    (REFUSING.includes(meaning) && "✗") ||
+    (GOING_ON.includes(meaning) && "▶") ||
+    (kind === "seat" && animal(Number(number), seats[number]?.bot)) ||
+    (kind === "number" && number) ||
+    (kind === "rules" && EMBLEMS.use_rules) ||
+    SPECIALS[meaning] ||
+    EMBLEMS[meaning];
+  return text && decoration("emblem", text);
+}

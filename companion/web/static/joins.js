@@ -1,0 +1,31 @@
+// The codes by which phones take their seats.
+
+import { animal } from "./cards.js";
+import { send } from "./connection.js";
+import { isSure } from "./dialogs.js";
+import { byId, decoration, element, line, part, quietButton, words } from "./elements.js";
+
+let wasNeeded;
+
+export function showJoins({ joins, address, scene, has_phones: hasPhones, prompt }) {
+  const panel = byId("joining");
+  panel.hidden = !joins.length;
+  const isWaitedFor = Boolean(prompt?.choices.some(({ meaning }) => meaning === "all_seated"));
+  const hasSecrets = words.games[scene?.game]?.has_hands && !scene.open_hands && scene.seats.some((seat) => seat.holds);
+  const isNeeded = isWaitedFor || Boolean(hasSecrets && joins.every((join) => join.code));
+  if (isNeeded !== wasNeeded) panel.open = wasNeeded = isNeeded;
+  part("joins", joins.length && joins, () => [
+    element("p", {}, line(hasPhones ? words.how_to_join : words.no_phones, { address })),
+    element("ul", {}, ...joins.map((join) => invitation(join, scene.seats.findIndex(({ name }) => name === join.name), hasPhones))),
+  ]);
+}
+
+function invitation({ name, code, qr }, place, hasPhones) {
+  const who = element("b", {}, decoration("", animal(place)), ` ${name}`);
+  if (!code) {
+    const reopen = async () => (await isSure(line(words.really_reopen, { name }), animal(place))) && send({ reopen: name });
+    return element("li", {}, who, quietButton("", words.reopen, reopen, { "aria-label": `${words.reopen}: ${name}` }));
+  }
+  const link = element("a", { href: `/#code=${code}`, target: "_blank", "aria-label": line(words.open_seat, { name, code }) }, code);
+  return element("li", {}, who, hasPhones && element("img", { src: qr, alt: line(words.qr, { name }) }), link);
+}

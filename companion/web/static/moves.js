@@ -1,0 +1,99 @@
+// What this page can do now: its choices, its hand and its text box.
+
+import { animal, cardList } from "./cards.js";
+import { send } from "./connection.js";
+import { isSure, keyHint } from "./dialogs.js";
+import { byId, decoration, element, part, words } from "./elements.js";
+import { EMBLEMS, emblem, manner } from "./emblems.js";
+
+const PICKED_MS = 1500;
+const MANY_CARDS = 8;
+const MINOR = ["give_up", "challenge", "unnamed"];
+const hasKeyboard = matchMedia("(hover: hover)");
+const box = byId("text");
+let state, pickedTimer, turn;
+let isWaitingToSend = false;
+
+export function showMoves(next) {
+  state = next;
+  const { prompt, scene } = state;
+  const choices = state.set_up ? [] : (prompt?.choices ?? []);
+  const hand = scene?.seats[state.seat]?.hand ?? [];
+  const wasHere = document.activeElement === document.body || byId("moves").contains(document.activeElement);
+  const awaitsRace = scene?.game === "pizza" && hand.length > 0 && !scene.winners && !choices.length;
+  const changed = part("choices", [choices, prompt?.is_race, awaitsRace], () => (awaitsRace ? [placeOfRaceButton()] : rows(choices)));
+  const rest = hand.filter(({ name }) => !choices.some((choice) => choice.card?.name === name && isOwn(choice)));
+  const title = rest.length < hand.length ? words.other_cards : words.your_hand;
+  part("hand", rest.length && [title, rest], () => [element("h2", {}, title), cardList(rest, `cards ${rest.length > MANY_CARDS ? "many" : ""}`)]);
+  byId("hand").classList.toggle("beside-choices", choices.some((choice) => choice.card));
+  showBox(choices, wasHere);
+  // The group takes the focus and not its first button, so that a second Enter cannot make a move.
+  if (changed && wasHere && document.activeElement !== box) byId("moves").focus({ preventScroll: true });
+}
+
+export async function choose(choice) {
+  const { number } = state.prompt;
+  if (choice.meaning === "give_up" && !(await isSure(words.really_give_up, EMBLEMS.give_up))) return;
+  if (!send({ prompt: number, meaning: choice.meaning })) return;
+  navigator.vibrate?.(20);
+  part("picked", choice, () => [emblem(choice, state.scene?.seats ?? []), choice.label]);
+  clearTimeout(pickedTimer);
+  pickedTimer = setTimeout(() => part("picked", null), PICKED_MS);
+}
+
+const isOwn = (choice) => choice.owner === null;
+
+function rows(choices) {
+  const cards = choices.filter((choice) => choice.card).sort((one, other) => isOwn(other) - isOwn(one));
+  const others = choices.filter((choice) => !choice.card);
+  const size = others.length > 4 || cards.length ? "" : "big";
+  const kind = state.prompt?.is_race ? "race" : size;
+  return [
+    cards.length > 0 && element("div", { class: `row of-cards ${cards.length > MANY_CARDS ? "many" : ""}` }, ...cards.map((choice) => button(choice, ""))),
+    others.length > 0 && element("div", { class: `row ${cards.length ? "slim" : ""}` }, ...others.map((choice) => button(choice, kind))),
+  ];
+}
+
+function button(choice, kind) {
+  const { seats = [] } = state.scene ?? {};
+  const racer = state.role === "table" && state.prompt.is_race && seats[choice.seat];
+  const picture = racer ? decoration("emblem", animal(choice.seat)) : emblem(choice, seats);
+  const label = element("span", {}, racer ? `${racer.name}: ${choice.label}` : choice.label, keyHint(choice.key));
+  const className = MINOR.includes(choice.meaning) ? "quiet minor" : `choice ${kind} ${manner(choice.meaning)}`;
+  const made = element("button", { type: "button", class: className }, !isOwn(choice) && decoration("owner", animal(choice.owner, seats[choice.owner].bot)), picture, label);
+  // A race is timed from the finger's landing. Elsewhere, the second tap of a double one is not for the next question.
+  if (state.prompt.is_race) made.onpointerdown = () => choose(choice);
+  made.onclick = ({ detail }) => (detail === 0 || (detail === 1 && !made.onpointerdown)) && choose(choice);
+  return made;
+}
+
+const placeOfRaceButton = () =>
+  element("div", { class: "row" }, element("p", { class: "choice race waiting" }, decoration("emblem", "🍕"), words.wait_for_name));
+
+function showBox(choices, wasHere) {
+  const takesText = Boolean(state.prompt?.takes_text) && !state.set_up;
+  const now = state.scene ? `${state.scene.game} ${state.scene.turn}` : "";
+  if (turn !== now) box.value = "";
+  turn = now;
+  // While somebody is typing it stays, or their next letters would be taken for one-key commands.
+  byId("telling").hidden = !takesText && (document.activeElement !== box || Boolean(state.set_up));
+  const isOnlyWay = takesText && !state.has_ear && choices.every(({ meaning }) => MINOR.includes(meaning));
+  if (isOnlyWay && wasHere && hasKeyboard.matches && byId("telling").dataset.asked !== String(state.prompt.number)) box.focus();
+  byId("telling").dataset.asked = takesText ? state.prompt.number : "";
+  if (isWaitingToSend && takesText) sendText();
+}
+
+// Between two questions nothing is listening, so the words wait in the box for the next.
+function sendText() {
+  const { prompt } = state;
+  isWaitingToSend = Boolean(box.value) && !prompt?.takes_text && !prompt?.choices.length;
+  if (isWaitingToSend || !box.value || !send({ prompt: prompt.number, text: box.value })) return;
+  box.value = "";
+  if (!hasKeyboard.matches) box.blur();
+}
+
+byId("telling").onsubmit = (event) => {
+  event.preventDefault();
+  sendText();
+};
+box.oninput = () => (isWaitingToSend = false);

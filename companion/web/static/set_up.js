@@ -1,0 +1,127 @@
+// The set-up as a form. The table holds the draft, so what is said aloud and what is tapped end up in the same place.
+
+import { animal } from "./cards.js";
+import { send } from "./connection.js";
+import { isSure } from "./dialogs.js";
+import { byId, decoration, element, line, part, quietButton, words } from "./elements.js";
+
+const MOST_LIVES = 9, MOST_GAMES = 99, MOST_PLAYERS = 8;
+const LONGEST_STEPPER = 100;
+let offer, form;
+let edits = Date.now(); // later than any that this table had before the page was loaded
+
+export function showSetUp({ set_up: next }) {
+  byId("set-up").hidden = !next;
+  // An answer to an earlier change would take the later ones back.
+  const isLate = next && form && next.form.edit < form.edit;
+  offer = next;
+  if (!isLate) form = next?.form;
+  part("saved-games", offer?.saved_games.length && offer.saved_games, savedGames);
+  if (offer) draw();
+}
+
+function change(changes, action = {}) {
+  form = { ...form, ...changes, edit: (edits = Math.max(edits, form.edit) + 1) };
+  send({ form: { ...form, ...action } });
+  draw();
+}
+
+function draw() {
+  const game = words.games[form.game];
+  part("games", [form.game], () => Object.entries(words.games).map(gameTile));
+  part("people", [form.people, form.bots, offer.is_judged], () => [...form.people.map(personRow), ...Array.from({ length: form.bots }, botRow)]);
+  const hasRoom = form.people.length + form.bots < MOST_PLAYERS;
+  byId("new-player").hidden = !hasRoom;
+  part("known-names", hasRoom && [offer.known_names, form.real_cards], () => [
+    ...offer.known_names.map((name) => quietButton("＋", name, () => change({ people: withPeople([name]) }))),
+    !form.real_cards && quietButton("🤖", words.add_bot, () => change({ bots: form.bots + 1 }), { id: "add-bot" }),
+  ]);
+  part("options", [form, offer.options], () => [
+    tick("real", words.real_cards, form.real_cards, (real) => change({ real_cards: real, bots: real ? 0 : form.bots })),
+    stepper("games", words.games_in_match, form.games, { least: 1, most: MOST_GAMES, step: 1 }, (games) => change({ games })),
+    game?.has_points && form.games > 1 && tick("by-points", words.by_points, form.by_points, (on) => change({ by_points: on })),
+    ...offer.options.map(option),
+  ]);
+  part("house-rules", offer.house_rules, (names) => names.map((name) => quietButton("🏠", name, () => change({}, { action: "use_rules", name }))));
+  part("notice", offer.notice, (notice) => [notice]);
+}
+
+function gameTile([name, { emoji, title, about, seats }]) {
+  const attributes = { type: "button", id: `game-${name}`, "aria-pressed": String(form.game === name), onclick: () => change({ game: name }) };
+  const players = line(words.players_from, { fewest: seats[0], most: seats[1] });
+  return element("button", attributes, decoration("emblem", emoji), element("b", {}, title), " ", element("small", {}, about), " ", element("small", {}, players));
+}
+
+function withPeople(names) {
+  return [...form.people, ...names.map((name) => name.trim()).filter(Boolean).map((name) => ({ name }))].slice(0, MOST_PLAYERS);
+}
+
+function personRow(person, place) {
+  const set = (changes) => change({ people: form.people.map((other, at) => (at === place ? { ...other, ...changes } : other)) });
+  const lives = [[0, words.usual_lives], ...Array.from({ length: MOST_LIVES }, (_, less) => [less + 1, line(words.lives, { count: less + 1 })])];
+  return playerRow(animal(place), person.name, () => change({ people: form.people.filter((_, at) => at !== place) }), [
+    offer.is_judged && select(`level-${place}`, line(words.level_of, person), Object.entries(words.levels), person.level ?? "normal", (level) => set({ level })),
+    offer.is_judged && select(`lives-${place}`, line(words.lives_of, person), lives, person.lives ?? 0, (count) => set({ lives: Number(count) })),
+  ]);
+}
+
+const botRow = () => playerRow(animal(0, true), words.bot, () => change({ bots: form.bots - 1 }), []);
+
+function playerRow(picture, name, remove, controls) {
+  const onclick = () => {
+    remove();
+    byId("new-name").focus();
+  };
+  const removing = element("button", { type: "button", class: "quiet", "aria-label": line(words.remove, { name }), onclick }, "✕");
+  return element("li", {}, decoration("avatar", picture), element("b", {}, name), ...controls, removing);
+}
+
+function select(id, label, choices, chosen, set) {
+  const options = choices.map(([value, text]) => new Option(text, value, false, value === chosen));
+  return element("select", { id, "aria-label": label, onchange: ({ target }) => set(target.value) }, ...options);
+}
+
+function option({ name, label, value, ...range }) {
+  const set = (chosen) => change({ options: { ...form.options, [name]: chosen } });
+  const now = form.options[name] ?? value;
+  return typeof value === "boolean" ? tick(name, label, Boolean(now), set) : stepper(name, label, now, range, set);
+}
+
+const tick = (name, label, isOn, set) =>
+  element("label", {}, label, element("input", { type: "checkbox", id: `option-${name}`, checked: isOn, onchange: ({ target }) => set(target.checked) }));
+
+function stepper(name, label, value, { least, most, step }, set) {
+  const onchange = ({ target }) => target.reportValidity() && set(target.valueAsNumber);
+  const input = element("input", { type: "number", id: `option-${name}`, min: String(least), max: most, step, value: String(value), required: true, onchange });
+  const by = (sign, text, more) =>
+    most <= LONGEST_STEPPER &&
+    element("button", { type: "button", id: `${name}${sign}`, class: "quiet", "aria-label": `${text}: ${label}`, onclick: () => set(Math.min(Math.max(value + more, least), most)) }, sign);
+  return element("div", { class: "stepper" }, element("label", { for: input.id }, label), by("−", words.less, -step), input, by("+", words.one_more, step));
+}
+
+function savedGames(games) {
+  const items = games.map(({ name, game, players, day }) => {
+    const about = element("span", {}, element("b", {}, words.games[game].title), " ", element("small", {}, `${players.join(", ")} · ${day}`));
+    return element("li", {}, quietButton(words.games[game].emoji, about, () => change({}, { action: "resume", name })));
+  });
+  return [element("h2", {}, words.saved_games), element("ul", { class: "spines" }, ...items)];
+}
+
+function typedPeople() {
+  const names = byId("new-name").value.split(",");
+  byId("new-name").value = "";
+  return { people: withPeople(names) };
+}
+
+byId("new-player").onsubmit = (event) => {
+  event.preventDefault();
+  change(typedPeople());
+};
+byId("keep-rules").onsubmit = async (event) => {
+  event.preventDefault();
+  const name = byId("rules-name").value.trim();
+  if (offer.house_rules.includes(name) && !(await isSure(line(words.replace_rules, { name }), "🏠"))) return;
+  change({}, { action: "save_rules", name });
+  byId("rules-name").value = "";
+};
+byId("begin").onclick = () => change(typedPeople(), { action: "begin" });

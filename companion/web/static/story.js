@@ -1,0 +1,56 @@
+// The story: a strip that grows during the game, and a book that is read picture by picture.
+
+import { card } from "./cards.js";
+import { byId, decoration, element, line, part, quietButton, words } from "./elements.js";
+
+const COVER = -1;
+const PAGE_MS = 2000, LETTER_MS = 60; // where there is no voice to follow
+let book, timer;
+
+export const pieceTile = ({ card: look, text, teller }) =>
+  element("li", {}, card(look), element("p", {}, text || look.name, " ", element("small", {}, teller)));
+
+export function showStrip({ scene }) {
+  if (!part("story", scene?.story, (pieces) => pieces.map(pieceTile))) return;
+  byId("story").scrollLeft = byId("story").scrollWidth;
+}
+
+export function showReading({ reading }) {
+  const id = reading && JSON.stringify([reading.number, reading.story]);
+  if (id !== book?.id) book = reading && { id, story: reading.story, at: COVER, isOpen: true, turnsItself: reading.at === null };
+  if (book && reading.at !== null && reading.at !== book.voiceAt) book.at = book.voiceAt = reading.at;
+  draw();
+}
+
+function draw() {
+  const isOpen = Boolean(book?.isOpen);
+  byId("reading").hidden = !isOpen;
+  if (!part("reading", isOpen && [book.id, book.at], page)) return;
+  clearTimeout(timer);
+  if (isOpen && book.turnsItself && book.at < book.story.pieces.length - 1) {
+    timer = setTimeout(() => change({ at: book.at + 1 }), PAGE_MS + LETTER_MS * (book.story.pieces[book.at]?.text.length ?? 0));
+  }
+}
+
+function change(changes) {
+  Object.assign(book, changes);
+  draw();
+}
+
+function page() {
+  const { title, by, pieces } = book.story;
+  const piece = pieces[book.at];
+  const turn = (step) => () => change({ at: Math.min(Math.max(book.at + step, COVER), pieces.length - 1), turnsItself: false });
+  return [
+    element("h2", {}, title),
+    element("div", { class: "leaf" }, piece ? card(piece.card) : decoration("welcome", "📖"), element("p", {}, piece?.text ?? by, " ", piece && element("small", {}, piece.teller))),
+    element(
+      "div",
+      { class: "row" },
+      quietButton("◀", words.previous, turn(-1), { id: "previous-page" }),
+      piece && element("span", {}, line(words.page_of, { page: book.at + 1, pages: pieces.length })),
+      quietButton("▶", words.next, turn(1), { id: "next-page" }),
+      quietButton("✕", words.close, () => change({ isOpen: false })),
+    ),
+  ];
+}
