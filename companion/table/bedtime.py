@@ -21,6 +21,7 @@ from rules.story import stories_in
 from speech.judge import shared_words
 
 TITLE_S, AFTER_A_TITLE_S = 12.0, 1.4
+TITLE_ON_A_PAGE_S = 40.0  # nothing tells the table that somebody is still writing it
 SHORTEST_STORY = 2  # pieces
 STORIES_SEARCHED = 40  # the latest
 
@@ -61,7 +62,7 @@ async def title_and_read(stage: Stage[Any], ways_on: list[Answer[Value]]) -> Cho
             question=talk.wording.line("storybook.which_title" if own == 1 else "storybook.title_of_longest"),
             answers=[*talk.answers(Word.NO_TITLE), *ways_on],
             closing_silence=lambda _: AFTER_A_TITLE_S,
-            timeout=talk.time_limit(TITLE_S),
+            timeout=talk.time_limit(TITLE_ON_A_PAGE_S if talk.channels.pages else TITLE_S),
             manner=Manner.OPTIONAL,
             wanted=A_NAME,
             typed=True,

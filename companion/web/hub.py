@@ -294,9 +294,10 @@ class Hub:
             }
             for id_, button in buttons.items()
         ]
-        is_open_question = isinstance(prompt, Dictate) or (isinstance(prompt, Choose) and prompt.typed)
+        is_typed = isinstance(prompt, Dictate | Choose) and prompt.typed
+        is_open_question = is_typed or (isinstance(prompt, Dictate) and prompt.manner is Manner.REQUIRED)
         has_the_floor = is_table or prompt.seat in (None, seat)
-        takes_text = is_open_question and prompt.manner is Manner.REQUIRED and has_the_floor
+        takes_text = is_open_question and has_the_floor
         is_race = isinstance(prompt, Race)
         return {"number": self._number, "choices": choices, "takes_text": takes_text, "is_race": is_race}
 

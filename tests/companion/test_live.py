@@ -110,7 +110,7 @@ def test_pizza_is_won_during_the_cards_name_by_the_first_of_two_voices(room, tmp
         time.sleep(0.25)
         room.speak(overlapped("occhiali", "balena", 0.6)[3000:])
         assert game.until("game_over")["winners"] == ["Luca"]
-    assert "Luca lancia occhiali" in said(game.events)
+    assert "Luca lancia la carta occhiali" in said(game.events)
 
 
 def test_an_annaotto_ending_with_every_kind_of_call(room):
@@ -119,7 +119,7 @@ def test_an_annaotto_ending_with_every_kind_of_call(room):
         for turn, answer in [
             (joined("luna-rossa", 1.3, "anna"), "Anna chiama Anna"),
             (sound("luna-verde"), "Luca: luna verde"),
-            (sound("annas-turn"), "disegno e colore"),
+            (sound("annas-turn"), "Tocca ad Anna"),
             (sound("challenge"), "Luca l'ha detto?"),
             (sound("no"), "Luca non ha chiamato Anna e pesca una carta"),
             ("fai tu", "Ci penso io"),

@@ -75,7 +75,7 @@ def test_pizza(tmp_path, blue_deck):
     options = "--bots", 2, "--deck", blue_deck
     opening = said(records("play", "pizza", "--players", "Anna", "--seed", 1, "--mute", "--text", *options))
     held = opening.partition("la tua carta: ")[2].split()[0]
-    assert f"Anna lancia {held}" in said(played(tmp_path, "pizza", [held], *options))
+    assert f"Anna lancia la carta {held}" in said(played(tmp_path, "pizza", [held], *options))
 
 
 def test_transcribe_reports_a_bad_file_and_goes_on(tmp_path):

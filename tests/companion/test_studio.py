@@ -29,7 +29,6 @@ PROSE = (
     "La gita\nLeo prende il treno con la nonna. "
     "In stazione compra un panino e perde il biglietto. Un signore lo ritrova."
 )
-expect.set_options(timeout=20_000)
 
 
 def check(page, name):

@@ -422,7 +422,7 @@ def test_three_visits_from_recorded_speech_with_a_correction_to_report_csv_and_c
         assert violations(page) == []
         page.goto(url.partition("?")[0] + "patients/1/visits/1")
         expect(page.get_by_text("=1+1 <b>stanco</b>")).to_be_visible()
-        expect(page.get_by_text("non un test diagnostico")).to_be_visible()
+        expect(page.get_by_role("contentinfo")).to_contain_text("non un test diagnostico")
         assert violations(page) == []
 
     run("patients", "export", name, folder := tmp_path / "export")

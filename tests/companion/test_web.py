@@ -79,7 +79,7 @@ def test_annaotto_by_keyboard_alone(chromium):
     with web_game("annaotto", *options, seats=2) as game:
         table = open_page(chromium, game.table_url, TV)
         seats = [open_page(chromium, seat["url"]) for seat in game.seats]
-        expect(seats[0].locator("#whisper")).to_contain_text("oppure")
+        expect(seats[0].locator("#whisper")).to_contain_text("Prima faccia")
         seats[0].keyboard.press("t")
         expect(seats[0].locator("#whisper")).to_have_text("Tocca ad Anna.")
         moves = calls = 0
@@ -189,7 +189,7 @@ def test_a_full_table_fits_a_television_and_a_hand_fits_a_phone(chromium, name, 
 
 
 def test_the_stock_itself_is_tapped_and_a_double_tap_picks_one_side(chromium):
-    with web_game("due-mazzi", "--players", "Anna,Luca", "--seed", 1) as game:
+    with web_game("due-mazzi", "--players", "Anna,Luca,Sara", "--seed", 1) as game:
         open_page(chromium, game.table_url, TV).locator(".stock.inviting").last.click()
         game.until("say", "Anna pesca")
     with web_game("annaotto", "--players", "Anna,Luca", "--seed", 1) as game:

@@ -54,9 +54,11 @@ def test_two_different_games_in_a_row_across_a_restart(chromium):
         click(table, "non mi ricordo")
         table.locator("#sure").get_by_role("button", name="sì").click()
         assert game.until("game_over")["winners"] == ["<b>Luca</b>"]
+        until(table, lambda: "no_title" in str(state_of(table)["prompt"]))
         write(table, "Il grande sonno")
         expect(table.locator("#reading")).to_contain_text("Il grande sonno")
-        expect(table.locator(".leaf")).to_have_text(re.compile("🚀.*svegliò un'astronave", re.IGNORECASE))
+        for leaf in ("🛋.*russava", "🚀.*vegliò un'astronave"):
+            expect(table.locator(".leaf")).to_have_text(re.compile(leaf))
         assert violations(table) == []
 
         tap(table, "other_game")

@@ -110,11 +110,13 @@ def test_one_phone_cannot_end_the_evening_and_is_named_when_it_undoes():
         luca.send(json.dumps(question | {"meaning": "yes"}))
         luca.send(json.dumps({"prompt": question["prompt"], "text": "sì"}))
         table.send(json.dumps(question))
+        state_where(luca, lambda state: state["prompt"]["number"] == question["prompt"])
         state_where(luca, lambda state: state["prompt"]["takes_text"])
         luca.send(json.dumps({"command": "undo"}))
         game.until("say", "Luca ha annullato")
         anna.send(json.dumps({"command": "pause"}))
         anna.send(json.dumps(offered(anna, "quit")))
+        offered(table, "quit")
         table.send(json.dumps(offered(table, "yes")))
         assert state_where(anna, lambda state: state["has_ended"])
         assert game.process.wait(20) == 0
@@ -132,7 +134,7 @@ def test_a_joker_is_announced_to_its_holder_alone():
 
 
 def test_idle_connections_do_not_take_the_files_that_a_move_needs():
-    with web_game("due-mazzi", "--players", "Anna,Luca", "--seed", 1) as game, ExitStack() as idle:
+    with web_game("due-mazzi", "--players", "Anna,Luca,Sara", "--seed", 1) as game, ExitStack() as idle:
         psutil.Process(game.process.pid).rlimit(resource.RLIMIT_NOFILE, (256, 256))
         table, address = table_of(game), urlsplit(game.address)
         for number in range(300):

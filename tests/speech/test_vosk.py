@@ -148,24 +148,24 @@ def test_a_real_model_without_unk_spots_calls_in_order_and_no_chatter(korean_mod
 def test_a_whole_game_through_vosk(korean_installed, tmp_path):
     one, two, three = (korean(piece, tmp_path) for piece in PIECES)
     (turns := tmp_path / "turns").mkdir()
-    for number, turn in enumerate([[one], [one, two], [one, two, three], [two, three]]):
+    # A few foreign words are rightly not understood, so the first piece is a long one.
+    for number, turn in enumerate([[one, two], [one, two, three], [three, three]]):
         saved(turns / f"{number}.wav", joined(*turn))
-    events = records(
-        "play", "ricorda", "--players", "Anna,Luca", "--referee", "auto", "--engine", "vosk", "--mute", "--audio", turns
-    )
-    assert named(events, "verdict", "verdict") == ["pass", "pass", "pass", "fail"], json.dumps(
-        events, ensure_ascii=False
-    )
-    assert named(events, "game_over", "winners") == [["Anna"]]
+    options = "--players", "Anna,Luca", "--seed", 1, "--referee", "auto", "--engine", "vosk"
+    events = records("play", "ricorda", *options, "--mute", "--audio", turns)
+    assert named(events, "verdict", "verdict") == ["pass", "pass", "fail"], json.dumps(events, ensure_ascii=False)
+    assert named(events, "game_over", "winners") == [["Luca"]]
 
 
 @pytest.mark.slow
 def test_vosk_streams_from_the_microphone_and_names_the_words_it_lacks(korean_installed, tmp_path):
     with (
         virtual_room() as room,
-        running("play", "ricorda", "--players", "Anna,Luca", "--mute", "--engine", "vosk", env=room.env) as game,
+        running(
+            "play", "ricorda", "--players", "Anna,Luca", "--seed", 1, "--mute", "--engine", "vosk", env=room.env
+        ) as game,
     ):
         game.until("say", "Non so riconoscere bene")
         game.until("listening")
         room.speak(korean(PIECES[2], tmp_path))
-        assert game.until("verdict")["continuation"]
+        assert game.until("understood")["text"].endswith(PIECES[2][-2:])

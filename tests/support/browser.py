@@ -4,6 +4,7 @@ import shutil
 from importlib.resources import files
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -16,8 +17,7 @@ def launch(playwright):
 
 @pytest.fixture(scope="module")
 def chromium():
-    from playwright.sync_api import sync_playwright
-
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
 

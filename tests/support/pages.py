@@ -30,7 +30,8 @@ def web_game(*arguments, seats=0):
 
 
 def socket_to(game, token="", **options):
-    socket = game.sockets.enter_context(connect(f"ws://{urlsplit(game.address).netloc}/live", proxy=None, **options))
+    address = f"ws://{urlsplit(game.address).netloc}/live"
+    socket = game.sockets.enter_context(connect(address, proxy=None, max_queue=None, **options))
     socket.send(json.dumps({"token": token}))
     return socket
 
