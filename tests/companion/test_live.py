@@ -1,11 +1,13 @@
 """The whole program in a virtual room, where its microphone also hears its loudspeaker. The players are synthetic."""
 
+import json
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
+from playwright.sync_api import expect
 
 from companion.decks.reading import read_deck
 from companion.devices.trial import bundled_recordings
@@ -14,7 +16,9 @@ from companion.settings import save_settings
 from rules.pizza import Pizza
 from speech.audio import RATE, read_audio, recordings_in
 from speech.language.language import language
+from tests.support.browser import TV, open_page, violations
 from tests.support.clips import TEXTS, joined, overlapped, sound
+from tests.support.pages import state_of
 from tests.support.program import named, records, running, said
 from tests.support.room import virtual_room
 
@@ -152,3 +156,21 @@ def test_doctor_checks_the_devices_and_tries_the_model(room):
         "parakeet-tdt-0.6b-v3": True,
         "log": True,
     }  # nothing but zeros
+
+
+def test_the_page_shows_that_it_hears_and_what_and_turns_the_pictures_with_the_voice(room, chromium):
+    records("play", "continua", "--bots", 2, "--mute")
+    players = "--players", "Anna,Luca", "--seed", 1, "--open-hands"
+    with running("play", "continua", *players, "--web", *QUICK, env=room.env) as game:
+        table = open_page(chromium, game.until("web")["url"], TV)
+        game.until("listening")
+        expect(table.locator("#ear")).to_contain_text("Ti ascolto")
+        room.speak(sound("story-gatto"))
+        expect(table.locator("#story")).to_contain_text("molto pigro")
+        frames = list(map(json.loads, table.traffic))
+        assert max(frame.get("level", 0) for frame in frames) >= 0.3
+        assert any("gatto" in frame["heard"]["text"] for frame in frames if "heard" in frame)
+        assert violations(table) == []
+        game.type("la storia di ieri")
+        expect(table.locator("#reading")).to_contain_text("2 di 10")
+        assert state_of(table)["reading"]["at"] in (1, 2)

@@ -1,16 +1,19 @@
 """A whole evening from the table's page alone, in real headless Chromium."""
 
 import re
+from contextlib import closing
 
+import pexpect
 import pytest
 from playwright.sync_api import expect
 
 from companion.games import GAMES
 from companion.saving.household import load_household
 from companion.saving.shelf import find_saved_game, read_game
-from companion.settings import load_settings
+from companion.settings import load_settings, save_settings
 from tests.support.browser import TV, open_page, violations
 from tests.support.pages import next_to_move, no_sound_server, state_of, tap, until, web_game, write  # noqa: F401
+from tests.support.program import COMMAND
 
 pytestmark = pytest.mark.slow
 
@@ -123,3 +126,24 @@ def test_the_rules_the_settings_and_a_download(chromium, monkeypatch, tmp_path):
         table.click("#fetch-vosk")
         expect(table.locator("#models [role=status]")).to_contain_text(str(store))
         assert (violations(table), table.errors) == ([], [])
+
+
+def test_a_bare_start_on_a_desktop_offers_the_page_once(chromium, monkeypatch, tmp_path):
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" >{tmp_path}/opened\n')
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    monkeypatch.setenv("DISPLAY", ":none")
+    save_settings(screen_reader=False)
+    for is_first in (True, False):
+        with closing(pexpect.spawn(COMMAND[0], COMMAND[1:], encoding="utf-8", dimensions=(40, 200))) as terminal:
+            assert terminal.expect(["Apro il tavolo", "Il tavolo: http"]) == (not is_first)
+            if is_first:
+                terminal.expect("«anche sui telefoni»")
+                terminal.send("s\r")
+            terminal.expect("A che cosa giochiamo")
+            page = open_page(chromium, "about:blank", TV)
+            until(page, lambda: (tmp_path / "opened").exists())
+            page.goto(until(page, (tmp_path / "opened").read_text).strip())
+            expect(page.locator("#games button")).to_have_count(len(GAMES))
+            (tmp_path / "opened").unlink()
+    assert load_settings().page == "here"

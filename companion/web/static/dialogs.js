@@ -6,6 +6,7 @@ import { EMBLEMS } from "./emblems.js";
 
 const TOOLS = ["finished", "hint", "repeat", "undo", "pause", "changes"]; // always in sight
 const PHONE_TOOLS = ["finished", "hint"];
+const BESIDE_THE_FORM = ["repeat", "pause", "quit", "faster", "slower", "hush"];
 
 export function isSure(question, picture) {
   const dialog = byId("sure");
@@ -22,8 +23,9 @@ export async function giveCommand(meaning) {
 
 export const keyHint = (key) => key && element("kbd", { "aria-hidden": "true" }, words.key_names[key] ?? key.toUpperCase());
 
-export function showCommands({ commands, push_to_talk: pushToTalk, scene }) {
-  const named = commands.map((command) => (command.meaning === "finished" && pushToTalk ? { ...command, label: words.talk } : command));
+export function showCommands({ commands, push_to_talk: pushToTalk, scene, set_up: setUp }) {
+  const useful = commands.filter(({ meaning }) => !setUp || BESIDE_THE_FORM.includes(meaning));
+  const named = useful.map((command) => (command.meaning === "finished" && pushToTalk ? { ...command, label: words.talk } : command));
   part("commands", named, () =>
     named.map(({ meaning, label, key }) =>
       quietButton(EMBLEMS[meaning], element("span", {}, label, keyHint(key)), () => giveCommand(meaning), { "aria-keyshortcuts": key }),

@@ -3,12 +3,12 @@
 import { SPECIALS, animal, card, cardBack, swatch } from "./cards.js";
 import { decoration, words } from "./elements.js";
 
-const AGREEING = ["yes", "valid", "ready", "agreed"];
+const AGREEING = ["yes", "valid", "ready"];
 const REFUSING = ["no", "invalid"];
 const GOING_ON = ["resume", "go_on", "all_seated", "begin"];
 export const STOCKS = { draw: 0, settle: 0, left: 0, right: 1 };
 export const EMBLEMS = {
-  again: "🔁", other_game: "🎲", enough: "👋", quit: "👋", retry: "🔁", object: "✋", overrule: "✋", challenge: "☝️",
+  again: "🔁", other_game: "🎲", enough: "👋", quit: "👋", retry: "🔁", object: "✋", agreed: "⏭️", overrule: "✋", challenge: "☝️",
   pass: "⏭️", keep: "🤲", none: "🚫", nothing: "🚫", nobody: "🚫", no_title: "🚫", unnamed: "🤐", give_up: "🏳️",
   you_choose: "🎩", mine: "🙋", theirs: "👉", finished: "✅", cue: "💡", hint: "💡", open_hands: "👀",
   add_bot: "🤖", real_cards: "🃏", untimed: "🐢", easy: "🖼️", together: "🤝", join: "➕", leave: "🚪", easier: "🐣",

@@ -7,8 +7,8 @@ import { byId, decoration, element, part, words } from "./elements.js";
 import { EMBLEMS, emblem, manner } from "./emblems.js";
 
 const PICKED_MS = 1500;
-const MANY_CARDS = 8;
-const MINOR = ["give_up", "challenge", "unnamed"];
+const MANY = 6;
+const MINOR = ["give_up", "agreed", "challenge", "unnamed"]; // they cost somebody, so no child should be drawn to them
 const hasKeyboard = matchMedia("(hover: hover)");
 const box = byId("text");
 let state, pickedTimer, turn;
@@ -24,7 +24,7 @@ export function showMoves(next) {
   const changed = part("choices", [choices, prompt?.is_race, awaitsRace], () => (awaitsRace ? [placeOfRaceButton()] : rows(choices)));
   const rest = hand.filter(({ name }) => !choices.some((choice) => choice.card?.name === name && isOwn(choice)));
   const title = rest.length < hand.length ? words.other_cards : words.your_hand;
-  part("hand", rest.length && [title, rest], () => [element("h2", {}, title), cardList(rest, `cards ${rest.length > MANY_CARDS ? "many" : ""}`)]);
+  part("hand", rest.length && [title, rest], () => [element("h2", {}, title), cardList(rest, `cards ${rest.length > MANY ? "many" : ""}`)]);
   byId("hand").classList.toggle("beside-choices", choices.some((choice) => choice.card));
   showBox(choices, wasHere);
   // The group takes the focus and not its first button, so that a second Enter cannot make a move.
@@ -49,8 +49,8 @@ function rows(choices) {
   const size = others.length > 4 || cards.length ? "" : "big";
   const kind = state.prompt?.is_race ? "race" : size;
   return [
-    cards.length > 0 && element("div", { class: `row of-cards ${cards.length > MANY_CARDS ? "many" : ""}` }, ...cards.map((choice) => button(choice, ""))),
-    others.length > 0 && element("div", { class: `row ${cards.length ? "slim" : ""}` }, ...others.map((choice) => button(choice, kind))),
+    cards.length > 0 && element("div", { class: `row of-cards ${cards.length > MANY ? "many" : ""}` }, ...cards.map((choice) => button(choice, ""))),
+    others.length > 0 && element("div", { class: `row ${cards.length ? "slim" : others.length > MANY ? "many" : ""}` }, ...others.map((choice) => button(choice, kind))),
   ];
 }
 

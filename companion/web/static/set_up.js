@@ -33,7 +33,7 @@ function draw() {
   const hasRoom = form.people.length + form.bots < MOST_PLAYERS;
   byId("new-player").hidden = !hasRoom;
   part("known-names", hasRoom && [offer.known_names, form.real_cards], () => [
-    ...offer.known_names.map((name) => quietButton("＋", name, () => change({ people: withPeople([name]) }))),
+    ...offer.known_names.map((name) => quietButton("+", name, () => change({ people: withPeople([name]) }))),
     !form.real_cards && quietButton("🤖", words.add_bot, () => change({ bots: form.bots + 1 }), { id: "add-bot" }),
   ]);
   part("options", [form, offer.options], () => [
