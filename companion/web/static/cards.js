@@ -14,7 +14,8 @@ export function card(look) {
   if (look.shape || look.special) {
     const corner = look.special && look.shape && element("span", { class: "corner" }, look.shape);
     const picture = element("span", { class: "picture" }, SPECIALS[look.special] ?? look.shape);
-    return decoration(`card shaped ${look.colour} ${look.special && `special ${look.special}`}`, corner, picture, badge);
+    const colour = look.colour && element("span", { class: "short-colour" }, words.colours[look.colour].slice(0, 3));
+    return decoration(`card shaped ${look.colour} ${look.special && `special ${look.special}`}`, corner, picture, colour, badge);
   }
   const picture = look.image
     ? element("img", { src: `/pictures/${encodeURIComponent(look.image)}`, alt: "" })
