@@ -12,7 +12,8 @@ from platformdirs import user_config_path, user_data_path
 from companion.errors import Problem
 
 LARGEST_FILE_MB = 20
-ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman"]  # that Italian or English is saved in
+# Those that Italian or English is saved in. The last is Excel's "CSV (MS-DOS)".
+ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman", "cp850"]
 _CONTROLS_AND_SURROGATES = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -54,6 +55,8 @@ def decode(data: bytes) -> str:
 
 def write_page(path: Path, html: str, made_from: Iterable[Path | None] = (), private: bool = False) -> None:
     """It may replace an earlier page, but never a deck, a picture, a saved game or the records."""
+    if path.suffix.lower() in (".pdf", ".doc", ".docx", ".odt"):
+        raise Problem("is_a_page", path=path)
     if os.path.isfile(path) and path.stat().st_size:  # noqa: PTH113  (unlike Path's, it takes any text)
         is_input = any(source and source.exists() and path.samefile(source) for source in made_from)
         is_page = path.suffix.lower() in (".html", ".htm") or _begins_alike(path, html)

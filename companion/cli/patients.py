@@ -97,8 +97,6 @@ def report(
     from companion.therapy.report import Chronicle, visit_report
 
     wording = chosen(lang=lang)[1]
-    if output.suffix.lower() in (".pdf", ".doc", ".docx", ".odt"):
-        raise Problem("report_is_a_page", path=output)
     with open_records() as records:
         write_page(output, visit_report(Chronicle(records, records.patient(patient)), visit, wording), private=True)
     print(wording.line("files.written", path=output))

@@ -86,13 +86,26 @@ def _meanings(section: str) -> dict[str, str]:
 
 def _rows(path: Path, sheets: Iterable[Sheet]) -> dict[int, Row]:
     """By row number, as the spreadsheet shows it."""
+    found: dict[str, dict[int, Row]] = {}
     for sheet in sheets:
-        for number, cells in islice(sheet.rows, MOST_TITLE_ROWS):
-            if number == 1 and (version := _VERSION_ROW.match(" ".join(cells))) and int(version[1]) > VERSION:
-                raise Problem("newer_version", path=path)
-            if {"name", "colour"} <= set(columns := _columns(cells)):
-                return _under_header(columns, sheet, path)
-    raise Problem("deck_no_header", path=path)
+        if columns := _header(sheet, path):
+            found[sheet.name] = _under_header(columns, sheet, path)
+            if sheet.delimiter:
+                break
+    if not found:
+        raise Problem("deck_no_header", path=path)
+    if len(filled := [name for name in found if found[name]]) > 1:
+        raise Problem("deck_several_sheets", path=path, sheets=filled)
+    return max(found.values(), key=len)
+
+
+def _header(sheet: Sheet, path: Path) -> dict[str, int] | None:
+    for number, cells in islice(sheet.rows, MOST_TITLE_ROWS):
+        if number == 1 and (version := _VERSION_ROW.match(" ".join(cells))) and int(version[1]) > VERSION:
+            raise Problem("newer_version", path=path)
+        if {"name", "colour"} <= set(columns := _columns(cells)):
+            return columns
+    return None
 
 
 def _columns(header: list[str]) -> dict[str, int]:

@@ -17,6 +17,7 @@ DELIMITERS = ",;\t|"
 class Sheet(NamedTuple):
     rows: Iterator[tuple[int, list[str]]]  # those with something in them, each with its number in the spreadsheet
     delimiter: str = ""
+    name: str = ""  # in a workbook
 
 
 def sheets_in(path: Path) -> Iterator[Sheet]:
@@ -50,7 +51,8 @@ def _workbook(path: Path) -> Iterator[Sheet]:
             for about in book.sheets_metadata:
                 if about.visible == SheetVisibleEnum.Visible:
                     rows = enumerate(book.get_sheet_by_name(about.name).to_python(skip_empty_area=False), 1)
-                    yield Sheet((number, list(map(_as_shown, cells))) for number, cells in rows if any(cells))
+                    filled = ((number, list(map(_as_shown, cells))) for number, cells in rows if any(cells))
+                    yield Sheet(filled, name=about.name)
     except CalamineError as error:
         raise Problem("not_a_workbook", path=path) from error
 

@@ -24,6 +24,7 @@ from speech.voice.tones import Tone
 
 CHECK_S, TABLE_AGREES_S = 8.0, 20.0
 READING_S = 3.0
+LETTERS_A_SECOND = 7  # on a page, which an adult may be reading out to a child
 UNTIMED_READING = 10  # times as long, where timers are off
 
 Value = TypeVar("Value")
@@ -82,6 +83,7 @@ class Conversation:
         self.patterns_used: set[str] = set()  # of bots' sentences and of ideas, this evening
         self.is_unsettled = False
         self.has_secret_on_screen = False
+        self._secret_letters = 0
         self._troubles_told: set[str] = set()
 
     @property
@@ -110,6 +112,7 @@ class Conversation:
         if not secret and not local:
             self.recent.append(text)
         self.has_secret_on_screen |= secret
+        self._secret_letters = len(text) if secret else self._secret_letters
         self.attention.speak(text, pitch, essential, pace)
 
     def prepare(self, lines: Iterable[str]) -> None:
@@ -240,6 +243,8 @@ class Conversation:
 
     async def conceal(self, reading_s: float = READING_S) -> None:
         """Takes secrets off the screens, once there has been time to hear or read them."""
+        if self.channels.table_page and self.settings.timers:
+            reading_s = max(reading_s, self._secret_letters / LETTERS_A_SECOND)
         if self.has_secret_on_screen:
             await self.rest(0 if self.has_voice else reading_s * (self.settings.timers or UNTIMED_READING))
         self.has_secret_on_screen = False

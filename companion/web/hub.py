@@ -98,7 +98,9 @@ class Hub:
         with self._lock:
             self._scenes, self._private_lines, self._reading = scenes, {}, None
             self._prompt, self._number, self._listening = Pause(), 0, False
-            if not scenes:
+            if scenes:
+                self._board.give_animals(list(self._seats()))
+            else:
                 self._board.forget_verdict()
             self.access.seat(self._seats())
             self._publish()
@@ -112,6 +114,8 @@ class Hub:
             self._offer = offer
             if offer is None:
                 self._forms = []
+            else:
+                self._board.give_animals([person.name for person in offer.form.people])
             self._publish()
 
     def take_forms(self) -> list[Form]:
@@ -260,6 +264,7 @@ class Hub:
                 "has_voice": talk.has_voice,
                 "captions": [line for line in board.captions if is_table or not line.get("local")],
                 "verdict": board.verdict,
+                "animals": board.animals,
                 "has_ear": talk.channels.ear is not None,
                 "heard": None if is_guest else {"text": board.heard, "aside": board.was_aside},
                 "set_up": self._offer if is_table and self._takes_forms else None,

@@ -153,6 +153,12 @@ def test_mac_roman_and_names_that_differ_by_an_accent(read):
     assert "«papa» e «papà»" in warning
 
 
+def test_a_deck_saved_for_ms_dos(read):
+    names = ["papà", "bambù", "città", "oblò"]
+    content = "nome;colore\r\n" + "".join(f"{name};blu\r\n" for name in names)
+    assert [picture.name for picture in read(content.encode("cp850")).pictures] == names
+
+
 def test_emoji_that_excel_has_lost_are_named_with_the_cure(read):
     with pytest.raises(Problem) as problem:
         read("nome;colore;emoji\nfaro;blu;??\ndomanda;giallo;?")
@@ -171,6 +177,10 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_header(tmp_path):
         sheet.append(row)
     book.save(path := tmp_path / "mazzo.XLSX")
     assert read_deck(path) == Deck((Picture("caffè", "yellow", emoji="☕"), Picture("7", "blue")))
+    hidden.sheet_state = "visible"
+    book.save(path)
+    assert "Vecchio e Carte" in run("deck", "check", path, status=1).stderr
+    hidden.sheet_state = "hidden"
     sheet.append([None, "indaco", "uva"])
     book.save(path)
     assert "Riga 6" in run("deck", "check", path, status=1).stderr
@@ -189,4 +199,5 @@ def test_a_page_replaces_only_an_earlier_page(tmp_path, home):
             assert "andrebbe perso" in run(*command, precious, status=1).stderr
         run(*command, tmp_path / "pagina")
     run("deck", "print", deck, "--output", link, status=1)
+    assert ".html" in run("deck", "print", "--output", tmp_path / "carte.pdf", status=1).stderr
     assert (deck.read_text(encoding="utf-8"), journal.read_bytes()) == (CLEAN, saved)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -22,7 +23,7 @@ from tests.support.pages import (
     web_game,
     write,
 )
-from tests.support.program import run, said
+from tests.support.program import run, running, said
 
 pytestmark = pytest.mark.slow
 EIGHT = "Anna,Luca,Sara,Nonno Giuseppe,Matilde,Leo,Beatrice,Zio Pino"
@@ -87,13 +88,13 @@ def test_annaotto_by_keyboard_alone(chromium):
             if (moves := moves + 1) == 8:
                 assert violations(page) == violations(table) == []
             if "go_on" in str(state_of(page)["prompt"]):
-                number = state_of(page)["prompt"]["number"]
-                until(page, lambda: all(state_of(seat)["prompt"]["number"] == number for seat in seats))  # noqa: B023
+                until(page, lambda: all(map(has_a_move, seats)))
                 (page,) = [seat for seat in seats if "challenge" not in str(state_of(seat)["prompt"])]
                 calls += 1
-            choices = state_of(page)["prompt"]["choices"]
-            choice = next((choice for choice in choices if choice["meaning"] == "you_choose"), choices[0])
-            press(page, choice)
+            prompt = state_of(page)["prompt"]
+            choices = prompt["choices"]
+            press(page, next((choice for choice in choices if choice["meaning"] == "you_choose"), choices[0]))
+            until(page, lambda: all(state_of(seat)["prompt"]["number"] != prompt["number"] for seat in seats))  # noqa: B023
         assert game.until("game_over")["winners"] and calls
         for seat, page in [(None, table), *enumerate(seats)]:
             states = [state for state in map(json.loads, page.traffic) if state.get("scene")]
@@ -107,7 +108,7 @@ def test_annaotto_by_keyboard_alone(chromium):
 
 
 @pytest.mark.parametrize("first", [0, 1])
-def test_of_two_taps_in_pizza_the_first_wins(chromium, tmp_path, first):
+def test_of_two_taps_in_pizza_the_first_wins_though_the_other_keeps_tapping(chromium, tmp_path, first):
     names = "treno pizza balena leone corona gatto faro sole luna"
     (deck := tmp_path / "blu.csv").write_text("nome,colore\n" + "".join(f"{name},blu\n" for name in names.split()))
     options = "--players", "Anna,Luca,Sara", "--seed", 1, "--timers", 9, "--deck", deck
@@ -127,6 +128,11 @@ def test_of_two_taps_in_pizza_the_first_wins(chromium, tmp_path, first):
                     setTimeout(() => button.dispatchEvent(new PointerEvent("pointerdown")), at - Date.now()) }""",
                 at,
             )
+        seats[1 - first].evaluate(
+            """at => { const tap = () => document.querySelector("button.race")?.click();
+                setTimeout(() => setInterval(tap, 150), at - Date.now()) }""",
+            start + 350,
+        )
         expect(seats[first].locator("#picked")).to_contain_text("Lancia")
         assert game.until("say", " prende ")["text"].startswith(("Anna", "Luca")[first])
 
@@ -185,7 +191,10 @@ def test_a_full_table_fits_a_television_and_a_hand_fits_a_phone(chromium, name, 
         assert is_in_sight(table, ".seat, #centre .card")
         if "real" not in options:
             until(phone, lambda: has_a_move(phone))
-            assert is_in_sight(phone, "#hand .card, #choices .row:last-child button")
+            assert is_in_sight(table, "#choices button")
+            for size in ({"width": 360, "height": 640}, {"width": 844, "height": 340}):
+                phone.set_viewport_size(size)
+                assert is_in_sight(phone, "#hand .card, #choices .row:last-child button, #centre .top .card"), size
 
 
 def test_the_stock_itself_is_tapped_and_a_double_tap_picks_one_side(chromium):
@@ -195,7 +204,9 @@ def test_the_stock_itself_is_tapped_and_a_double_tap_picks_one_side(chromium):
     with web_game("annaotto", "--players", "Anna,Luca", "--seed", 1) as game:
         table = open_page(chromium, game.table_url, TV)
         tap(table, "open_hands")
+        table.wait_for_timeout(700)
         table.locator("#choices button").first.dblclick(delay=60)
+        table.last_answer = "first", time.monotonic()
         tap(table, "second")
         assert len(read_game(find_saved_game(None), GAMES)[1].now.state.hands[0]) == 2
 
@@ -215,3 +226,16 @@ def test_printed_sheets_have_their_backs_exactly_behind_and_the_storybook_passes
     run("play", "continua", "--bots", 2, "--mute")
     run("stories", "export", "--output", story := tmp_path / "storia.html")
     assert violations(open_page(chromium, story.as_uri())) == []
+
+
+def test_a_typed_answer_in_naming_presses_no_key(chromium):
+    run("patients", "add", "Girasole")
+    with running("exercise", "naming", "Girasole", "--seed", 1, "--web", "--mute") as exercise:
+        page = open_page(chromium, exercise.until("web")["url"], TV)
+        tap(page)
+        for _ in range(2):
+            expect(page.locator("#text")).to_be_focused()
+            page.keyboard.type("Una palla, appunto\n")
+            assert exercise.until("attempt")["cued"] == [None]
+        assert violations(page) == [] and page.locator("#centre .card").bounding_box()["height"] > TV["height"] / 2
+        assert "pausa" not in said(exercise.events)

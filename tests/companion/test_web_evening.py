@@ -102,10 +102,10 @@ def test_a_table_that_does_not_suit_the_game_is_told_why_and_keeps_its_players(c
         click(table, "Cominciamo")
         expect(table.locator("#notice")).to_contain_text("6")
         assert violations(table) == []
-        click(table, "Togli G")
-        expect(table.locator("#people li")).to_have_count(6)
+        table.get_by_role("button", name="Togli A").dblclick(delay=100)
+        expect(table.locator("#people .avatar")).to_have_text(list("🐼🐯🐨🐵🐶🐭"))
         game.type("cominciamo")
-        assert game.until("game_started")["players"] == list("ABCDEF")
+        assert game.until("game_started")["players"] == list("BCDEFG")
 
 
 def test_the_rules_the_settings_and_a_download(chromium, monkeypatch, tmp_path):

@@ -81,17 +81,17 @@ def move(page, act):
     until(page, lambda: state_of(page)["prompt"]["number"] != before)
 
 
-def _answer(page, choice, act):
-    """The table takes two quick presses of one button for one."""
+def _answer(page, choice, act, by_key=False):
+    """Two quick presses of one button, or in one place, count as one."""
     last, when = getattr(page, "last_answer", (None, 0))
-    if last == choice["meaning"]:
+    if last == choice["meaning"] or not by_key:
         page.wait_for_timeout(max(when + BOUNCE_S + 0.1 - time.monotonic(), 0) * 1000)
     move(page, act)
     page.last_answer = choice["meaning"], time.monotonic()
 
 
 def press(page, choice):
-    _answer(page, choice, lambda: page.keyboard.press(choice["key"].replace("enter", "Enter")))
+    _answer(page, choice, lambda: page.keyboard.press(choice["key"].replace("enter", "Enter")), by_key=True)
 
 
 def tap(page, meaning=None):

@@ -127,11 +127,13 @@ def _claim(step: Step, claims: list[Claim[Any]], stamp: Stamp) -> None:
     assert isinstance(prompt, Race)
     if step.race_opened is None or stamp.time < step.race_opened:
         return
-    listening.keyed += tuple(replace(claim, time=max(claim.time, 0)) for claim in claims)
+    # Whoever keeps tapping has claimed once, and does not keep the race open.
+    news = [claim for claim in claims if all(claim.value != earlier.value for earlier in listening.keyed)]
+    listening.keyed += tuple(replace(claim, time=max(claim.time, 0)) for claim in news)
     if not prompt.is_decided(step.claims):
         if prompt.everyone or prompt.manner is Manner.REQUIRED:
             step.effects.append(Invite(step.question))
-    elif not listening.is_speaking:
+    elif not listening.is_speaking and (news or Timer.END not in listening.timers):
         step.cancel(Timer.TIMEOUT)
         step.set_timer(Timer.END, step.now + timing.AFTER_KEY_S)
 

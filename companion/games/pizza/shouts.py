@@ -74,10 +74,14 @@ class Shouts:
     async def throws(self, claims: list[Claim[Shout]]) -> list[Throw]:
         stage, state, throws = self._stage, self._stage.state, dict[Seat, Throw]()
         claims = [claim for claim in claims if claim.value.card != state.centre[-1]]
+        refusals = []
         for shout in (claim.value for claim in claims):
             if not state.fits(shout.card):
                 key = "wrong_colour" if shout.seat is None else "not_yours"
-                stage.say(key, card=self._cards.called(shout.card), colour=state.centre[-1].colour)
+                refusal = stage.line(key, card=self._cards.called(shout.card), colour=state.centre[-1].colour)
+                if refusal not in refusals:
+                    refusals.append(refusal)
+                    self._talk.speak(refusal)
             elif (seat := await self._thrower(shout, throws)) is not None:
                 throws.setdefault(seat, Throw(seat, card=shout.card if stage.setup.real else UNKNOWN))
         if len(throws) > 1 and self._talk.asks and not all(claim.sure for claim in claims):

@@ -5,7 +5,17 @@ import { decoration, element, words } from "./elements.js";
 const ANIMALS = ["🦊", "🐼", "🐯", "🐨", "🐵", "🐶", "🐭", "🐻"];
 export const SPECIALS = { wild: "🌈", anna: "1", otto: "8", tutti: "✋", plus: "+", reverse: "⇄", skip: "⊘" };
 
-export const animal = (place, isBot = false) => (isBot ? "🤖" : ANIMALS[place % ANIMALS.length]);
+export const ROBOT = "🤖";
+let animals = new Map(), seats = [];
+
+export function noteAnimals(state) {
+  animals = new Map(Object.entries(state.animals));
+  seats = state.scene?.seats ?? [];
+}
+
+export const animalOf = (name) => (animals.has(name) ? ANIMALS[animals.get(name) % ANIMALS.length] : "🐾");
+
+export const animal = (place) => (seats[place]?.bot ? ROBOT : animalOf(seats[place]?.name));
 
 export const cardBack = () => decoration("card back");
 

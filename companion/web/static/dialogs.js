@@ -5,7 +5,7 @@ import { byId, decoration, element, part, quietButton, words } from "./elements.
 import { EMBLEMS } from "./emblems.js";
 
 const TOOLS = ["finished", "hint", "repeat", "undo", "pause", "changes"]; // always in sight
-const PHONE_TOOLS = ["finished", "hint"];
+const PHONE_TOOLS = ["finished", "hint", "read_back"];
 const BESIDE_THE_FORM = ["repeat", "pause", "quit", "faster", "slower", "hush"];
 
 export function isSure(question, picture) {
@@ -31,7 +31,8 @@ export function showCommands({ commands, push_to_talk: pushToTalk, scene, set_up
       quietButton(EMBLEMS[meaning], element("span", {}, label, keyHint(key)), () => giveCommand(meaning), { "aria-keyshortcuts": key }),
     ),
   );
-  const tools = TOOLS.map((tool) => scene && named.find(({ meaning }) => meaning === tool)).filter(Boolean);
+  const wanted = scene?.game === "ricorda" ? ["read_back", ...TOOLS] : TOOLS;
+  const tools = wanted.map((tool) => scene && named.find(({ meaning }) => meaning === tool)).filter(Boolean);
   part("tools", tools, () =>
     tools.map(({ meaning, label }) => {
       const attributes = { id: `tool-${meaning}`, class: `tool ${PHONE_TOOLS.includes(meaning) ? "" : "wide-only"}` };

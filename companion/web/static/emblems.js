@@ -13,7 +13,7 @@ export const EMBLEMS = {
   you_choose: "🎩", mine: "🙋", theirs: "👉", finished: "✅", cue: "💡", hint: "💡", open_hands: "👀",
   add_bot: "🤖", real_cards: "🃏", untimed: "🐢", easy: "🖼️", together: "🤝", join: "➕", leave: "🚪", easier: "🐣",
   harder: "🦁", lives: "❤️", no_elimination: "🤝", match: "🏆", hints_allowed: "💡", save_rules: "💾", use_rules: "🏠",
-  undo: "↩️", pause: "⏸️", repeat: "👂", changes: "🔧", read_story: "📖", faster: "🐇", slower: "🐢", hush: "🤫",
+  undo: "↩️", pause: "⏸️", repeat: "👂", changes: "🔧", read_story: "📖", read_back: "💬", faster: "🐇", slower: "🐢", hush: "🤫",
 };
 
 export function manner(meaning) {
@@ -21,7 +21,7 @@ export function manner(meaning) {
   return REFUSING.includes(meaning) ? "refuse" : "";
 }
 
-export function emblem({ meaning, picture, card: look }, seats) {
+export function emblem({ meaning, picture, card: look }) {
   const [kind, number] = meaning.split(":");
   if (look) return card(look);
   if (meaning in words.colours) return swatch(meaning);
@@ -31,7 +31,7 @@ export function emblem({ meaning, picture, card: look }, seats) {
     (AGREEING.includes(meaning) && "✓") ||
     (REFUSING.includes(meaning) && "✗") ||
     (GOING_ON.includes(meaning) && "▶") ||
-    (kind === "seat" && animal(Number(number), seats[number]?.bot)) ||
+    (kind === "seat" && animal(Number(number))) ||
     (kind === "number" && number) ||
     (kind === "rules" && EMBLEMS.use_rules) ||
     SPECIALS[meaning] ||

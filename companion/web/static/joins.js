@@ -1,6 +1,6 @@
 // The codes by which phones take their seats.
 
-import { animal } from "./cards.js";
+import { animalOf } from "./cards.js";
 import { send } from "./connection.js";
 import { isSure } from "./dialogs.js";
 import { byId, decoration, element, line, part, quietButton, words } from "./elements.js";
@@ -16,14 +16,14 @@ export function showJoins({ joins, address, scene, has_phones: hasPhones, prompt
   if (isNeeded !== wasNeeded) panel.open = wasNeeded = isNeeded;
   part("joins", joins.length && joins, () => [
     element("p", {}, line(hasPhones ? words.how_to_join : words.no_phones, { address })),
-    element("ul", {}, ...joins.map((join) => invitation(join, scene.seats.findIndex(({ name }) => name === join.name), hasPhones))),
+    element("ul", {}, ...joins.map((join) => invitation(join, hasPhones))),
   ]);
 }
 
-function invitation({ name, code, qr }, place, hasPhones) {
-  const who = element("b", {}, decoration("", animal(place)), ` ${name}`);
+function invitation({ name, code, qr }, hasPhones) {
+  const who = element("b", {}, decoration("", animalOf(name)), ` ${name}`);
   if (!code) {
-    const reopen = async () => (await isSure(line(words.really_reopen, { name }), animal(place))) && send({ reopen: name });
+    const reopen = async () => (await isSure(line(words.really_reopen, { name }), animalOf(name))) && send({ reopen: name });
     return element("li", {}, who, quietButton("", words.reopen, reopen, { "aria-label": `${words.reopen}: ${name}` }));
   }
   const link = element("a", { href: `/#code=${code}`, target: "_blank", "aria-label": line(words.open_seat, { name, code }) }, code);

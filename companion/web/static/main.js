@@ -1,6 +1,7 @@
 // Starts the page, draws each state that arrives, and turns keys into taps.
 
 import { showCaptions } from "./captions.js";
+import { noteAnimals } from "./cards.js";
 import { becomeTable, connect, join } from "./connection.js";
 import "./desk.js";
 import { giveCommand, showCommands, showRulesOf } from "./dialogs.js";
@@ -13,7 +14,9 @@ import { showTable } from "./table.js";
 import { hush, whisper } from "./voice.js";
 
 const KEY_NAMES = { " ": "space", Enter: "enter", Escape: "escape" };
-let state;
+const DOUBLE_TAP_MS = 600, SAME_PLACE_PX = 40;
+const REPEATABLE = "label, input, select, .stepper, #reading";
+let state, lastTap;
 
 const listener = {
   // The program may have been restarted, and then counts its lines and questions from one again.
@@ -36,6 +39,7 @@ function show(next) {
   const view = state.set_up ? "set-up" : "game";
   Object.assign(document.body.dataset, { role: state.role, view, game: state.scene?.game ?? "", ended: state.has_ended });
   byId("join").hidden = state.role !== "guest";
+  noteAnimals(state);
   showRulesOf(state.scene?.game ?? state.set_up?.form.game);
   for (const draw of [showTable, showSetUp, showJoins, showCommands, showMoves, showReading, showStrip, showCaptions]) draw(state);
   if (state.role === "guest" && before?.role !== "guest") byId("code").focus();
@@ -57,7 +61,8 @@ function press(event) {
   const key = KEY_NAMES[event.key] ?? event.key.toLowerCase();
   if (key === "escape") hush();
   if (key === "escape" && event.target === byId("text")) byId("moves").focus();
-  const isTyping = event.target.matches("input, select");
+  const picksByNumber = event.target === byId("text") && !event.target.value && !state?.prompt?.takes_text && /\d/.test(key);
+  const isTyping = event.target.matches("input, select") && !picksByNumber;
   const pressesControl = ["space", "enter"].includes(key) && event.target.matches("a, button, summary");
   if (!state || !byId("use-keys").checked || isTyping || pressesControl || event.repeat) return;
   if (event.ctrlKey || event.altKey || event.metaKey || state.set_up || document.querySelector("dialog[open]")) return;
@@ -71,6 +76,16 @@ function press(event) {
   event.preventDefault();
 }
 
+// By the second tap of a double one, another button may lie under the finger.
+function dropSecondTap(event) {
+  if (!event.detail || event.target.closest(REPEATABLE)) return;
+  const isNear = lastTap && Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < SAME_PLACE_PX;
+  if (isNear && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS) {
+    event.stopPropagation();
+    event.preventDefault();
+  } else lastTap = event;
+}
+
 byId("join").onsubmit = async (event) => {
   event.preventDefault();
   await join(byId("code").value);
@@ -82,6 +97,7 @@ for (const input of byId("preferences").querySelectorAll("input")) {
   if (input.id in localStorage) input[property] = JSON.parse(localStorage[input.id]);
   input.onchange = () => (localStorage[input.id] = JSON.stringify(input[property]));
 }
+addEventListener("click", dropSecondTap, { capture: true });
 addEventListener("keydown", press);
 addEventListener("hashchange", enter);
 // A phone that has slept may hold a dead socket that has not noticed.

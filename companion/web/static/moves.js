@@ -7,8 +7,10 @@ import { byId, decoration, element, part, words } from "./elements.js";
 import { EMBLEMS, emblem, manner } from "./emblems.js";
 
 const PICKED_MS = 1500;
-const MANY = 6;
-const MINOR = ["give_up", "agreed", "challenge", "unnamed"]; // they cost somebody, so no child should be drawn to them
+const MANY = 6, CROWD = 12;
+// They cost somebody something, so no child should be drawn to them.
+const MINOR = ["give_up", "agreed", "challenge", "unnamed", "quit", "enough"];
+const ASKS_FIRST = { give_up: words.really_give_up, quit: words.really_quit, enough: words.really_quit };
 const hasKeyboard = matchMedia("(hover: hover)");
 const box = byId("text");
 let state, pickedTimer, turn;
@@ -33,10 +35,11 @@ export function showMoves(next) {
 
 export async function choose(choice) {
   const { number } = state.prompt;
-  if (choice.meaning === "give_up" && !(await isSure(words.really_give_up, EMBLEMS.give_up))) return;
+  const question = ASKS_FIRST[choice.meaning];
+  if (question && !(await isSure(question, EMBLEMS[choice.meaning]))) return;
   if (!send({ prompt: number, meaning: choice.meaning })) return;
   navigator.vibrate?.(20);
-  part("picked", choice, () => [emblem(choice, state.scene?.seats ?? []), choice.label]);
+  part("picked", choice, () => [emblem(choice), choice.label]);
   clearTimeout(pickedTimer);
   pickedTimer = setTimeout(() => part("picked", null), PICKED_MS);
 }
@@ -49,7 +52,7 @@ function rows(choices) {
   const size = others.length > 4 || cards.length ? "" : "big";
   const kind = state.prompt?.is_race ? "race" : size;
   return [
-    cards.length > 0 && element("div", { class: `row of-cards ${cards.length > MANY ? "many" : ""}` }, ...cards.map((choice) => button(choice, ""))),
+    cards.length > 0 && element("div", { class: `row of-cards ${cards.length > MANY ? "many" : ""} ${cards.length > CROWD ? "crowd" : ""}` }, ...cards.map((choice) => button(choice, ""))),
     others.length > 0 && element("div", { class: `row ${cards.length ? "slim" : others.length > MANY ? "many" : ""}` }, ...others.map((choice) => button(choice, kind))),
   ];
 }
@@ -57,13 +60,13 @@ function rows(choices) {
 function button(choice, kind) {
   const { seats = [] } = state.scene ?? {};
   const racer = state.role === "table" && state.prompt.is_race && seats[choice.seat];
-  const picture = racer ? decoration("emblem", animal(choice.seat)) : emblem(choice, seats);
-  const label = element("span", {}, racer ? `${racer.name}: ${choice.label}` : choice.label, keyHint(choice.key));
+  const picture = racer ? decoration("emblem", animal(choice.seat)) : emblem(choice);
+  const label = element("span", { class: "label" }, racer ? `${racer.name}: ${choice.label}` : choice.label, keyHint(choice.key));
   const className = MINOR.includes(choice.meaning) ? "quiet minor" : `choice ${kind} ${manner(choice.meaning)}`;
-  const made = element("button", { type: "button", class: className }, !isOwn(choice) && decoration("owner", animal(choice.owner, seats[choice.owner].bot)), picture, label);
-  // A race is timed from the finger's landing. Elsewhere, the second tap of a double one is not for the next question.
+  const made = element("button", { type: "button", class: className }, !isOwn(choice) && decoration("owner", animal(choice.owner)), picture, label);
+  // A race is timed from the finger's landing. A click with no `detail` comes from a key or a screen reader.
   if (state.prompt.is_race) made.onpointerdown = () => choose(choice);
-  made.onclick = ({ detail }) => (detail === 0 || (detail === 1 && !made.onpointerdown)) && choose(choice);
+  made.onclick = ({ detail }) => (!made.onpointerdown || detail === 0) && choose(choice);
   return made;
 }
 
@@ -77,7 +80,7 @@ function showBox(choices, wasHere) {
   turn = now;
   // While somebody is typing it stays, or their next letters would be taken for one-key commands.
   byId("telling").hidden = !takesText && (document.activeElement !== box || Boolean(state.set_up));
-  const isOnlyWay = takesText && !state.has_ear && choices.every(({ meaning }) => MINOR.includes(meaning));
+  const isOnlyWay = takesText && !state.has_ear && choices.every((choice) => choice.seat === null);
   if (isOnlyWay && wasHere && hasKeyboard.matches && byId("telling").dataset.asked !== String(state.prompt.number)) box.focus();
   byId("telling").dataset.asked = takesText ? state.prompt.number : "";
   if (isWaitingToSend && takesText) sendText();

@@ -1,6 +1,6 @@
 // The set-up as a form. The table holds the draft, so what is said aloud and what is tapped end up in the same place.
 
-import { animal } from "./cards.js";
+import { ROBOT, animalOf } from "./cards.js";
 import { send } from "./connection.js";
 import { isSure } from "./dialogs.js";
 import { byId, decoration, element, line, part, quietButton, words } from "./elements.js";
@@ -29,12 +29,12 @@ function change(changes, action = {}) {
 function draw() {
   const game = words.games[form.game];
   part("games", [form.game], () => Object.entries(words.games).map(gameTile));
-  part("people", [form.people, form.bots, offer.is_judged], () => [...form.people.map(personRow), ...Array.from({ length: form.bots }, botRow)]);
+  part("people", [form.people, form.bots, offer.is_judged, form.people.map(({ name }) => animalOf(name))], () => [...form.people.map(personRow), ...Array.from({ length: form.bots }, botRow)]);
   const hasRoom = form.people.length + form.bots < MOST_PLAYERS;
   byId("new-player").hidden = !hasRoom;
   part("known-names", hasRoom && [offer.known_names, form.real_cards], () => [
     ...offer.known_names.map((name) => quietButton("+", name, () => change({ people: withPeople([name]) }))),
-    !form.real_cards && quietButton("🤖", words.add_bot, () => change({ bots: form.bots + 1 }), { id: "add-bot" }),
+    !form.real_cards && quietButton(ROBOT, words.add_bot, () => change({ bots: form.bots + 1 }), { id: "add-bot" }),
   ]);
   part("options", [form, offer.options], () => [
     tick("real", words.real_cards, form.real_cards, (real) => change({ real_cards: real, bots: real ? 0 : form.bots })),
@@ -59,13 +59,13 @@ function withPeople(names) {
 function personRow(person, place) {
   const set = (changes) => change({ people: form.people.map((other, at) => (at === place ? { ...other, ...changes } : other)) });
   const lives = [[0, words.usual_lives], ...Array.from({ length: MOST_LIVES }, (_, less) => [less + 1, line(words.lives, { count: less + 1 })])];
-  return playerRow(animal(place), person.name, () => change({ people: form.people.filter((_, at) => at !== place) }), [
+  return playerRow(animalOf(person.name), person.name, () => change({ people: form.people.filter((_, at) => at !== place) }), [
     offer.is_judged && select(`level-${place}`, line(words.level_of, person), Object.entries(words.levels), person.level ?? "normal", (level) => set({ level })),
     offer.is_judged && select(`lives-${place}`, line(words.lives_of, person), lives, person.lives ?? 0, (count) => set({ lives: Number(count) })),
   ]);
 }
 
-const botRow = () => playerRow(animal(0, true), words.bot, () => change({ bots: form.bots - 1 }), []);
+const botRow = () => playerRow(ROBOT, words.bot, () => change({ bots: form.bots - 1 }), []);
 
 function playerRow(picture, name, remove, controls) {
   const onclick = () => {

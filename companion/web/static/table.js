@@ -35,15 +35,15 @@ function headline({ scene, seat }) {
   }
   if (!scene.seats.length) return ["", scene.title];
   if (scene.turn === null) return ["", words.listening_for_calls];
-  const { name, bot } = scene.seats[scene.turn];
+  const { name } = scene.seats[scene.turn];
   const entry = scene.game === "pizza" ? words.dealer : scene.turn === seat ? words.your_turn : words.turn;
-  return [animal(scene.turn, bot), line(entry, { name })];
+  return [animal(scene.turn), line(entry, { name })];
 }
 
 function centre(scene, draws) {
   if (!scene) return [decoration("welcome", "🐉🏰🍕")];
   const { centre: cards, stocks, stock_top: top, colour, winners } = scene;
-  if (winners) return [decoration("welcome", winners.length ? "🏆" : "📖", ...winners.map((place) => animal(place, scene.seats[place].bot)))];
+  if (winners) return [decoration("welcome", winners.length ? "🏆" : "📖", ...winners.map(animal))];
   const piles = stocks.map((count, place) => {
     // A keyboard or a screen reader has the same choice among the moves.
     const draw = draws.find(({ meaning }) => STOCKS[meaning] === place);
@@ -70,7 +70,7 @@ function seatTile({ scene, seat: own }, seat, place) {
   return element(
     "li",
     { class: `seat ${state}`, "aria-current": state === "turn" && "true" },
-    decoration("avatar", animal(place, seat.bot), won && "👑"),
+    decoration("avatar", animal(place), won && "👑"),
     element("span", { class: "who" }, element("b", {}, seat.name), " ", hasLives && decoration("hearts", "❤️".repeat(Math.min(seat.score, HEARTS_SHOWN))), element("small", {}, facts.filter(Boolean).join(" · "))),
     element("div", { class: "held" }, hand.length > 0 && cardList(hand, "cards"), seat.showing.length > 0 && cardList(seat.showing, "cards showing")),
   );
