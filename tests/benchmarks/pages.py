@@ -31,7 +31,7 @@ def taps(browser):
             page.wait_for_selector(".seat")
             page.evaluate(_NOTE_CHANGES)
         for seat in seats * 2:
-            seat.wait_for_selector("#choices button")
+            seat.wait_for_selector("#choices .card")
             time.sleep(0.5)
             for page in (table, *seats):
                 page.evaluate("window.changedAt = null")
