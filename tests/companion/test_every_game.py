@@ -106,7 +106,8 @@ def test_a_table_of_bots_plays_to_the_end_and_names_no_card_before_it_is_shown(g
 @pytest.mark.parametrize("game", GAMES)
 def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards, lang):
     words = catalogue(lang)
-    anything = [ways[0] for name in ("phrases", "colours", "specials", "designs") for ways in words[name].values()]
+    sections = "phrases", "colours", "specials", "designs"
+    anything = [ways[0] for name in sections for ways in words[name].values() if ways]
     stopping = [way for name in ("quit", "pause", "other_game", "enough") for way in words["phrases"][name]]
     anything = [line for line in anything if line not in stopping]
     anything += [picture.name for picture in default_deck(lang).pictures] + ["", "?!", "8", "Anna", "Luca", "{x}", "🙂"]

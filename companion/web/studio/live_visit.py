@@ -101,10 +101,11 @@ class LiveVisit:
         return {"listening": self.is_running and self._is_listening, **shown}
 
     def for_therapist(self, records: Records) -> dict[str, Any]:
+        # Before the question is looked at, so that a new result never comes with the question that it has ended.
+        attempts = [attempt for attempt in records.attempts(self.patient) if attempt.id in self._attempts]
         talk, question, line = self._talk, self._question, self._wording.line
         buttons = question.prompt.buttons_for(None) if question else {}
         labels, awaited = self._wording.section("studio_answers"), records.awaiting_recall(self.patient)
-        attempts = [attempt for attempt in records.attempts(self.patient) if attempt.id in self._attempts]
         return {
             "plan": [planned.title for planned in self._plan],
             "begun": self._begun,
@@ -189,6 +190,7 @@ class LiveVisit:
             case events.Conceal():
                 self._picture = None
             case therapy_events.Attempt(attempt_id):
+                self._question = None  # words written for it now would be lost
                 self._attempts, self._is_new = [*self._attempts, attempt_id], False
 
     def offer(self, question: Question, is_open: bool) -> None:
