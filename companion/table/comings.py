@@ -110,12 +110,12 @@ class Comings:
             seat = request.question.prompt.seat if request.commanded.is_sure else None
         if seat is None:
             return After.ASK_AGAIN
+        talk.say("comings.goes", name=stage.name_of(seat))
         if here == [seat] and not setup.waiting:
             raise Leaving
         others_in = sum(not about.out for other, about in enumerate(stage.state.view().seats) if other != seat)
         is_out = stage.state.winners is not None or stage.state.view().seats[seat].out
         is_needed = not is_out and (not self._game.adapt or (others_in < self._game.seats[0] and not setup.real))
-        talk.say("comings.goes", name=stage.name_of(seat))
         if is_needed:
             talk.say("comings.pass_cards_on" if setup.real else "comings.bot_stands_in")
         leaver = replace(setup.players[seat], is_away=True, bot=is_needed and not setup.real)
