@@ -109,6 +109,7 @@ async def _converse(hub: Hub, socket: WebSocket, token: str, wants_level: bool) 
     async def write() -> None:
         while unsent.qsize() < MOST_UNSENT:
             await socket.send_text(await unsent.get())
+            unsent.task_done()
 
     async def read() -> None:
         limit = RateLimit(MESSAGES_A_SECOND, 1)
@@ -123,7 +124,7 @@ async def _converse(hub: Hub, socket: WebSocket, token: str, wants_level: bool) 
             if hub.level != shown:
                 send(msgspec.json.encode({"level": (shown := hub.level)}).decode())
 
-    hub.add(viewer := Viewer(token, send))
+    hub.add(viewer := Viewer(token, send, lambda: asyncio.run_coroutine_threadsafe(unsent.join(), loop)))
     tasks = [asyncio.create_task(job()) for job in (write, read, *([meter] if wants_level else []))]
     try:
         for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:

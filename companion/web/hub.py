@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import lru_cache
@@ -24,6 +25,7 @@ from companion.dialogue.understanding import Question
 from companion.web.access import Access
 from companion.web.board import Board
 
+GOODBYE_S = 2.0  # at most, for the last state to leave before the server stops
 FULL_SCALE = 8  # a voice across a table reaches about an eighth of what a microphone can give
 
 
@@ -39,6 +41,7 @@ TABLE_ONLY = {*Command, PageCommand.CODES} - {Command.PAUSE}
 class Viewer:
     token: str
     send: Callable[[str], None]
+    all_sent: Callable[[], Future[None]]
 
 
 class Message(msgspec.Struct):
@@ -140,6 +143,8 @@ class Hub:
         with self._lock:
             self._has_ended, self._prompt, self._commands, self._listening = True, Pause(), [], False
             self._publish()
+            sending = [viewer.all_sent() for viewer in self._viewers]
+        wait(sending, GOODBYE_S)
 
     @property
     def level(self) -> float:

@@ -167,6 +167,15 @@ def test_killed_at_a_hundred_random_points_a_game_ends_as_if_it_had_not_been(gam
     assert Sitting().resume(path).history.positions == expected
 
 
+def test_a_forgotten_anna_is_still_challenged_after_a_restart():
+    sitting = Sitting().play("annaotto", players="", bots=4, games=2)
+    lines = sitting.path.read_text(encoding="utf-8").splitlines(keepends=True)
+    challenge = next(place for place, line in enumerate(lines) if '"Challenge"' in line)
+    sitting.path.write_text("".join(lines[:challenge]), encoding="utf-8")
+    Sitting().resume(sitting.path)
+    assert sitting.path.read_text(encoding="utf-8") == "".join(lines)
+
+
 @pytest.mark.parametrize("version", ["1", "2"])
 def test_games_saved_in_each_format_open_whole(home, version):
     shutil.copytree(STORED / version, home)

@@ -27,6 +27,8 @@ class DealtHost(Host[Annaotto]):
         self._hearing = Hearing(stage, self._umpire.phrases)
 
     async def take_turn(self) -> None:
+        if await self._challenged_on_resuming():
+            return
         stage, kind, seat = self.stage, self.state.step.kind, self.state.step.seat
         if kind == "race":
             stage.play(moves.Slowest(await slowest(stage)), follows=not stage.people)
@@ -80,6 +82,13 @@ class DealtHost(Host[Annaotto]):
 
     def is_essential(self, event: Event) -> bool:
         return isinstance(event, moves.Discarded | moves.Decreed)
+
+    async def _challenged_on_resuming(self) -> bool:
+        """A game that stopped straight after a discard with no ANNA still has its moment for a challenge."""
+        stage, before = self.stage, self.stage.history.now
+        if not stage.was_announced and stage.needs_introducing and any(isinstance(a, Discard) for a in before.actions):
+            await self._calls.leave_room_for_challenge()
+        return stage.history.now is not before
 
     async def _answer_challenge(self, _: Request) -> After:
         before = self.stage.history.now
