@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import count
 
 import pytest
@@ -18,7 +19,7 @@ from speech.audio import RATE, read_audio, recordings_in
 from speech.language.language import language
 from tests.support.browser import TV, open_page, violations
 from tests.support.clips import TEXTS, joined, overlapped, sound
-from tests.support.pages import state_of
+from tests.support.pages import socket_to, state_of, state_where
 from tests.support.program import named, records, running, said
 from tests.support.room import virtual_room
 
@@ -86,6 +87,7 @@ def test_ricorda_to_a_winner_with_a_long_pause_and_an_unchallenged_elimination(r
     assert game.process.returncode == 0
 
 
+@pytest.mark.alone
 def test_pizza_is_won_during_the_cards_name_by_the_first_of_two_voices(room, tmp_path):
     (deck := tmp_path / "deck.csv").write_text(
         "nome,colore\npizza,blu\nocchiali,blu\nbalena,blu\ntreno,blu\nleone,giallo\ncorona,giallo"
@@ -96,25 +98,16 @@ def test_pizza_is_won_during_the_cards_name_by_the_first_of_two_voices(room, tmp
         return [hand[0].name for hand in state.hands[:2]] + [state.centre[0].name]
 
     seed = next(seed for seed in count() if held(seed) == ["balena", "occhiali", "pizza"])
-    with running(
-        "play",
-        "pizza",
-        "--players",
-        "Anna,Luca,Sara",
-        "--deck",
-        deck,
-        "--seed",
-        seed,
-        "--referee",
-        "auto",
-        *QUICK,
-        env=room.env,
-    ) as game:
+    options = "--players", "Anna,Luca,Sara", "--deck", deck, "--seed", seed, "--referee", "auto", "--open-hands"
+    with running("play", "pizza", *options, "--web", *QUICK, env=room.env) as game, ExitStack() as game.sockets:
+        game.address, _, key = game.until("web")["url"].partition("#table=")
+        table = socket_to(game, key)
         game.until("say", "Pizza!")
-        time.sleep(0.25)
+        # The buttons come as the name begins to sound, however long a busy machine takes over that.
+        state_where(table, lambda state: state["prompt"]["choices"])
         room.speak(overlapped("occhiali", "balena", 0.6)[3000:])
-        assert game.until("game_over")["winners"] == ["Luca"]
-    assert "Luca lancia la carta occhiali" in said(game.events)
+        assert game.until("say", " lancia ")["text"] == "Luca lancia la carta occhiali.", game.events[-9:]
+        assert game.until("say", " prende ")["text"].startswith("Luca")
 
 
 def test_an_annaotto_ending_with_every_kind_of_call(room):

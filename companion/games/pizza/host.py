@@ -99,6 +99,7 @@ class PizzaHost(Host[Pizza]):
             return await self._hear_the_dealer(state.dealer, card)
         if not self.setup.real:
             stage.say("colour", colour=card.colour)
+            self.talk.prepare([stage.line("name", card=card.name)])
             early = Race(
                 answers=self._shouts.spoken(), is_decided=lambda _: False, timeout=SUSPENSE_S, manner=Manner.UNANNOUNCED
             )
