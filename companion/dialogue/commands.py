@@ -5,7 +5,6 @@ from enum import StrEnum
 from functools import partial
 from typing import Any
 
-from companion.dialogue import events
 from companion.dialogue.conversation import After, Conversation, Handler, Request
 from companion.dialogue.meanings import Command, Word
 from companion.dialogue.prompts import Answer, Choose, Manner, Prompt
@@ -123,10 +122,7 @@ async def _quit(talk: Conversation, request: Request) -> After:
 async def _change_rate(talk: Conversation, request: Request) -> After:
     step = RATE_STEP if request.commanded.command is Command.FASTER else -RATE_STEP
     rate = min(max(talk.settings.rate + step, SLOWEST_RATE), QUICKEST_RATE)
-    talk.settings = talk.settings.overridden(rate=rate)
-    if talk.channels.speaker:
-        talk.channels.speaker.words_per_minute = rate
-    talk.emit(events.Rate(rate))
+    talk.set_rate(rate)
     talk.say("talk.rate", rate=rate)
     try:
         talk.keep_rate(rate)

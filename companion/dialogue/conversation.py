@@ -153,6 +153,12 @@ class Conversation:
             channels.screen.stop_redrawing()
             channels.screen = None
 
+    def set_rate(self, rate: int) -> None:
+        self.settings = self.settings.overridden(rate=rate)
+        if self.channels.speaker:
+            self.channels.speaker.words_per_minute = rate
+        self.emit(events.Rate(rate))
+
     def time_limit(self, seconds: float) -> float | None:
         return seconds * self.settings.timers or None
 
@@ -186,24 +192,20 @@ class Conversation:
         return request.commanded.is_sure or await self.check(key, **values)
 
     async def check(self, key: str, /, **values: object) -> bool:
-        if not self.asks:
-            return False
-        question, answers = self.wording.line(key, **values), self.answers(Word.YES, Word.NO)
-        timeout = self.time_limit(CHECK_S)
-        chosen = await self.offer(Choose(question=question, answers=answers, timeout=timeout, manner=Manner.OPTIONAL))
-        return chosen is not None and chosen.value is Word.YES
+        return self.asks and await self._says_yes(self.wording.line(key, **values), CHECK_S)
 
     async def table_agrees(self, seat: int | None, key: str) -> bool:
         """One phone does not decide for everybody. `seat` is the asker's, if they asked from their page."""
-        if seat is None:
-            return True
+        return seat is None or await self._says_yes(self.wording.line(key), TABLE_AGREES_S, for_table=True)
+
+    async def _says_yes(self, question: str, seconds: float, for_table: bool = False) -> bool:
         prompt = Choose(
-            question=self.wording.line(key),
+            question=question,
             answers=self.answers(Word.YES, Word.NO),
-            timeout=self.time_limit(TABLE_AGREES_S),
+            timeout=self.time_limit(seconds),
             manner=Manner.OPTIONAL,
-            for_table=True,
-            exclusive=True,
+            for_table=for_table,
+            exclusive=for_table,
         )
         chosen = await self.offer(prompt)
         return chosen is not None and chosen.value is Word.YES

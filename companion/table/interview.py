@@ -157,8 +157,10 @@ class _Interview:
                 self._tell(self._wording.explain(problem))
         if self._setup.game != before[0]:
             self._talk.say("interview.game_is", title=GAMES[self._setup.game].names(self._wording)[0])
+        if stage() != before:
+            return After.MOVE_ON  # the next question shows the form
         self._show_form()
-        return After.LISTEN_ON if stage() == before else After.MOVE_ON
+        return After.LISTEN_ON
 
     def _take_form(self, form: Form) -> None:
         self._setup = setup = filled_in(self._setup, form, self._wording)

@@ -11,13 +11,12 @@ from starlette.routing import Route
 
 from companion.devices.engines import Engines
 from companion.devices.upgrade import Fetching
-from companion.dialogue import events
 from companion.dialogue.conversation import After, Conversation, Handler, Request
 from companion.dialogue.inputs import Stamp, Tap
 from companion.dialogue.replies import Source
 from companion.errors import EXPLAINED, Problem
 from companion.games import GAMES
-from companion.saving.storybook import SavedStory, finished_stories, with_pictures
+from companion.saving.storybook import ListedStory, SavedStory, finished_stories, with_pictures
 from companion.settings import load_settings, save_settings
 from companion.table.bedtime import read_aloud
 from companion.table.scenes import story_scene
@@ -61,10 +60,8 @@ class Desk:
             if not self._access.is_table(request.headers.get("authorization", "").removeprefix("Bearer ")):
                 return Response(status_code=403)
             try:
-                reply, status = (
-                    await run_in_threadpool(answer, msgspec.json.decode(await request.body(), type=Wish)),
-                    200,
-                )
+                wish = msgspec.json.decode(await request.body(), type=Wish)
+                reply, status = await run_in_threadpool(answer, wish), 200
             except ValueError:
                 return Response(status_code=400)
             except EXPLAINED as error:
@@ -76,7 +73,7 @@ class Desk:
     def _stories(self, _: Wish) -> object:
         return [
             {
-                "id": f"{story.place} {story.saved.name}",
+                "id": _id_of(story),
                 "game": story.saved.game,
                 "day": f"{story.saved.started:%d/%m/%Y}",
                 "title": story.title or story.pieces[0].text or story.pieces[0].card,
@@ -105,9 +102,7 @@ class Desk:
             save_settings(**changes)
         talk.settings = talk.settings.overridden(**{name: changes.get(name) for name in AT_ONCE})
         if "rate" in changes:
-            talk.emit(events.Rate(talk.settings.rate))
-            if talk.channels.speaker:
-                talk.channels.speaker.words_per_minute = talk.settings.rate
+            talk.set_rate(talk.settings.rate)
         saved = load_settings()
         return {name: getattr(talk.settings if name in AT_ONCE else saved, name) for name in (*AT_ONCE, *AT_NEXT_START)}
 
@@ -137,8 +132,12 @@ class Desk:
         }
 
 
+def _id_of(story: ListedStory) -> str:
+    return f"{story.place} {story.saved.name}"
+
+
 def _shelved(wish: Wish) -> SavedStory:
     for story in finished_stories(GAMES, []):
-        if f"{story.place} {story.saved.name}" == wish.get("id"):
+        if _id_of(story) == wish.get("id"):
             return with_pictures(story, GAMES)
     raise Problem("no_stories")
