@@ -6,7 +6,7 @@ from models.store import Store
 from speech.engines.parakeet import ParakeetRecogniser
 from speech.engines.whisper import WhisperRecogniser
 from speech.language.language import language
-from tests.support.browser import chromium  # noqa: F401
+from tests.support.browser import chromium, launched_chromium  # noqa: F401
 from tests.support.cores import share_of_cores  # noqa: F401
 from tests.support.vosk_models import korean_model, tone_model  # noqa: F401
 

@@ -16,10 +16,18 @@ def launch(playwright):
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def launched_chromium():
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
+
+
+@pytest.fixture
+def chromium(launched_chromium):
+    """A page left open would go on trying to reconnect, through every later test."""
+    yield launched_chromium
+    for context in launched_chromium.contexts:
+        context.close()
 
 
 def open_page(browser, url, viewport=PHONE):

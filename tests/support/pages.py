@@ -47,14 +47,17 @@ def state_where(socket, wanted):
 
 
 def state_of(page):
-    return next((state for state in map(json.loads, reversed(page.traffic)) if "role" in state), {"prompt": None})
+    """The last that it was sent. The first is waited for: a game begins once its phones have joined, which is before
+    the last of them has opened its socket.
+    """
+    return until(page, lambda: next((one for one in map(json.loads, reversed(page.traffic)) if "role" in one), None))
 
 
 def until(page, look):
     """What `look` finds, once it finds anything."""
     deadline = time.monotonic() + PATIENCE_S
     while not (found := look()):
-        assert time.monotonic() < deadline, state_of(page)
+        assert time.monotonic() < deadline, page.traffic[-3:]
         page.wait_for_timeout(10)
     return found
 
@@ -68,7 +71,7 @@ def next_to_move(pages):
     """The page that has something to do, once there is one. None when the game is over."""
 
     def is_over():
-        return any((state_of(page).get("scene") or {}).get("winners") is not None for page in pages)
+        return any((state_of(page)["scene"] or {}).get("winners") is not None for page in pages)
 
     page = until(pages[0], lambda: is_over() or next(filter(has_a_move, pages), None))
     return None if page is True else page
