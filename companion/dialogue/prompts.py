@@ -20,6 +20,7 @@ class Button:
     card: Look | None = None
     owner: int | None = None  # of the card, if it is another player's
     not_for: int | None = None  # a seat that has no use for it
+    for_table: bool = False  # on no seat's page
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,9 @@ class Prompt(Generic[Value]):
         """By their answers' ids. With no seat: the public ones."""
         owners = {seat, None} if self.seat in (None, seat) else {seat}
         own = {answer.id: answer.button for answer in self.answers if answer.button and answer.button.seat in owners}
-        return {id_: button for id_, button in own.items() if seat is None or button.not_for != seat}
+        if seat is None:
+            return own
+        return {id_: button for id_, button in own.items() if not button.for_table and button.not_for != seat}
 
     def keys_for(self, seat: int | None) -> dict[str, str]:
         """The id of the answer that each key gives."""

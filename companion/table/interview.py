@@ -28,10 +28,11 @@ from companion.table.bedtime import shelf_commands
 from companion.table.comings import Coming, ask_names
 from companion.table.house_rules import RuleChanges, save_rules, with_rules
 from companion.table.names import names_in, players_in
-from companion.table.seating import check_setup, seated, with_known_levels
+from companion.table.seating import check_setup, seated, with_enough_bots, with_known_levels, with_more_bots
 from companion.table.set_up_form import filled_in, offer_for, remember_levels
 from companion.table.status import StatusCommand
 from companion.table.wishes import game_in
+from companion.wording import Wording
 from speech.judge import Level
 
 SEATING_PROBLEMS = ("bad_name", "repeated_name", "table_size", "bots_hold_no_cardboard")
@@ -103,7 +104,7 @@ class _Interview:
             elif self._is_on_page and not self._is_confirmed:
                 await self._wait_for_page()
             else:
-                self._setup = _with_enough_bots(self._talk, self._setup)
+                self._setup = with_enough_bots(self._setup, self._wording)
                 check_setup(self._setup, self._wording)
                 if self._is_confirmed:
                     return await self._with_cardboard_known()
@@ -205,7 +206,7 @@ class _Interview:
     async def _confirm(self) -> None:
         """The number is said too, so that two names taken for one are noticed."""
         talk, wording, players = self._talk, self._wording, self._setup.players
-        wishes = list(_wishes(talk, self._setup))
+        wishes = list(_wishes(self._setup, wording))
         answers: list[Answer[str]] = [*talk.answers(Word.YES, Word.NO)]
         answers += [Answer(wish, wish, wording.ways(wish), Button(wording.ways(wish)[0])) for wish in wishes]
         names = [wording.line("interview.bot", name=player.name) if player.bot else player.name for player in players]
@@ -218,7 +219,7 @@ class _Interview:
             self._forget_players()
         else:
             talk.say(f"wishes.{wish}")
-            self._setup = _wishes(talk, self._setup)[wish]
+            self._setup = _wishes(self._setup, wording)[wish]
 
     async def _with_cardboard_known(self) -> Setup:
         """A deck that the program has never seen is learnt as it is played."""
@@ -295,22 +296,11 @@ class _Interview:
         return After.MOVE_ON
 
 
-def _with_enough_bots(talk: Conversation, setup: Setup) -> Setup:
-    lacking = GAMES[setup.game].seats[0] - len(setup.players)
-    return _with_more_bots(talk, setup, lacking) if lacking > 0 and setup.players and not setup.real else setup
-
-
-def _with_more_bots(talk: Conversation, setup: Setup, more: int) -> Setup:
-    people = tuple(player for player in setup.players if not player.bot)
-    everybody = seated([player.name for player in people], len(setup.players) - len(people) + more, talk.wording)
-    return replace(setup, players=people + everybody[len(people) :])
-
-
-def _wishes(talk: Conversation, setup: Setup) -> dict[str, Setup]:
+def _wishes(setup: Setup, wording: Wording) -> dict[str, Setup]:
     """What may still be asked for, with the setup that each gives."""
     game, wishes = GAMES[setup.game], {}
     if not setup.real and len(setup.players) < game.seats[-1]:
-        wishes["add_bot"] = _with_more_bots(talk, setup, 1)
+        wishes["add_bot"] = with_more_bots(setup, 1, wording)
     if not setup.real and not any(player.bot for player in setup.players):
         wishes["real_cards"] = replace(setup, cards="real")
     for option in game.options:

@@ -45,3 +45,14 @@ def check_setup(setup: Setup, wording: Wording) -> None:
         raise Problem("bots_hold_no_cardboard")
     if len(setup.all_cards) < needed:
         raise Problem("deck_too_small", title=title, players=players, needed=needed, count=len(setup.all_cards))
+
+
+def with_enough_bots(setup: Setup, wording: Wording) -> Setup:
+    lacking = GAMES[setup.game].seats[0] - len(setup.players)
+    return with_more_bots(setup, lacking, wording) if lacking > 0 and setup.players and not setup.real else setup
+
+
+def with_more_bots(setup: Setup, more: int, wording: Wording) -> Setup:
+    people = tuple(player for player in setup.players if not player.bot)
+    everybody = seated([player.name for player in people], len(setup.players) - len(people) + more, wording)
+    return replace(setup, players=people + everybody[len(people) :])

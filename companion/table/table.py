@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from companion.dialogue import events
-from companion.dialogue.channels import ALL_SEATED, Pages
+from companion.dialogue.channels import Pages
 from companion.dialogue.conversation import After, Conversation, Handler, Request
 from companion.dialogue.intents import Intent
 from companion.dialogue.intents.features import Cast
 from companion.dialogue.loop import run, run_turn
 from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Answer, Button, Choose, Manner
+from companion.dialogue.prompts import Answer, Choose, Manner
 from companion.errors import Problem
 from companion.games import GAMES
 from companion.games.kit.host import HelpWord
@@ -28,14 +28,15 @@ from companion.saving.shelf import replayed
 from companion.table.bedtime import shelf_commands, title_and_read
 from companion.table.comings import Comings
 from companion.table.house_rules import RuleChanges
+from companion.table.match import tell_match
 from companion.table.menu import under_one_menu
 from companion.table.own_deck import offer_to_keep_deck
 from companion.table.scenes import scenes
 from companion.table.seating import next_table
 from companion.table.status import Status
+from companion.table.waiting import gives_up_on_phones
 from companion.table.wishes import about_game, game_in
-from rules.contract import Event, GameOver, Illegal, SeatView
-from rules.match import match_scores, match_winners
+from rules.contract import Event, GameOver, Illegal
 
 MOST_WORDS_NAMED = 8
 AFTER_GAME_S = 20.0  # to ask for another, or to overrule the last verdict
@@ -47,7 +48,6 @@ class TableWord(StrEnum):
     OTHER_GAME = auto()
     ENOUGH = auto()
     RETRY = auto()
-    START = ALL_SEATED
 
 
 _AGAIN = {
@@ -165,25 +165,20 @@ class Table:
             talk.speak(self._host.line_for(self._history.events()[-1]) or self._status.scores())
 
     async def _invite(self, pages: Pages) -> None:
-        talk, needs_pages = self._talk, self._game.has_hands and self._stage.hands.secret
+        talk, stage = self._talk, self._stage
+        needs_pages = self._game.has_hands and stage.hands.secret
         pages.invite(aloud=needs_pages)
-        if needs_pages and talk.asks and not all(map(pages.has_seat, self._stage.people)):
-            show_hands = talk.wording.ways(OPEN_HANDS.wish)
-            answers: list[Answer[str]] = [*talk.answers(TableWord.START)]
-            answers.append(Answer(OPEN_HANDS.wish, OPEN_HANDS.wish, show_hands, Button(show_hands[0])))
-            prompt = Choose(
-                question=talk.wording.line("web.waiting"), answers=answers, manner=Manner.OPTIONAL, for_table=True
-            )
-            if (chosen := await talk.offer(prompt)) and chosen.value == OPEN_HANDS.wish:
-                self._history.rearrange(OPEN_HANDS.set_in(self._setup, True))
-                self._show()
-                self._stage.hands.explain()
+        must_wait = needs_pages and talk.asks and not all(map(pages.has_seat, stage.people))
+        if must_wait and await gives_up_on_phones(talk):
+            self._history.rearrange(OPEN_HANDS.set_in(self._setup, True))
+            self._show()
+            stage.hands.explain()
 
     async def _after_game(self) -> TableWord | None:
         talk, stage = self._talk, self._stage
         if self._setup.games > 1 and stage.needs_introducing:
             stage.mark_introduced()
-            self._tell_match()
+            tell_match(self._game, stage)
         is_mid_match = bool(self._setup.games_played_of_match(self._history.now.game_number + 1))
         ways_on = talk.answers(TableWord.AGAIN, TableWord.OTHER_GAME, TableWord.ENOUGH)
         chosen = None
@@ -266,25 +261,6 @@ class Table:
         self._host.announce(event)
         if isinstance(event, GameOver):
             self._talk.emit(events.GameOver(self._stage.names_of(event.winners)))
-
-    def _tell_match(self) -> None:
-        talk, stage, setup, results = self._talk, self._stage, self._setup, self._history.results()
-        latecomers = (SeatView[Any](),) * len(setup.players)
-        games = [
-            [
-                view.score if self._game.counts_points(setup) else seat in state.winners
-                for seat, view in enumerate((*state.view().seats, *latecomers)[: len(setup.players)])
-            ]
-            for state in results[-1 - setup.games_played_of_match(len(results) - 1) :]
-        ]
-        key = "table.match_points" if setup.match_by == "points" else "table.match_wins"
-        scores = enumerate(match_scores(games, setup.match_by))
-        lines = [talk.wording.line(key, name=stage.name_of(seat), count=score) for seat, score in scores]
-        talk.say("table.match_so_far", count=len(games), scores=lines)
-        if len(games) == setup.games:
-            winners = stage.names_of(match_winners(games, setup.match_by))
-            talk.say("table.match_winners", names=winners, count=len(winners))
-            talk.emit(events.MatchOver(winners))
 
     def _longest_story(self) -> int:
         """That these same players, in any order, have finished in another sitting with the same switches."""

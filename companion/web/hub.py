@@ -5,12 +5,10 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import lru_cache
 from math import sqrt
 from typing import Any
 
 import msgspec
-import segno
 
 from companion.dialogue import events
 from companion.dialogue.channels import ALL_SEATED, FORM
@@ -18,12 +16,13 @@ from companion.dialogue.conversation import After, Conversation, Handler, Reques
 from companion.dialogue.forms import Form, Offer
 from companion.dialogue.inputs import Stamp, Tap, Typed
 from companion.dialogue.meanings import Command, Word
-from companion.dialogue.prompts import Button, Choose, Dictate, Manner, Pause, Privacy, Prompt, Race
+from companion.dialogue.prompts import Pause, Privacy, Prompt
 from companion.dialogue.replies import Source
 from companion.dialogue.scenes import Scene, StoryScene
 from companion.dialogue.understanding import Question
 from companion.web.access import Access
 from companion.web.board import Board
+from companion.web.views import buttons_of_table, invitation, join_address, prompt_for_seat, prompt_for_table
 
 GOODBYE_S = 2.0  # at most, for the last state to leave before the server stops
 FULL_SCALE = 8  # a voice across a table reaches about an eighth of what a microphone can give
@@ -167,7 +166,7 @@ class Hub:
         with self._lock:
             codes = {name: self.access.codes[name] for name in self._seats() if name in self.access.codes}
         for name, code in codes.items():
-            self._talk.emit(events.Seat(name, code, self._join_address(code)))
+            self._talk.emit(events.Seat(name, code, join_address(self.address, code)))
         for name, code in codes.items() if aloud else ():
             self._talk.speak(self._talk.wording.line("web.code", name=name, digits=" ".join(code)), local=True)
 
@@ -207,7 +206,8 @@ class Hub:
                 self._forms.append(message.form)
                 self._notice_forms()
             elif message.prompt is not None and (is_table or (seat is not None and not self._prompt.for_table)):
-                if is_table and (button := self._buttons_of_table().get(message.meaning or "")):
+                buttons = buttons_of_table(self._prompt, self._has_open_hands()) if is_table else {}
+                if button := buttons.get(message.meaning or ""):
                     seat = button.seat
                 stamp = Stamp(Source.PAGE, inbox.now(), message.prompt, seat)
                 inbox.put(Typed(message.text, stamp) if message.meaning is None else Tap(message.meaning, stamp))
@@ -233,11 +233,8 @@ class Hub:
     def _seat_of(self, viewer: Viewer) -> int | None:
         return self._seats().get(self.access.name_of(viewer.token) or "")
 
-    def _buttons_of_table(self) -> dict[str, Button]:
-        """With open hands it has every seat's too."""
-        if self._scenes and self._scenes[None].open_hands:
-            return {answer.id: answer.button for answer in self._prompt.answers if answer.button}
-        return self._prompt.buttons_for(None)
+    def _has_open_hands(self) -> bool:
+        return bool(self._scenes) and self._scenes[None].open_hands
 
     def _commands_for(self, is_table: bool, seat: int | None) -> list[StrEnum]:
         if not is_table and seat is None:
@@ -246,9 +243,6 @@ class Hub:
         if self._talk.channels.ear is not None and (is_table or self._prompt.seat in (None, seat)):
             commands.append(Word.FINISHED)
         return commands
-
-    def _join_address(self, code: str) -> str:
-        return f"{self.address}#code={code}"
 
     def _publish(self) -> None:
         for viewer in self._viewers:
@@ -280,45 +274,17 @@ class Hub:
                     {"meaning": name, "label": names[name][0], "key": keys.get(name, "")}
                     for name in self._commands_for(is_table, seat)
                 ],
-                "joins": [self._invitation(name) for name in self._seats() if is_table],
+                "joins": [
+                    invitation(name, self.access.codes.get(name), self.address) for name in self._seats() if is_table
+                ],
                 "address": self.address,
             }
         )
 
     def _prompt_for(self, is_table: bool, seat: int | None) -> dict[str, Any] | None:
-        if not is_table and seat is None:
-            return None
-        prompt = Pause() if self._prompt.for_table and not is_table else self._prompt
-        buttons = self._buttons_of_table() if is_table else prompt.buttons_for(seat)
-        sees_turn = is_table and prompt.buttons_for(prompt.seat).keys() <= buttons.keys()
-        key_of = {id_: key for key, id_ in prompt.keys_for(prompt.seat if sees_turn else seat).items()}
-        choices = [
-            {
-                "label": button.label,
-                "meaning": id_,
-                "picture": button.picture,
-                "card": button.card,
-                "key": key_of.get(id_, ""),
-                "seat": button.seat,
-                "owner": button.owner,
-            }
-            for id_, button in buttons.items()
-        ]
-        is_typed = isinstance(prompt, Dictate | Choose) and prompt.typed
-        is_open_question = is_typed or (isinstance(prompt, Dictate) and prompt.manner is Manner.REQUIRED)
-        has_the_floor = is_table or prompt.seat in (None, seat)
-        takes_text = is_open_question and has_the_floor
-        is_race = isinstance(prompt, Race)
-        return {"number": self._number, "choices": choices, "takes_text": takes_text, "is_race": is_race}
-
-    def _invitation(self, name: str) -> dict[str, str | None]:
-        code = self.access.codes.get(name)
-        return {"name": name, "code": code, "qr": code and _qr(self._join_address(code))}
-
-
-@lru_cache(32)
-def _qr(text: str) -> str:
-    return segno.make(text, micro=False).png_data_uri(scale=4, border=3)
+        if is_table:
+            return {"number": self._number, **prompt_for_table(self._prompt, self._has_open_hands())}
+        return None if seat is None else {"number": self._number, **prompt_for_seat(self._prompt, seat)}
 
 
 def _json(message: object) -> str:

@@ -122,6 +122,21 @@ def test_one_phone_cannot_end_the_evening_and_is_named_when_it_undoes():
         assert game.process.wait(20) == 0
 
 
+def test_a_phone_may_begin_without_the_others_but_not_open_their_hands():
+    with web_game("poker", "--players", "Anna,Luca", "--seed", 1, seats=2) as game:
+        table, anna = table_of(game), seat_of(game, 0)
+        waiting = state_where(anna, lambda state: "all_seated" in str(state["prompt"]))["prompt"]
+        assert [choice["meaning"] for choice in waiting["choices"]] == ["all_seated"]
+        anna.send(json.dumps({"prompt": waiting["number"], "meaning": "open_hands"}))
+        anna.send(json.dumps({"prompt": waiting["number"], "text": "carte scoperte"}))
+        refusal = offered(table, "no")
+        table.send(json.dumps(refusal))
+        state_where(anna, lambda state: state["prompt"]["number"] == refusal["prompt"])
+        anna.send(json.dumps(offered(anna, "all_seated")))
+        scene = state_where(anna, lambda state: "card:pizza" in str(state))["scene"]
+        assert (scene["open_hands"], scene["seats"][1]["hand"]) == (False, [])
+
+
 def test_a_joker_is_announced_to_its_holder_alone():
     with web_game("poker", "--players", "A,B,C,D,E,F,G,H", "--seed", 3, seats=8) as game:
         seats = [seat_of(game, place) for place in range(8)]

@@ -25,6 +25,7 @@ from companion.table.interview import SetUpWord
 from companion.table.menu import MenuWord
 from companion.table.status import StatusCommand
 from companion.table.table import TableWord
+from companion.table.waiting import Waiting
 from companion.therapy import attempt
 from companion.therapy.exercises.sitting import ExerciseWord
 from companion.web.desk import DeskCommand
@@ -56,6 +57,7 @@ MEANINGS += [
     AnnaottoWord,
     Side,
     HelpWord,
+    Waiting,
     StockWord,
     ShelfWord,
     Coming,

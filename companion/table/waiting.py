@@ -1,0 +1,24 @@
+"""The wait for the players' phones, before a game with secret hands."""
+
+from enum import StrEnum
+
+from companion.dialogue.channels import ALL_SEATED
+from companion.dialogue.conversation import Conversation
+from companion.dialogue.prompts import Answer, Button, Choose, Manner
+from companion.games.kit.options import OPEN_HANDS
+
+
+class Waiting(StrEnum):
+    START = ALL_SEATED
+
+
+async def gives_up_on_phones(talk: Conversation) -> bool:
+    """True if the table would rather play with open hands. Any phone may begin, but none may show the others' cards."""
+    ways = talk.wording.ways(OPEN_HANDS.wish)
+    open_hands = Answer(OPEN_HANDS.wish, OPEN_HANDS.wish, ways, Button(ways[0], for_table=True))
+    answers: list[Answer[str]] = [*talk.answers(Waiting.START), open_hands]
+    prompt = Choose(question=talk.wording.line("web.waiting"), answers=answers, manner=Manner.OPTIONAL)
+    while (chosen := await talk.offer(prompt)) and chosen.value == OPEN_HANDS.wish:
+        if await talk.table_agrees(chosen.seat, "web.seat_would_open_hands"):
+            return True
+    return False
