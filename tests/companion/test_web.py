@@ -107,19 +107,32 @@ def test_annaotto_by_keyboard_alone(chromium):
         assert not any("whisper" in frame for frame in table.traffic)
 
 
-@pytest.mark.parametrize("first", [0, 1])
-def test_of_two_taps_in_pizza_the_first_wins_though_the_other_keeps_tapping(chromium, tmp_path, first):
+@pytest.fixture
+def pizza_in_which_every_card_fits(tmp_path):
     names = "treno pizza balena leone corona gatto faro sole luna"
     (deck := tmp_path / "blu.csv").write_text("nome,colore\n" + "".join(f"{name},blu\n" for name in names.split()))
-    options = "--players", "Anna,Luca,Sara", "--seed", 1, "--timers", 9, "--deck", deck
-    with web_game("pizza", *options, seats=3) as game:
-        seats = [open_page(chromium, seat["url"]) for seat in game.seats[:2]]
-        expect(seats[0].locator(".race")).to_contain_text("Aspetta il nome")
-        resting = seats[0].locator(".race").bounding_box()
-        open_page(chromium, game.seats[2]["url"])
+    return "pizza", "--players", "Anna,Luca,Sara", "--seed", 1, "--timers", 9, "--deck", deck
+
+
+def test_the_pizza_button_comes_up_under_the_waiting_thumb(chromium, pizza_in_which_every_card_fits):
+    # While the dealer has yet to name the card, the others wait for as long as the test needs.
+    with web_game(*pizza_in_which_every_card_fits, "--dealer-names", seats=3) as game:
+        racer, _, dealer = [open_page(chromium, seat["url"]) for seat in game.seats]
+        expect(racer.locator(".race")).to_contain_text("Aspetta il nome")
+        resting = racer.locator(".race").bounding_box()
+        dealer.click("#choices .of-cards button")
+        expect(racer.locator("button.race")).to_be_visible()
+        assert racer.locator(".race").bounding_box() == pytest.approx(resting, abs=4)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_of_two_taps_in_pizza_the_first_wins_though_the_other_keeps_tapping(
+    chromium, pizza_in_which_every_card_fits, first
+):
+    with web_game(*pizza_in_which_every_card_fits, seats=3) as game:
+        seats = [open_page(chromium, seat["url"]) for seat in game.seats][:2]
         for page in seats:
             expect(page.locator("button.race")).to_be_visible()
-            assert page.locator(".race").bounding_box() == pytest.approx(resting, abs=4)
         # Each page taps by its own clock, so that the 0.3 s does not depend on how busy this process is.
         start = seats[0].evaluate("Date.now()") + 1000
         for page, at in ((seats[first], start), (seats[1 - first], start + 300)):
