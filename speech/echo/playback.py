@@ -31,6 +31,7 @@ class Playback:
         self.lag_s: float | None = None  # None while no echo has been found
         self.is_measured = threading.Event()  # an echo has been found, or would have been by now
         self.is_needed = False  # true while a microphone is open
+        self.last_gap = 0  # the place on the tape at which the loudspeaker last ran out of sound
         self._lock = threading.Lock()
         self._clock: deque[tuple[int, float]] = deque([(0, 0.0)], maxlen=CHUNKS_KEPT)
         self._sentences: deque[PlayedSentence] = deque(maxlen=SENTENCES_KEPT)
@@ -45,6 +46,9 @@ class Playback:
         with self._lock:
             self.tape.add(self._resamplers[rate].resample_chunk(samples))
             self._clock.append((self.tape.length, end))
+
+    def note_gap(self) -> None:
+        self.last_gap = self.tape.length
 
     def place_at(self, time: float) -> int:
         """On the tape, of the sound that left the loudspeaker then."""

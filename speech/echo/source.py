@@ -18,6 +18,7 @@ EARLIEST_ECHO_S = -0.2  # a device may overstate its own delay
 MEASURED_AFTER_S = LONGEST_LAG_S + 1.5  # from the first sound; with no echo by then, there are headphones
 PLAYED_AHEAD = round(0.025 * RATE)  # a canceller must get the sound before its echo
 RELEARNT_S = 5.0  # of the past, when the echo is first found or has moved
+DOUBTED_S = SEARCHED_S + SEARCH_EVERY_S  # of sound after a gap; by then a search has found the echo again
 TAIL_S = 0.45  # the room rings this long after the loudspeaker
 # What the cancellers leave of the echo, by the seconds of sound that they have learnt from.
 LEARNT_S, LEFT_OVER = (2.0, 4.0, 10.0), (0.5, 0.2, 0.13)
@@ -33,6 +34,7 @@ class EchoFreeSource:
         self._shift: int | None = None  # from a place on the tape of what was heard to the one of what was played
         self._cancellers: Cancellers | None = None
         self._next_search = self._learnt_s = self._echo_level = 0.0
+        self._gap_heard, self._doubted_s = 0, 0.0
         playback.is_needed = True
 
     def read(self) -> Block:
@@ -45,12 +47,21 @@ class EchoFreeSource:
         self._given, playback = stop, self._playback
         if playback.first_sound is not None and block.end > playback.first_sound + MEASURED_AFTER_S:
             playback.is_measured.set()
+        self._watch_for_gap(block, start)
         samples, own = self._without_echo(start, stop, block.end)
         return replace(block, samples=samples, end=block.end - (self._heard.length - stop) / RATE, own=own)
 
     def close(self) -> None:
         self._playback.is_needed = False
         self._source.close()
+
+    def _watch_for_gap(self, block: Block, start: int) -> None:
+        """Sound lost on either side moves the echo, and what is then left of the voice would pass for a player's."""
+        gap = self._playback.last_gap
+        if block.after_gap or gap != self._gap_heard:
+            self._doubted_s = DOUBTED_S
+        if self._shift is None or start + self._shift >= gap:  # a lagging loudspeaker has yet to play it
+            self._gap_heard = gap
 
     def _without_echo(self, start: int, stop: int, now: float) -> tuple[Samples, float]:
         heard, playback = self._heard.between(start, stop), self._playback
@@ -63,6 +74,9 @@ class EchoFreeSource:
             return heard, 0.0
         cleaned, echo = self._cancel(self._cancellers, start, stop)
         self._echo_level = max(float(echo.std()), self._echo_level * FADING, FAINTEST_ECHO)
+        if self._doubted_s > 0:
+            self._doubted_s -= _sounding_s(self._played(start, stop))
+            return cleaned, math.inf
         if self._learnt_s < LEARNT_S[0] and self._played(start - round(TAIL_S / 3 * RATE), stop).any():
             return cleaned, math.inf
         left_over = self._echo_level * float(np.interp(self._learnt_s, LEARNT_S, LEFT_OVER))
@@ -98,6 +112,7 @@ class EchoFreeSource:
         if shift != self._shift:
             past = round((RELEARNT_S if self._shift is None else SEARCHED_S / 2) * RATE)
             self._shift, self._learnt_s, self._cancellers = shift, 0.0, Cancellers()
+            self._doubted_s = 0.0
             self._cancel(self._cancellers, self._given - past, self._given)
 
 

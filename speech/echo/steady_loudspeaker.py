@@ -18,7 +18,7 @@ _Job = tuple[Samples, Callable[[], bool], "Future[None]"]
 
 class SteadyLoudspeaker:
     def __init__(self, device: str | None, playback: Playback) -> None:
-        self._playback, self._loudspeaker = playback, Loudspeaker(device, playback.add)
+        self._playback, self._loudspeaker = playback, Loudspeaker(device, playback.add, playback.note_gap)
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._keep_playing, daemon=True)
         self._thread.start()

@@ -19,10 +19,16 @@ BUFFER_S = 0.1
 
 class Loudspeaker:
     def __init__(
-        self, device: str | None = None, record: Callable[[Samples, float, float], None] | None = None
+        self,
+        device: str | None = None,
+        record: Callable[[Samples, float, float], None] | None = None,
+        note_gap: Callable[[], None] | None = None,
     ) -> None:
-        """`record` is given each piece that is played, its rate, and the time at which it will have been heard."""
-        self._device, self._record = device, record
+        """`record` is given each piece that is played, its rate, and the time at which it will have been heard.
+
+        `note_gap` is called when the device has run out of sound, as it does on a busy machine.
+        """
+        self._device, self._record, self._note_gap = device, record, note_gap
         self._stream: Any = None
         self._open()
         self.drain()
@@ -37,7 +43,9 @@ class Loudspeaker:
             for start in range(0, len(frames), step):
                 if not wanted():
                     break
-                stream.write(frames[start : start + step])
+                ran_out = stream.write(frames[start : start + step])
+                if ran_out and self._note_gap:
+                    self._note_gap()
                 if self._record:
                     self._record(resampled[start : start + step], stream.samplerate, time.monotonic() + stream.latency)
         except portaudio().PortAudioError as error:

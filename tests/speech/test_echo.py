@@ -54,6 +54,14 @@ def test_the_lag_is_measured_and_its_own_voice_interrupts_nothing(lag_s, echo_db
     assert (outcome.interruptions, outcome.text) == ([], "")
 
 
+@pytest.mark.parametrize(("device", "lag_s"), [("loudspeaker", 0.02), ("loudspeaker", 1.9), ("microphone", 0.02)])
+def test_after_dropped_sound_its_own_voice_is_no_player_and_a_player_is_heard_again(device, lag_s):
+    player = at_level(across_a_room(sound("story-gatto"), noise_db=-40))
+    outcome = listened(Timing(), VOICE, joined(14, player), lag_s=lag_s, gaps={device: 7})
+    assert 14 < outcome.interruptions[0] < 15
+    assert outcome.text.split()[0] == "14"
+
+
 def test_a_player_stops_the_voice_and_a_plate_does_not():
     time = np.arange(RATE // 2) / RATE
     player = at_level(across_a_room(sound("story-gatto"), noise_db=-40))

@@ -20,6 +20,7 @@ from speech.voice.loudspeaker import BUFFER_S
 from tests.support.echoes import laptop_response
 
 BLOCK = 512
+GAP = 8 * BLOCK
 PLAYER_LEVEL, NOISE_LEVEL = 0.04, 0.0004
 
 
@@ -41,9 +42,9 @@ class Outcome:
 
 
 class _Room:
-    def __init__(self, voice, air, echo_db, lag_s):
+    def __init__(self, voice, air, echo_db, lag_s, gaps):
         self.playback, self.place, self.stops_at, self.ready = Playback(), 0, np.inf, threading.Event()
-        self.catch_up = list
+        self.catch_up, self._gaps = list, gaps
         self._length = max(len(voice), len(air)) + 2 * RATE
         self._voice = np.pad(at_level(voice, 10) if voice.any() else voice, (0, self._length + BLOCK - len(voice)))
         response = laptop_response(BUFFER_S + lag_s) * 10 ** ((echo_db - 10) / 20)
@@ -55,22 +56,40 @@ class _Room:
     def read(self):
         self.ready.wait()
         self.catch_up()
+        after_gap = self._is_in_gap("microphone", self.place)
+        while self._is_in_gap("microphone", self.place):
+            self._next_block()
+        return Block(self._next_block(), self.place / RATE, after_gap)
+
+    def _is_in_gap(self, device, place):
+        return 0 <= place - self._gaps.get(device, np.inf) * RATE < GAP
+
+    def _next_block(self):
         start, self.place = self.place, self.place + BLOCK
         if start >= self._length:
             raise SpeechError("microphone_lost")
+        if not self._is_in_gap("loudspeaker", start):
+            self._play(start)
+        return self._air[start : self.place].astype(np.float32)
+
+    def _play(self, start):
+        if self._is_in_gap("loudspeaker", start - BLOCK):
+            self.playback.note_gap()
         played = self._voice[start : self.place] * (start < self.stops_at * RATE)
         self.playback.add(played, RATE, self.place / RATE + BUFFER_S)
         distorted = np.tanh(2 * played) / 2
         self._air[start : start + self._size] += np.fft.irfft(np.fft.rfft(distorted, self._size) * self._response)
-        return Block(self._air[start : self.place].astype(np.float32), self.place / RATE)
 
     def close(self):
         pass
 
 
-def listened(recogniser, voice, air, echo_db=0.0, lag_s=0.02, stops=True, lang="it"):
-    """`voice` goes to the loudspeaker, and `air` is what else the microphone hears."""
-    room, found, interruptions = _Room(voice, air, echo_db, lag_s), queue.SimpleQueue(), []
+def listened(recogniser, voice, air, echo_db=0.0, lag_s=0.02, stops=True, lang="it", gaps=None):
+    """`voice` goes to the loudspeaker, and `air` is what else the microphone hears.
+
+    `gaps` has the second at which the "loudspeaker" or the "microphone" drops some sound.
+    """
+    room, found, interruptions = _Room(voice, air, echo_db, lag_s, gaps or {}), queue.SimpleQueue(), []
 
     waiting_since = None
 
