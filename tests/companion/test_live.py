@@ -102,6 +102,13 @@ def test_pizza_is_won_during_the_cards_name_by_the_first_of_two_voices(room, tmp
     with running("play", "pizza", *options, "--web", *QUICK, env=room.env) as game, ExitStack() as game.sockets:
         game.address, _, key = game.until("web")["url"].partition("#table=")
         table = socket_to(game, key)
+        # Loading can starve the loudspeaker, and the cancellers then learn afresh. Once a word is heard, it is over.
+        game.type("pausa")
+        game.until("say", "pausa")
+        game.until("listening")
+        room.speak(sound("annas-turn"))
+        game.until("understood")
+        game.type("riprendi")
         game.until("say", "Pizza!")
         # The buttons come as the name begins to sound, however long a busy machine takes over that.
         state_where(table, lambda state: state["prompt"]["choices"])
