@@ -36,11 +36,22 @@ class Spotted:
 
 
 class Spotter:
-    def __init__(self, language: Language, vocabulary: Sequence[str], wary: bool = False, race: bool = False) -> None:
-        """`wary` is for where any words may come, so that a story's first phrase is not bent into a command."""
+    def __init__(
+        self,
+        language: Language,
+        vocabulary: Sequence[str],
+        wary: bool = False,
+        race: bool = False,
+        contenders: Sequence[str] = (),
+    ) -> None:
+        """`wary` is for where any words may come, so that a story's first phrase is not bent into a command.
+
+        In a race, a voice that another has covered is taken for one of the `contenders`: by default, any phrase.
+        """
         self._language, self._wary, self._race = language, wary, race
         self._phrase_of = {sound: phrase for phrase in reversed(vocabulary) if (sound := language.sound_of(phrase))}
         self._sounds = list(self._phrase_of)
+        self._contenders = list(contenders or self._phrase_of.values())
         self._odds = CallOdds(language, list(self._phrase_of.values()))
 
     def calls(self, hearing: Hearing) -> list[Call]:
@@ -62,7 +73,7 @@ class Spotter:
         ]
         if not is_certain and (self._wary or best.chance < least["called"]):
             return Spotted([], calls[:1] if best.chance >= least["worth_asking"] else [])
-        if self._race and (covered := self._odds.covered_call(hearing, reading)):
+        if self._race and (covered := self._odds.covered_call(hearing, reading, self._contenders)):
             calls = [Call(covered, 0.0, sure=False), *calls]
         return Spotted(calls, [])
 
@@ -92,10 +103,9 @@ class Spotter:
 
     def _with_second_voice(self, hearing: Hearing, call: Call) -> list[Call]:
         """A recogniser writes only the louder of two voices, which need not be the first."""
-        likeness = self._language.likeness([self._language.sound_of(call.phrase)], self._sounds)[0]
-        others = [
-            self._phrase_of[sound] for sound, alike in zip(self._sounds, likeness, strict=True) if alike < DISTINCT
-        ]
+        sounds = [self._language.sound_of(phrase) for phrase in self._contenders]
+        likeness = self._language.likeness([self._language.sound_of(call.phrase)], sounds)[0]
+        others = [phrase for phrase, alike in zip(self._contenders, likeness, strict=True) if alike < DISTINCT]
         voices = hearing.voices(call.phrase, others)
         return [Call(phrase, call.start + 0.1 * order, len(voices) == 1) for order, phrase in enumerate(voices)]
 

@@ -24,6 +24,7 @@ class Expectation:
     keep_audio: bool = False
     race: bool = False  # several people may call at once
     sentences: bool = False  # without `dictate`: a phrase that is too long for a call is written down all the same
+    contenders: tuple[str, ...] = ()  # the part of the vocabulary that people race to say, if it is not all of it
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class _Clip:
 class UtteranceBuilder:
     def __init__(self, recogniser: Recogniser, language: Language, expectation: Expectation) -> None:
         self._recogniser, self._expectation = recogniser, expectation
-        self._spotter = Spotter(language, expectation.vocabulary, wary=expectation.dictate, race=expectation.race)
+        self._spotter = Spotter(
+            language, expectation.vocabulary, expectation.dictate, expectation.race, expectation.contenders
+        )
         self._dictation = recogniser.dictation(expectation.hints) if expectation.dictate else None
         self._clips: list[_Clip] = []
         self._open = _Clip(0, 0, [])
@@ -100,8 +103,11 @@ class UtteranceBuilder:
 
     def _spot(self, clip: _Clip) -> tuple[Phrase, Spotted] | None:
         if clip.heard is None and clip.end - clip.start <= LONGEST_CALL_S:
-            hearing = self._recogniser.hear(np.concatenate(clip.blocks))
-            found, shift = self._spotter.spot(hearing), clip.start - len(clip.blocks[0]) / RATE
+            # The quickest caller begins as listening does, but a call's opening is looked for after a whole lead-in.
+            lead_in_s = len(clip.blocks[0]) / RATE
+            missing_s = max(LEAD_IN_S - lead_in_s, 0) if self._expectation.race else 0
+            hearing = self._recogniser.hear(np.concatenate([silence(missing_s), *clip.blocks]))
+            found, shift = self._spotter.spot(hearing), clip.start - lead_in_s - missing_s
 
             def on_the_clock(calls: list[Call]) -> list[Call]:
                 # The first voice is timed by the sound itself, which is more exact than any recogniser.

@@ -21,6 +21,7 @@ from companion.dialogue.reading import Meaning as Meaning
 from companion.files import printable
 from companion.wording import Wording
 from speech.engines import Phrase
+from speech.spotting import Call
 from speech.turn_ending import UNFINISHED_S
 from speech.utterance import Expectation, Utterance
 
@@ -73,7 +74,10 @@ class Question:
             vocabulary = tuple(dict.fromkeys([*vocabulary, *self.wording.ways(Word.CUT_SHORT)]))
         if isinstance(prompt, Dictate):
             return Expectation(vocabulary, True, prompt.hints, prompt.keep_audio)
-        return Expectation(vocabulary, dictate=False, race=isinstance(prompt, Race), sentences=self._reads_sentences)
+        if isinstance(prompt, Race):
+            contenders = tuple(way for answer in prompt.answers for way in answer.ways)
+            return Expectation(vocabulary, dictate=False, race=True, contenders=contenders)
+        return Expectation(vocabulary, dictate=False, sentences=self._reads_sentences)
 
     def cuts_short(self, words: str) -> bool:
         """Said over the voice. "Basta" is then about the talking, and not about the game."""
@@ -100,12 +104,7 @@ class Question:
     def sense_of_speech(self, utterance: Utterance) -> Sense:
         phrases, text = utterance.phrases, printable(utterance.text)
         if utterance.calls:
-            # The calls of a race pile up, and a command among them comes before the rest.
-            meanings = [(self._book.meaning(call.phrase), call.start) for call in utterance.calls]
-            meaning, began = min(
-                meanings, key=lambda pair: isinstance(self.prompt, Race) and isinstance(pair[0], Answer)
-            )
-            return Sense(text, meaning, began=began)
+            return self._sense_of_calls(text, utterance.calls)
         if not isinstance(self.prompt, Dictate):
             text = text if isinstance(self.prompt, Race) else _latest_remark(phrases)
             sense = Sense(text, meaning) if (meaning := self._book.meaning(text)) else self._sense_of_answer(text)
@@ -151,6 +150,15 @@ class Question:
         """One line may hold several calls."""
         answers = [answer for answer in self._book.answers_in_a_row(text) if isinstance(answer, Answer)]
         return [Claim(answer.value, time + order * TYPED_ORDER_S) for order, answer in enumerate(answers)]
+
+    def _sense_of_calls(self, text: str, calls: Sequence[Call]) -> Sense:
+        """The calls of a race pile up. A command among them comes first, unless it is a guess at mingled voices."""
+        senses = {call: Sense(text, self._book.meaning(call.phrase), began=call.start) for call in calls}
+        if not isinstance(self.prompt, Race):
+            return senses[calls[0]]
+        answers = [sense for sense in senses.values() if isinstance(sense.meaning, Answer)]
+        commands = [sense for call, sense in senses.items() if call.sure and not isinstance(sense.meaning, Answer)]
+        return [*commands, *answers, Sense(text)][0]
 
     def _sense_of_dictation(self, text: str, pauses: Sequence[int] = ()) -> Sense:
         prompt, language = self.prompt, self.wording.language

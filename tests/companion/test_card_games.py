@@ -203,6 +203,17 @@ def test_when_it_cannot_tell_who_was_first_it_asks(pizza):
     assert won(sitting) == [0, 3, 0, 0]
 
 
+@pytest.mark.parametrize("guess", ["pausa", "gatto"])
+def test_a_guess_at_mingled_voices_is_no_command_and_earns_no_refusal(pizza, guess):
+    sitting = pizza(speech=[f"{guess}+balena"])
+    assert "pausa" not in sitting.said and "Non vale" not in sitting.said
+    assert won(sitting) == [0, 2, 0, 0]
+
+
+def test_a_clear_command_stops_a_race(pizza):
+    assert "pausa" in pizza(speech=[("balena", 0.1, "pausa")]).said
+
+
 def test_jokers_held_and_revealed(pizza):
     assert won(pizza(["jolly", "Sara"], order=["jolly", "balena", "jolly", "leone", "gufo"])) == [0, 0, 2, 0]
     assert won(pizza(["un faro blu", "balena"], order=["gatto", "balena", "drago", "jolly", "gufo"])) == [0, 2, 0, 0]

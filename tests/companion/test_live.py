@@ -112,7 +112,7 @@ def test_pizza_is_won_during_the_cards_name_by_the_first_of_two_voices(room, tmp
         game.until("say", "Pizza!")
         # The buttons come as the name begins to sound, however long a busy machine takes over that.
         state_where(table, lambda state: state["prompt"]["choices"])
-        room.speak(overlapped("occhiali", "balena", 0.6)[3000:])
+        room.speak(overlapped("occhiali", "balena", 0.6))
         assert game.until("say", " lancia ")["text"] == "Luca lancia la carta occhiali.", game.events[-9:]
         assert game.until("say", " prende ")["text"].startswith("Luca")
 

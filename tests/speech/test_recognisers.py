@@ -1,5 +1,7 @@
 """Real recognition, of synthetic speech. Rooms are simulated."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 
@@ -94,6 +96,20 @@ def test_calls(engine, name, calls):
 def test_the_first_of_two_voices_comes_first(engine, gap):
     assert called(engine, overlapped("occhiali", "balena", gap))[0] == "occhiali"
     assert called(engine, overlapped("balena", "treno", gap))[0] == "balena"
+
+
+def test_a_caller_who_starts_as_the_race_opens_comes_first(parakeet):
+    for first, second in permutations(("occhiali", "balena", "treno"), 2):
+        race = overlapped(first, second, 0.5)
+        voice_begins = np.argmax(np.abs(race) > 0.02)
+        assert called(parakeet, race[voice_begins:])[0] == first
+
+
+def test_a_covered_voice_is_taken_only_for_what_people_race_to_say(parakeet):
+    expected = {"vocabulary": ("o che bello", "occhio a me", *CARDS), "dictate": False, "race": True}
+    for gap in (0.35, 0.45, 0.55):
+        calls = heard(parakeet, overlapped("occhiali", "balena", gap), contenders=CARDS, **expected).calls
+        assert calls[0].phrase == "occhiali"
 
 
 def test_a_call_is_timed_from_the_audio(engine):

@@ -79,10 +79,12 @@ class ByEarHost(Host[PizzaByEar]):
             card = claim.value
             if isinstance(card, Word) or card == self.state.centre[-1]:
                 continue
-            if not self.state.fits(card) and not claim.near_miss:
+            is_doubted = claim.near_miss or (not claim.sure and not calls and self.talk.asks)
+            if self.state.fits(card):
+                if not is_doubted or (not calls and await self._was_called(card)):
+                    calls.append(card)
+            elif claim.sure and not claim.near_miss:
                 self.stage.say("wrong_colour", card=self._cards.called(card), colour=self.state.centre[-1].colour)
-            elif self.state.fits(card) and (not claim.near_miss or (not calls and await self._was_called(card))):
-                calls.append(card)
         return calls
 
     async def _was_called(self, card: Card) -> bool:

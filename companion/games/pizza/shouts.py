@@ -75,11 +75,12 @@ class Shouts:
         stage, state, throws = self._stage, self._stage.state, dict[Seat, Throw]()
         claims = [claim for claim in claims if claim.value.card != state.centre[-1]]
         refusals = []
-        for shout in (claim.value for claim in claims):
+        for claim in claims:
+            shout = claim.value
             if not state.fits(shout.card):
                 key = "wrong_colour" if shout.seat is None else "not_yours"
                 refusal = stage.line(key, card=self._cards.called(shout.card), colour=state.centre[-1].colour)
-                if refusal not in refusals:
+                if claim.sure and refusal not in refusals:
                     refusals.append(refusal)
                     self._talk.speak(refusal)
             elif (seat := await self._thrower(shout, throws)) is not None:
