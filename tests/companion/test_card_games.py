@@ -179,7 +179,7 @@ def test_pizza_says_the_colour_then_the_name_and_the_first_word_wins(pizza):
 
 def test_a_wrong_colour_is_refused_and_the_race_goes_on(pizza):
     sitting = pizza(speech=[("gatto", 1, "occhiali")])
-    assert "Non vale il gatto: serve il colore blu." in sitting.said
+    assert "Il gatto no: serve il colore blu." in sitting.said
     assert won(sitting) == [2, 0, 0, 0]
 
 
@@ -206,7 +206,7 @@ def test_when_it_cannot_tell_who_was_first_it_asks(pizza):
 @pytest.mark.parametrize("guess", ["pausa", "gatto"])
 def test_a_guess_at_mingled_voices_is_no_command_and_earns_no_refusal(pizza, guess):
     sitting = pizza(speech=[f"{guess}+balena"])
-    assert "pausa" not in sitting.said and "Non vale" not in sitting.said
+    assert "pausa" not in sitting.said and "serve il colore" not in sitting.said
     assert won(sitting) == [0, 2, 0, 0]
 
 
@@ -242,6 +242,13 @@ def test_untimed_pizza_goes_round_the_table(pizza, way):
 
 def test_pizza_with_cardboard_asks_whose_card_it_heard(pizza):
     assert won(pizza(["pizza", "balena", "Sara"], cards="real")) == [0, 0, 2, 0]
+
+
+@pytest.mark.parametrize(("answers", "first"), [(["sì"], "gli occhiali"), (["no", "sì"], "la balena")])
+def test_with_uncounted_cardboard_a_guess_at_mingled_voices_is_asked_about(pizza, answers, first):
+    sitting = pizza(speech=["pizza", "occhiali+balena", *answers], cards="real", counts_cardboard=False)
+    assert "Hai detto «gli occhiali»?" in sitting.said
+    assert f"Ho sentito prima {first}!" in sitting.said
 
 
 def test_a_correction_skips_the_bots_pieces():
