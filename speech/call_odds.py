@@ -24,7 +24,7 @@ UNLIKELY = -16.0  # log-likelihoods below this tell nothing more
 CLEAR, CLEAR_LEAD = -2.0, 6.0
 MOST_WORDS_FOR_A_SECOND_LOOK = 3
 CLEAR_OPENING_S = 0.3  # of the first voice in a close race
-OPENING_SOUNDS, SAME_OPENING = 4, 0.65
+OPENING_SOUNDS = 4
 
 
 @dataclass(frozen=True)
@@ -92,28 +92,29 @@ class CallOdds:
     def _candidates_in(self, look: _Look, other: _Look) -> list[Candidate]:
         by_first = {reading.phrases[0]: reading for reading in look.readings}
         # A word that is badly heard, or half covered by another, can be spelt so oddly that no reading comes to it.
-        nearest = [self._nearest(look.free, self._vocabulary, sounds)[0] for sounds in (None, OPENING_SOUNDS)]
+        nearest = [self._nearest(look.free, sounds) for sounds in (None, OPENING_SOUNDS)]
         phrases = dict.fromkeys([*list(by_first)[:MOST_CANDIDATES], *nearest])
         chosen = [by_first.get(phrase) or Reading((phrase,), (LEAD_IN_S,), UNLIKELY) for phrase in phrases]
         rival = self._sound_alikes_likelihood(look.hearing, look.free, chosen[0])
         return [Candidate(reading, self._evidence(reading, look, other, rival)) for reading in chosen]
 
-    def covered_call(self, hearing: Weighing, reading: Reading, contenders: Sequence[str]) -> str | None:
-        """When a call begins well after the voice did, the one that it drowned: only its opening was clear."""
+    def covered_call(self, hearing: Weighing, reading: Reading) -> str | None:
+        """When a call begins well after the voice did, the one that it drowned, from the sound before it alone."""
         if reading.starts[0] < LEAD_IN_S + CLEAR_OPENING_S:
             return None
-        opening = hearing.until(LEAD_IN_S + CLEAR_OPENING_S)
-        phrase, likeness = self._nearest(self._free_text(opening), contenders, OPENING_SOUNDS - 1)
-        return phrase if likeness >= SAME_OPENING and phrase not in reading.phrases else None
+        before = self.candidates(hearing.until(reading.starts[0]))
+        others = [candidate for candidate in before if candidate.reading.phrases[0] not in reading.phrases]
+        best = max(others, key=lambda candidate: candidate.chance, default=None)
+        return best.reading.phrases[0] if best and best.chance >= fitted()["called"] else None
 
     def _free_text(self, hearing: Weighing) -> str:
         words = [word.written for heard in hearing.freely() for word in self._language.words(heard.text)]
         return " ".join([word for word in words if word not in self._padding] or words)
 
-    def _nearest(self, text: str, phrases: Sequence[str], first_sounds: int | None) -> tuple[str, float]:
-        sounds = [self._language.sound_of(phrase)[:first_sounds] for phrase in phrases]
+    def _nearest(self, text: str, first_sounds: int | None) -> str:
+        sounds = [sound[:first_sounds] for sound in self._sounds]
         likeness = self._language.likeness([self._language.sound_of(text)[:first_sounds]], sounds)[0]
-        return phrases[likeness.argmax()], float(likeness.max())
+        return self._vocabulary[int(likeness.argmax())]
 
     def _readings(self, hearing: Weighing) -> list[Reading]:
         """One for each first call, the likeliest first, with the summed chance of all that open with it."""

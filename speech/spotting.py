@@ -51,7 +51,7 @@ class Spotter:
         self._language, self._wary, self._race = language, wary, race
         self._phrase_of = {sound: phrase for phrase in reversed(vocabulary) if (sound := language.sound_of(phrase))}
         self._sounds = list(self._phrase_of)
-        self._contenders = list(contenders or self._phrase_of.values())
+        self._contenders = list(filter(language.sound_of, dict.fromkeys(contenders))) or list(self._phrase_of.values())
         self._odds = CallOdds(language, list(self._phrase_of.values()))
 
     def calls(self, hearing: Hearing) -> list[Call]:
@@ -73,7 +73,7 @@ class Spotter:
         ]
         if not is_certain and (self._wary or best.chance < least["called"]):
             return Spotted([], calls[:1] if best.chance >= least["worth_asking"] else [])
-        if self._race and (covered := self._odds.covered_call(hearing, reading, self._contenders)):
+        if self._race and (covered := CallOdds(self._language, self._contenders).covered_call(hearing, reading)):
             calls = [Call(covered, 0.0, sure=False), *calls]
         return Spotted(calls, [])
 
