@@ -26,8 +26,8 @@ def joined(*parts):
     return np.concatenate([sound(p) if isinstance(p, str) else p if np.ndim(p) else silence(p) for p in parts])
 
 
-def overlapped(first, second, gap_s):
-    one, other = sound(first), joined(gap_s, second)
+def overlapped(first, second, gap_s, first_gain=1):
+    one, other = sound(first) * first_gain, joined(gap_s, second)
     length = max(len(one), len(other))
     return (np.pad(one, (0, length - len(one))) + np.pad(other, (0, length - len(other)))) / 1.5
 
