@@ -8,7 +8,7 @@ from typing import Any
 from companion.dialogue.conversation import After, Conversation, Handler, Request
 from companion.dialogue.meanings import Command, Word
 from companion.dialogue.prompts import Answer, Choose, Manner, Prompt
-from companion.dialogue.replies import Leaving, Source
+from companion.dialogue.replies import Chose, Leaving, Source
 from companion.errors import EXPLAINED
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE
 
@@ -47,11 +47,18 @@ async def pause(talk: Conversation, interrupted: Prompt[Any]) -> After:
     chosen = None
     while chosen is None or chosen.value is Command.QUIT:
         chosen = await talk.offer(Choose(answers=answers, manner=Manner.AMBIENT, exclusive=True))
-        if chosen and chosen.value is Command.QUIT and await talk.table_agrees(chosen.seat, "talk.seat_would_quit"):
+        if chosen and chosen.value is Command.QUIT and await _means_to_leave_pause(talk, chosen):
             raise Leaving
     talk.say("talk.resumed")
     _say_again(talk, recent, interrupted)
     return After.ASK_AGAIN
+
+
+async def _means_to_leave_pause(talk: Conversation, chosen: Chose[StrEnum]) -> bool:
+    """People chat during a pause, so a spoken word is checked, and no answer leaves the pause as it was."""
+    if chosen.seat is not None:
+        return await talk.table_agrees(chosen.seat, "talk.seat_would_quit")
+    return (chosen.is_sure and not chosen.said.is_live) or await talk.always_check("talk.really_quit")
 
 
 async def _pause(talk: Conversation, request: Request) -> After:

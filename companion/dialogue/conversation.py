@@ -192,7 +192,11 @@ class Conversation:
         return request.commanded.is_sure or await self.check(key, **values)
 
     async def check(self, key: str, /, **values: object) -> bool:
-        return self.asks and await self._says_yes(self.wording.line(key, **values), CHECK_S)
+        return self.asks and await self.always_check(key, **values)
+
+    async def always_check(self, key: str, /, **values: object) -> bool:
+        """Even at a table that would rather not be asked."""
+        return await self._says_yes(self.wording.line(key, **values), CHECK_S)
 
     async def table_agrees(self, seat: int | None, key: str) -> bool:
         """One phone does not decide for everybody. `seat` is the asker's, if they asked from their page."""

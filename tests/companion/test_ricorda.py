@@ -222,6 +222,14 @@ def test_a_pause_in_mid_turn_keeps_what_was_said(play):
     assert story(sitting) == [ONE, TWO, THREE]
 
 
+@pytest.mark.parametrize("referee", ["ask", "auto"])
+@pytest.mark.parametrize(("answer", "pieces"), [("no", [ONE]), ((), [ONE]), ("sì", []), ("esci", [])])
+def test_a_quit_that_is_heard_during_a_pause_is_checked(play, answer, pieces, referee):
+    sitting = play(speech=["pausa", "basta", answer, "riprendi", ONE], referee=referee)
+    assert "Volete smettere davvero?" in sitting.said
+    assert story(sitting) == pieces
+
+
 def test_a_spoken_quit_is_checked(play):
     assert story(play(speech=["esci", "no", ONE])) == [ONE]
     assert story(play(speech=["esci", "sì", ONE])) == []
