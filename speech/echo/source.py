@@ -35,6 +35,7 @@ class EchoFreeSource:
         self._cancellers: Cancellers | None = None
         self._next_search = self._learnt_s = self._echo_level = 0.0
         self._gap_heard, self._doubted_s = 0, 0.0
+        self._first_search = math.inf  # the first that had enough sound to go by
         playback.is_needed = True
 
     def read(self) -> Block:
@@ -68,6 +69,8 @@ class EchoFreeSource:
         if self._cancellers is None:
             if not playback.is_measured.is_set():
                 return heard, math.inf if self._may_ring(now, LONGEST_LAG_S) else 0.0
+            if self._may_yet_find_echo(now) and playback.text_between(now - LONGEST_LAG_S - TAIL_S, now + TAIL_S):
+                return heard, math.inf
             return heard, FAINTEST_ECHO if self._may_ring(now, -TAIL_S) else 0.0
         if start == stop or not self._played(start - round(TAIL_S * RATE), stop).any():
             self._echo_level = 0.0
@@ -96,6 +99,10 @@ class EchoFreeSource:
     def _may_ring(self, now: float, lag_s: float) -> bool:
         return self._playback.first_sound is not None and now < self._playback.last_sound + lag_s + TAIL_S
 
+    def _may_yet_find_echo(self, now: float) -> bool:
+        """A tone, or a greeting that was cut short, is no proof of headphones: the next sentence must show that."""
+        return now < self._first_search + LONGEST_LAG_S + SEARCH_EVERY_S
+
     def _search(self, now: float) -> None:
         playback, heard = self._playback, self._heard.last(SEARCHED_S)
         heard_from, playing = self._heard.length - len(heard), playback.place_at(now)
@@ -103,6 +110,7 @@ class EchoFreeSource:
         played = playback.tape.between(played_from, playing - round(EARLIEST_ECHO_S * RATE))
         if _sounding_s(played) < LEAST_SOUND_S:
             return
+        self._first_search = min(self._first_search, now)
         known = None if self._shift is None else heard_from + self._shift - played_from
         if (found := find_echo(heard, played, known)) is None:
             return

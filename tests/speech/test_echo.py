@@ -54,6 +54,19 @@ def test_the_lag_is_measured_and_its_own_voice_interrupts_nothing(lag_s, echo_db
     assert (outcome.interruptions, outcome.text) == ([], "")
 
 
+@pytest.mark.parametrize("lag_s", [0.02, 1.9])
+def test_a_greeting_that_was_cut_short_is_no_proof_of_headphones(lag_s):
+    voice = joined(VOICE[RATE : RATE + RATE // 8], 4, VOICE)
+    outcome = listened(Timing(), voice, silence(1), lag_s=lag_s, speaks_at=4.125)
+    assert (outcome.interruptions, outcome.text) == ([], "")
+
+
+def test_with_headphones_a_player_is_heard_over_the_voice_after_a_greeting_that_was_cut_short():
+    voice, player = joined(VOICE[RATE : RATE + RATE // 8], 4, VOICE), at_level(sound("story-gatto"))
+    outcome = listened(Timing(), voice, joined(9, player), echo_db=-80, speaks_at=4.125)
+    assert 9 < outcome.interruptions[0] < 10
+
+
 @pytest.mark.parametrize(("device", "lag_s"), [("loudspeaker", 0.02), ("loudspeaker", 1.9), ("microphone", 0.02)])
 def test_after_dropped_sound_its_own_voice_is_no_player_and_a_player_is_heard_again(device, lag_s):
     player = at_level(across_a_room(sound("story-gatto"), noise_db=-40))

@@ -84,12 +84,15 @@ class _Room:
         pass
 
 
-def listened(recogniser, voice, air, echo_db=0.0, lag_s=0.02, stops=True, lang="it", gaps=None):
+def listened(recogniser, voice, air, echo_db=0.0, lag_s=0.02, stops=True, lang="it", gaps=None, speaks_at=None):
     """`voice` goes to the loudspeaker, and `air` is what else the microphone hears.
 
-    `gaps` has the second at which the "loudspeaker" or the "microphone" drops some sound.
+    `gaps` has the second at which the "loudspeaker" or the "microphone" drops some sound. `speaks_at` is the second
+    from which `voice` is known to be a sentence.
     """
     room, found, interruptions = _Room(voice, air, echo_db, lag_s, gaps or {}), queue.SimpleQueue(), []
+    if speaks_at is not None:
+        room.playback.begin_sentence("parole " * 40, speaks_at, len(voice) / RATE - speaks_at)
 
     waiting_since = None
 
