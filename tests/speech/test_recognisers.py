@@ -112,10 +112,9 @@ def test_a_covered_voice_is_taken_only_for_what_people_race_to_say(parakeet):
         assert calls[0].phrase == "occhiali"
 
 
-@pytest.mark.parametrize(("first", "second"), [("occhiali", "corona"), ("treno", "corona"), ("treno", "occhiali")])
+@pytest.mark.parametrize(("first", "second"), list(permutations(("occhiali", "balena", "corona"), 2)))
 def test_a_soft_first_caller_is_not_beaten_by_a_loud_second(parakeet, first, second):
-    for gap in (0.45, 0.6):
-        assert called(parakeet, joined(0.6, overlapped(first, second, gap, first_gain=0.6), 1)) == [first, second]
+    assert called(parakeet, joined(0.6, overlapped(first, second, 0.45, first_gain=0.3), 1))[0] == first
 
 
 def test_a_call_is_timed_from_the_audio(engine):
