@@ -20,6 +20,7 @@ PLAYED_AHEAD = round(0.025 * RATE)  # a canceller must get the sound before its 
 RELEARNT_S = 5.0  # of the past, when the echo is first found or has moved
 DOUBTED_S = SEARCHED_S + SEARCH_EVERY_S  # of sound after a gap; by then a search has found the echo again
 TAIL_S = 0.45  # the room rings this long after the loudspeaker
+LONGEST_CUE_S = 0.15  # the tone that invites a player is shorter
 # What the cancellers leave of the echo, by the seconds of sound that they have learnt from.
 LEARNT_S, LEFT_OVER = (2.0, 4.0, 10.0), (0.5, 0.2, 0.13)
 FADING = 0.85  # of the echo's level, from one block to the next
@@ -77,11 +78,15 @@ class EchoFreeSource:
             return heard, 0.0
         cleaned, echo = self._cancel(self._cancellers, start, stop)
         self._echo_level = max(float(echo.std()), self._echo_level * FADING, FAINTEST_ECHO)
-        if self._doubted_s > 0:
+        is_doubted = self._doubted_s > 0
+        if is_doubted:
             self._doubted_s -= _sounding_s(self._played(start, stop))
-            return cleaned, math.inf
-        if self._learnt_s < LEARNT_S[0] and self._played(start - round(TAIL_S / 3 * RATE), stop).any():
-            return cleaned, math.inf
+        if is_doubted or self._learnt_s < LEARNT_S[0]:
+            # A moved echo rings on later. Only words are waited out, since a player may begin right after a tone.
+            had_words = _sounding_s(self._played(start - round(2 * TAIL_S * RATE), stop)) > LONGEST_CUE_S
+            tail_s = TAIL_S if is_doubted and had_words else TAIL_S / 3
+            if self._played(start - round(tail_s * RATE), stop).any():
+                return cleaned, math.inf
         left_over = self._echo_level * float(np.interp(self._learnt_s, LEARNT_S, LEFT_OVER))
         # Suppression mangles a voice, so it only says which blocks are somebody's.
         subtracted = heard - echo
@@ -112,6 +117,9 @@ class EchoFreeSource:
             return
         self._first_search = min(self._first_search, now)
         known = None if self._shift is None else heard_from + self._shift - played_from
+        is_in_reach = known is not None and 0 <= known <= len(played) - len(heard)
+        if is_in_reach and _sounding_s(played[known:][: len(heard)]) < LEAST_SOUND_S:
+            return  # the known echo cannot show itself, so any chance match would replace it
         if (found := find_echo(heard, played, known)) is None:
             return
         shift = played_from + found - heard_from

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import soxr
 
 from speech.audio import RATE, silence
 from speech.background import Background
@@ -14,11 +15,15 @@ from speech.language.language import language
 from speech.phrases import FRAME_S, Moment
 from speech.reports import Dismissed, Paused
 from speech.utterance import Utterance
+from speech.voice import VOICE_RATE
+from speech.voice.loudspeaker import BUFFER_S
+from speech.voice.tones import tone
 from tests.support.clips import joined, sound
-from tests.support.duplex import at_level, listened
+from tests.support.duplex import at_level, lags_found, listened
 from tests.support.echoes import across_a_room
 
 VOICE = joined("retell-whole", "subtitles")
+TONE = soxr.resample(tone("listening"), VOICE_RATE, RATE)
 TELEVISION = at_level(joined("retell-whole", 1.0, "subtitles"), -20)
 
 
@@ -73,6 +78,27 @@ def test_after_dropped_sound_its_own_voice_is_no_player_and_a_player_is_heard_ag
     outcome = listened(Timing(), VOICE, joined(14, player), lag_s=lag_s, gaps={device: 7})
     assert 14 < outcome.interruptions[0] < 15
     assert outcome.text.split()[0] == "14"
+
+
+@pytest.mark.parametrize(("noise", "lag_s", "cut_s"), [(4e-4, 0.02, 5.13), (1e-5, 0.8, 5.0), (0, 0.8, 4.66)])
+@pytest.mark.parametrize("knock", [0, 0.5])
+def test_no_knock_or_player_passes_for_the_echo_of_a_voice_that_was_cut_short(monkeypatch, noise, lag_s, cut_s, knock):
+    monkeypatch.setattr("tests.support.duplex.NOISE_LEVEL", noise)
+    voice = joined(VOICE[: int(cut_s * RATE)], 1.6, TONE)
+    air = joined(len(voice) / RATE + lag_s + 0.2, at_level(sound("story-gatto")))
+    air[int((cut_s + 0.6) * RATE)] = knock
+    assert lags_found(voice, air, -15 if knock else 0, lag_s) == [round(lag_s, 1)]
+
+
+@pytest.mark.parametrize(("lag_s", "gap_s"), [(0.02, 0.032), (0.8, 0.096), (0.8, 0.256)])
+def test_after_dropped_sound_whoever_begins_at_the_tone_is_heard_whole(monkeypatch, lag_s, gap_s):
+    monkeypatch.setattr("tests.support.duplex.GAP", round(gap_s * RATE))
+    voice, words = joined(VOICE[: 6 * RATE], 4, TONE), at_level(sound("story-gatto"))
+    begins = len(voice) / RATE + BUFFER_S + lag_s + 0.3
+    air = joined(begins, words[np.flatnonzero(np.abs(words) > 0.005)[0] :])
+    heard = listened(Timing(), voice, air, lag_s=lag_s, gaps={"loudspeaker": 9}).utterance
+    assert not heard.clipped
+    assert heard.voiced[0][0] == pytest.approx(begins, abs=0.1)
 
 
 def test_a_player_stops_the_voice_and_a_plate_does_not():

@@ -3,7 +3,9 @@
 import queue
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from speech.language.language import language
 from speech.listener import Listener
 from speech.microphone import Block
 from speech.reports import Interrupting, Paused, Trouble
-from speech.utterance import Expectation
+from speech.utterance import Expectation, Utterance
 from speech.voice.loudspeaker import BUFFER_S
 from tests.support.echoes import laptop_response
 
@@ -37,8 +39,12 @@ class Outcome:
     playback: Playback
 
     @property
+    def utterance(self):
+        return next((report.utterance for report in reversed(self.reports) if isinstance(report, Paused)), Utterance())
+
+    @property
     def text(self):
-        return next((report.utterance.text for report in reversed(self.reports) if isinstance(report, Paused)), "")
+        return self.utterance.text
 
 
 class _Room:
@@ -82,6 +88,17 @@ class _Room:
 
     def close(self):
         pass
+
+
+def lags_found(voice, air, echo_db, lag_s):
+    """Each lag that the echo was taken to have, in order, to a tenth of a second."""
+    room, lags = _Room(voice, air, echo_db, lag_s, {}), []
+    source = EchoFreeSource(room, room.playback)
+    room.ready.set()
+    with suppress(SpeechError):
+        while source.read():
+            lags.append(room.playback.lag_s)
+    return [lag for lag, _ in groupby(round(lag, 1) for lag in lags if lag is not None)]
 
 
 def listened(recogniser, voice, air, echo_db=0.0, lag_s=0.02, stops=True, lang="it", gaps=None, speaks_at=None):
