@@ -20,6 +20,7 @@ class Stamp:
 class Typed:
     text: str
     stamp: Stamp
+    is_verbatim: bool = False  # somebody's words, taken down: never an answer or a command
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ class Wanted:
     known: Callable[[str], int] = lambda _: 0  # likewise
     is_story: bool = True  # remarks made in the middle of it are taken out
     keeps_everything: bool = False  # but a clear request: a patient's words are a record
+    retold: str = ""  # the story being retold, whose own words are never a command
 
 
 class Manner(Enum):

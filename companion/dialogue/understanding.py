@@ -9,6 +9,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from companion.dialogue.fits import quotes
 from companion.dialogue.intents import Intent
 from companion.dialogue.intents.features import Cast
 from companion.dialogue.intents.remarks import AT_A_SEAM, parted
@@ -96,12 +97,26 @@ class Question:
         return {word for way in ways for word in self.wording.language.plain_words(way)}
 
     def sense_of_text(self, text: str) -> Sense:
+        return self._unless_retold(self._sense_of_text(text))
+
+    def sense_of_speech(self, utterance: Utterance) -> Sense:
+        return self._unless_retold(self._sense_of_speech(utterance), utterance)
+
+    def _unless_retold(self, sense: Sense, utterance: Utterance | None = None) -> Sense:
+        story = self.prompt.wanted.retold if isinstance(self.prompt, Dictate) else ""
+        if not story or not (sense.meaning or sense.finished):
+            return sense
+        request = sense.request or sense.words.removeprefix(sense.speech)
+        is_retold = quotes(self.wording.language, request, story, in_any_form=sense.reading is not None)
+        return Sense(sense.words, None, sense.words, utterance=utterance) if is_retold else sense
+
+    def _sense_of_text(self, text: str) -> Sense:
         text = printable(text)
         if meaning := self._book.meaning(text) or (self.meaning_of_key(text.lower()) if len(text) == 1 else None):
             return Sense(text, meaning)
         return self._sense_of_dictation(text) if isinstance(self.prompt, Dictate) else self._sense_of_answer(text)
 
-    def sense_of_speech(self, utterance: Utterance) -> Sense:
+    def _sense_of_speech(self, utterance: Utterance) -> Sense:
         phrases, text = utterance.phrases, printable(utterance.text)
         if utterance.calls:
             return self._sense_of_calls(text, utterance.calls)

@@ -25,8 +25,8 @@ def on_input(step: Step, item: Typed | Key | Tap | Recorded) -> None:
             _on_key(step, key, stamp)
         case Tap():
             _on_tap(step, item)
-        case Typed(text, stamp) if _has_the_floor(step, stamp):
-            _on_text(step, text, stamp)
+        case Typed(text, stamp, is_verbatim) if _has_the_floor(step, stamp):
+            _on_text(step, text, stamp, is_verbatim)
         case Recorded(utterance, stamp):
             # A near miss is let go, since the next recording is not there to say whether it was one.
             claims = step.question.claims_in(replace(utterance, near_misses=()), start=step.race_start - stamp.time)
@@ -65,11 +65,11 @@ def _on_tap(step: Step, tap: Tap) -> None:
         _press(step, meaning, stamp)
 
 
-def _on_text(step: Step, text: str, stamp: Stamp) -> None:
+def _on_text(step: Step, text: str, stamp: Stamp, is_verbatim: bool) -> None:
     if len(text) > LONGEST_TEXT:
         step.end(TooLong())
         return
-    sense = step.question.sense_of_text(text)
+    sense = Sense(text, None, text) if is_verbatim else step.question.sense_of_text(text)
     claims = step.question.claims_typed(sense.words, stamp.time - step.race_start)
     _on_sense(step, sense if sense.words else None, claims, stamp)
 
