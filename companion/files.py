@@ -2,14 +2,17 @@
 
 import os
 import re
+import threading
 import unicodedata
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_config_path, user_data_path
 
 from companion.errors import Problem
+from speech.language.invisible import visible
 
 LARGEST_FILE_MB = 20
 # Those that Italian or English is saved in. The last is Excel's "CSV (MS-DOS)".
@@ -39,7 +42,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """A text file as any editor or spreadsheet saves it, with newlines and accents in one form."""
+    """A text file as any editor or spreadsheet saves it: newlines and accents in one form, nothing invisible."""
     text = decode(read_bytes(path))
     if "\0" in text or text.startswith(("PK\x03\x04", "%PDF", "{\\rtf")):
         raise Problem("not_text", path=path)
@@ -50,7 +53,7 @@ def decode(data: bytes) -> str:
     import chardet  # here, since a start that reads no file of the user's need not wait for it
 
     encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    return unicodedata.normalize("NFC", data.decode(encoding or "utf-8", errors="replace").replace("\ufeff", ""))
+    return unicodedata.normalize("NFC", visible(data.decode(encoding or "utf-8", errors="replace")))
 
 
 def write_page(path: Path, html: str, made_from: Iterable[Path | None] = (), private: bool = False) -> None:
@@ -76,7 +79,7 @@ def write_whole(path: Path, data: bytes, private: bool = False) -> None:
     """The file ends up with all of the new content or all of the old."""
     if path.is_dir():
         raise Problem("is_a_folder", path=path)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_native_id()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(0o600 if private else 0o666)
@@ -92,6 +95,18 @@ def write_whole(path: Path, data: bytes, private: bool = False) -> None:
         raise Problem("file_unwritable", path=path, cause=error.strerror) from error
 
 
+@contextmanager
+def changing(path: Path) -> Iterator[None]:
+    """Held from reading a file to writing it back, so that no other program's change is lost in between."""
+    with ExitStack() as held:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(path.with_name(f".{path.name}.lock")))
+        except OSError as error:
+            raise Problem("file_unwritable", path=path, cause=error.strerror) from error
+        yield
+
+
 def printable(text: str) -> str:
-    """One line with no control characters, so that a name or a story cannot command a terminal."""
-    return " ".join(unicodedata.normalize("NFC", _CONTROLS_AND_SURROGATES.sub(" ", text)).split())
+    """One line with no control or invisible characters, so that a name or a story cannot command a terminal."""
+    return " ".join(unicodedata.normalize("NFC", _CONTROLS_AND_SURROGATES.sub(" ", visible(text))).split())

@@ -8,7 +8,7 @@ import msgspec
 import tomli_w
 
 from companion.errors import Problem
-from companion.files import config_folder, read_text, write_whole
+from companion.files import changing, config_folder, read_text, write_whole
 from models.catalogue import Engine
 
 VERSION = 2  # each has only added settings
@@ -43,10 +43,11 @@ def load_settings() -> Settings:
 
 
 def save_settings(**values: object) -> None:
-    stored = _stored() | values
-    checked = msgspec.structs.asdict(_checked(stored, settings_file()))
-    kept = {"version": VERSION} | {name: checked[name] for name in stored}
-    write_whole(settings_file(), tomli_w.dumps(kept).encode())
+    with changing(settings_file()):
+        stored = _stored() | values
+        checked = msgspec.structs.asdict(_checked(stored, settings_file()))
+        kept = {"version": VERSION} | {name: checked[name] for name in stored}
+        write_whole(settings_file(), tomli_w.dumps(kept).encode())
 
 
 def _stored() -> dict[str, Any]:

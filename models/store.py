@@ -122,11 +122,12 @@ class Store:
             self._wish_mark(model, wanted).touch()
 
     def wish(self, model: Model) -> bool | None:
-        """None if it has never been offered."""
+        """None until an offer has been answered."""
         return next((wanted for wanted in (True, False) if self._wish_mark(model, wanted).exists()), None)
 
     def _wish_mark(self, model: Model, wanted: bool) -> Path:
-        return self.root / f".{model.name}.{'wanted' if wanted else 'declined'}"
+        # Not "wanted": the first releases wrote that for silence too, so it proves no consent.
+        return self.root / f".{model.name}.{'agreed' if wanted else 'declined'}"
 
     def _downloads(self, model: Model) -> Path:
         return self.root / f".{model.name}.download"

@@ -7,6 +7,7 @@ from typing import Any
 def open_session(path: Path, threads: int = 1) -> Any:
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()  # Windows' own tracing does not heed the package's switch
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads, 3
     # A spinning thread would burn a core between calls, and starve the others when another program is busy.

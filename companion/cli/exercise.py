@@ -37,7 +37,7 @@ _STORY_HELP = "A name from `exercise stories`, or your own text file."
 
 
 def _wishes(text: bool, audio: Path | None, mute: bool, json: bool, web: bool = False) -> Wishes:
-    return Wishes(text, audio, mute, json, attachments=attachments(web))
+    return Wishes(text, audio, mute, json, has_page=web, attachments=attachments(web))
 
 
 @app.command()

@@ -27,7 +27,7 @@ from speech.judge.retelling import judge_retelling
 from speech.utterance import Expectation, Utterance, hear_recording
 
 MOST_PIECES = 1000
-Files = Annotated[list[str], typer.Argument(help="WAV, FLAC, Ogg, MP3 or M4A.")]
+Files = Annotated[list[str], typer.Argument(help="WAV, FLAC, Ogg, MP3, M4A, a video and the like.")]
 Hear = Callable[[Path, Expectation], Utterance]
 
 
@@ -57,12 +57,12 @@ def judge(
     settings, wording = chosen(lang=lang, engine=engine)
     hear = listening(settings, wording)
     for case in list(_cases(cases)):
-        card = case.new_card or ""
-        said, phrases = case.said, tuple[Phrase, ...]()
-        if said is None:
+        card = printable(case.new_card or "")
+        story = [referee.Piece(printable(piece.text), printable(piece.card or "")) for piece in case.story]
+        said, phrases = printable(case.said or ""), tuple[Phrase, ...]()
+        if case.said is None:
             utterance = hear(cases.parent / str(case.audio), Expectation(hints=(card,) if card else ()))
             said, phrases = utterance.text, utterance.phrases
-        story = [referee.Piece(piece.text, piece.card or "") for piece in case.story]
         if retelling:
             found = judge_retelling(wording.language, story, said)
         else:
@@ -101,7 +101,7 @@ def spot(
 ) -> None:
     """Find words that are called out, as opposed to said in a sentence."""
     settings, wording = chosen(lang=lang, engine=engine)
-    vocabulary = tuple(word.strip() for word in words.split(",") if wording.language.words(word))
+    vocabulary = tuple(printable(word) for word in words.split(",") if wording.language.words(word))
     if not vocabulary:
         raise Problem("no_words")
     for file, utterance in _each(files, Expectation(vocabulary, dictate=False, race=True), settings, wording):
@@ -121,7 +121,8 @@ def listening(settings: Settings, wording: Wording) -> Hear:
 
     def hear(path: Path, expectation: Expectation) -> Utterance:
         next(read_blocks(path), None)
-        return hear_recording(recogniser(), wording.language, expectation, read_blocks(path))
+        blocks = read_blocks(path, warn=lambda damage: notify(wording.explain(damage)))
+        return hear_recording(recogniser(), wording.language, expectation, blocks)
 
     return hear
 

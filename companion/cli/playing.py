@@ -103,7 +103,13 @@ def play(
     if game and match_by == "points" and not GAMES[game].has_points:
         raise Problem("no_points")
     wishes = Wishes(
-        text, audio, mute, json, bool(names or not bots or not game), attachments=attachments(web, lan, port)
+        text,
+        audio,
+        mute,
+        json,
+        bool(names or not bots or not game),
+        has_page=web or lan,
+        attachments=attachments(web, lan, port),
     )
     try:
         with open_room(settings, wishes) as talk:
@@ -154,6 +160,7 @@ def resume(
         mute,
         json,
         any(not player.bot for player in setup.players),
+        has_page=web or lan,
         attachments=attachments(web, lan, port),
     )
     with open_room(settings, wishes) as talk:

@@ -10,6 +10,7 @@ from companion.cli.common import explained
 from companion.devices.displays import print_json
 from companion.errors import Problem
 from companion.settings import Settings, load_settings, save_settings, settings_file
+from speech.language.invisible import visible
 
 
 @explained
@@ -20,7 +21,7 @@ def settings(
     """Show the saved settings, or change them."""
     values = {
         name.strip().lower().replace("-", "_"): value
-        for name, _, value in (change.partition("=") for change in changes or [])
+        for name, _, value in (visible(change).partition("=") for change in changes or [])
     }
     for name in values.keys() - set(Settings.__struct_fields__):
         raise Problem("no_such_setting", name=name, names=Settings.__struct_fields__)

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from companion.decks.deck import Deck, Picture
-from companion.decks.reading import LONGEST_NAME, VERSION, read_deck
-from companion.files import data_folder, write_whole
+from companion.decks.reading import LONGEST_NAME, MOST_CARDS, VERSION, layout_of, read_deck, spelling
+from companion.errors import Problem
+from companion.files import changing, data_folder, read_text, write_whole
 from companion.wording import Wording
 from rules.cards import Card
 
@@ -17,7 +18,12 @@ def learnt_deck_file(code: str) -> Path:
 
 
 def learnt_deck(code: str) -> Deck:
-    return read_deck(learnt_deck_file(code)) if learnt_deck_file(code).exists() else Deck()
+    try:
+        return read_deck(learnt_deck_file(code))
+    except Problem as problem:
+        if problem.reason not in ("file_missing", "deck_empty"):
+            raise
+        return Deck()
 
 
 def pictures_of(cards: Iterable[Card], wording: Wording) -> list[Picture]:
@@ -30,20 +36,35 @@ def pictures_of(cards: Iterable[Card], wording: Wording) -> list[Picture]:
             start = words[1 if has_article else 0].start
             name = card.name[start : words[-1].end][:LONGEST_NAME]
             article = card.name[words[0].start : start].strip()
-            pictures[wording.language.plain_words(name)] = Picture(name, card.colour, article)
+            pictures[spelling(name.lower())] = Picture(name, card.colour, article)
     return list(pictures.values())
 
 
+def not_in(deck: Deck, pictures: Iterable[Picture]) -> list[Picture]:
+    known = {spelling(picture.name) for picture in deck.pictures}
+    return [picture for picture in pictures if spelling(picture.name.lower()) not in known]
+
+
 def keep_deck(pictures: Iterable[Picture], wording: Wording) -> Path:
-    """New rows go at the end, so that whatever the table has added to the file by hand stays."""
-    path, columns, colours = learnt_deck_file(wording.code), wording.section("deck_columns"), wording.section("colours")
-    known = learnt_deck(wording.code).pictures
-    names = {wording.language.plain_words(picture.name) for picture in known}
-    new = [picture for picture in pictures if wording.language.plain_words(picture.name) not in names]
-    rows = csv.writer(text := io.StringIO())
-    rows.writerows([[f"cantastorie deck {VERSION}"], [titles[0] for titles in columns.values()]])
-    for picture in (*known, *new):
-        cells = vars(picture) | {"colour": colours[picture.colour][0], "other_names": "/".join(picture.other_names)}
-        rows.writerow([cells[column] for column in columns])
-    write_whole(path, text.getvalue().encode("utf-8-sig"))
+    """New rows go at the end, in the file's own layout, so that whatever the table has written there stays."""
+    path, colours = learnt_deck_file(wording.code), wording.section("colours")
+    with changing(path):
+        known = learnt_deck(wording.code)
+        new = not_in(known, pictures)
+        if len(known.cards) + len(new) > MOST_CARDS:
+            raise Problem("deck_too_large", path=path, most=MOST_CARDS)
+        text = read_text(path) if path.exists() else _heading(wording)
+        delimiter, columns = layout_of(path, text)
+        rows = csv.writer(added := io.StringIO(), delimiter=delimiter, lineterminator="\n")
+        for picture in new:
+            cells = {"name": picture.name, "colour": colours[picture.colour][0], "article": picture.article}
+            by_place = {place: cells.get(column, "") for column, place in columns.items()}
+            rows.writerow(by_place.get(place, "") for place in range(max(by_place) + 1))
+        whole = text.removesuffix("\n") + "\n" + added.getvalue()
+        write_whole(path, whole.replace("\n", "\r\n").encode("utf-8-sig"))
     return path
+
+
+def _heading(wording: Wording) -> str:
+    titles = (titles[0] for titles in wording.section("deck_columns").values())
+    return f"cantastorie deck {VERSION}\n{','.join(titles)}\n"

@@ -42,6 +42,14 @@ def read_deck(path: Path) -> Deck:
     return _deck(path, sheets_in(path))
 
 
+def layout_of(path: Path, text: str) -> tuple[str, dict[str, int]]:
+    """A CSV deck's delimiter, and where each of its columns is."""
+    for sheet in sheets_of_text(text, path):
+        if columns := _header(sheet, path):
+            return sheet.delimiter, columns
+    raise Problem("deck_no_header", path=path)
+
+
 def _deck(path: Path, sheets: Iterable[Sheet]) -> Deck:
     rows = _rows(path, sheets)
     if not rows:
@@ -51,7 +59,7 @@ def _deck(path: Path, sheets: Iterable[Sheet]) -> Deck:
     for number, row in rows.items():
         try:
             if picture := _picture(number, row, path.parent):
-                if (earlier := row_of_name.setdefault(_spelling(picture.name), number)) != number:
+                if (earlier := row_of_name.setdefault(spelling(picture.name), number)) != number:
                     raise Problem("deck_repeated_name", row=number, name=picture.name, earlier=earlier)
                 pictures.append(picture)
         except Problem as fault:
@@ -69,13 +77,13 @@ def _deck(path: Path, sheets: Iterable[Sheet]) -> Deck:
     return Deck(tuple(distinct), jokers=len(rows) - len(pictures))
 
 
-def _spelling(text: str) -> str:
+def spelling(text: str) -> str:
     """With its accents: papa and papà are two cards."""
     return " ".join(re.findall(r"[^\W_]+", text))
 
 
 def _key(text: str) -> str:
-    return _spelling(plain(text))
+    return spelling(plain(text))
 
 
 @cache

@@ -1,16 +1,16 @@
 """Chooses a recogniser for this machine, and fetches its model when it has to."""
 
-import sys
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 
 import psutil
-import typer
 
+from companion.devices.consent import Audience, audience_here, may_fetch, says_yes
 from companion.devices.displays import notify
 from companion.devices.engine_table import ENGINE_NAMES, ENGINES
 from companion.devices.trial import Trial, try_out
+from companion.errors import Problem
 from companion.wording import Wording
 from models.catalogue import Model, model_for
 from models.errors import ModelError
@@ -26,7 +26,8 @@ def has_memory_for(model: Model) -> bool:
 
 
 class Engines:
-    def __init__(self, wording: Wording, store: Store | None = None) -> None:
+    def __init__(self, wording: Wording, store: Store | None = None, audience: Audience | None = None) -> None:
+        self._audience = audience or audience_here()
         self._wording, self.store = wording, store or Store()
         self.load = lru_cache(1)(self._load)
 
@@ -44,11 +45,16 @@ class Engines:
         candidates = [model for model in self._candidates(wish) if wish != "auto" or has_memory_for(model)]
         for model, other in pairwise(candidates):
             try:
-                return self.install(model)
+                return self._install_if_agreed(model)
             except ModelError as error:
                 cause = self._wording.explain(error)
                 notify(self._wording.line("engines.falling_back", cause=cause, engine=model.engine, other=other.engine))
-        return self.install(candidates[-1])
+        return self._install_if_agreed(candidates[-1])
+
+    def _install_if_agreed(self, model: Model) -> Model:
+        if not may_fetch(model, self._audience, self._wording):
+            raise Problem("model_not_agreed", engine=model.engine, megabytes=model.megabytes)
+        return self.install(model)
 
     def install(self, model: Model) -> Model:
         """Returns another engine's model if this one fails its trial and the user takes the offer."""
@@ -66,10 +72,9 @@ class Engines:
             self._wording.line("engines.failed_trial", model=model.name, percent=trial.words_right, other=other.engine)
         )
         offer = self._wording.line("engines.offer", other=other.engine, megabytes=other.megabytes)
-        if self.store.failed_trial(other) or not sys.stdin.isatty():
+        if self.store.failed_trial(other) or self._audience is not Audience.TERMINAL:
             return model
-        answer = typer.prompt(offer, default=(yes := self._wording.section("keys")["yes"]), err=True)
-        return self.install(other) if answer.lower().startswith(yes) else model
+        return self.install(other) if says_yes(offer, self._wording) else model
 
     def trial(self, model: Model) -> Trial:
         try:

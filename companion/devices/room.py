@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion import log
+from companion.devices.consent import Audience, audience_here
 from companion.devices.displays import JsonLines, Terminal, is_watched
 from companion.devices.engine_table import ENGINES
 from companion.devices.engines import Engines
@@ -55,6 +56,7 @@ class Wishes:
     is_exercise: bool = False  # what is read out must be heard whole, and no faint voice may be left out
     shows_everything: bool = False  # for a recorded game, where nobody has a story to remember
     display: Display | None = None  # in place of the terminal, whose keyboard is then left alone too
+    has_page: bool = False
     attachments: Sequence[Attachment] = ()  # what a front end adds for as long as the room is open, such as pages
 
 
@@ -75,7 +77,7 @@ def open_room(settings: Settings, wishes: Wishes) -> Iterator[Conversation]:
         if wishes.audio:
             script = _recordings(talk, wishes.audio)
         elif is_live:
-            _open_ear(talk, playback, wishes.is_exercise, closing, notices)
+            _open_ear(talk, playback, wishes, closing, notices)
         if channels.ear and channels.speaker and lacks_a_good_voice(settings):
             _add_upgrade(talk, VoiceUpgrade(talk), closing)
         for attach in wishes.attachments:
@@ -134,9 +136,10 @@ def _recordings(talk: Conversation, folder: Path) -> AudioScript:
 
 
 def _open_ear(
-    talk: Conversation, playback: Playback | None, is_exercise: bool, closing: ExitStack, notices: list[str]
+    talk: Conversation, playback: Playback | None, wishes: Wishes, closing: ExitStack, notices: list[str]
 ) -> None:
-    settings, wording, engines = talk.settings, talk.wording, Engines(talk.wording)
+    settings, wording, is_exercise = talk.settings, talk.wording, wishes.is_exercise
+    engines = Engines(wording, audience=Audience.PAGE if wishes.display else audience_here(wishes.has_page))
 
     def open_microphone() -> Source:
         opened = Microphone(settings.microphone or None)

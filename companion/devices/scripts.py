@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from companion.devices.displays import notify
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import InputEnded, Recorded, Stamp, Typed
 from companion.dialogue.prompts import Dictate, Manner
@@ -99,7 +100,8 @@ class AudioScript:
             _say_nothing(self._inbox, question) if _may_stay_silent(question) else self._inbox.put(InputEnded())
             return
         self.before_each(self._files[0])
-        blocks, stamp = read_blocks(self._files[0]), Stamp(Source.RECORDING, self._inbox.now(), question.number)
+        blocks = read_blocks(self._files[0], warn=lambda damage: notify(question.wording.explain(damage)))
+        stamp = Stamp(Source.RECORDING, self._inbox.now(), question.number)
         utterance = hear_recording(self._load(), question.wording.language, question.expectation, blocks)
         if (
             _may_stay_silent(question)

@@ -58,16 +58,19 @@ class _Download(ABC):
     def __init__(self, store: Store, model: Model, talk: Conversation) -> None:
         self._store, self.model, self._talk = store, model, talk
         self._fetching: Fetching | None = None
+        self._was_offered = False
 
     async def offer(self) -> None:
-        """Once on each machine. No answer is a yes."""
+        """Until it is answered, and once an evening at most."""
         talk = self._talk
-        if self._store.wish(self.model) is not None or not self._is_possible():
+        if self._was_offered or self._store.wish(self.model) is not None or not self._is_possible():
             return
+        self._was_offered = True
         answers, timeout = talk.answers(Word.YES, Word.NO), talk.time_limit(OFFER_S)
         prompt = Choose(question=self._question(), answers=answers, timeout=timeout, manner=Manner.OPTIONAL)
-        chosen = await talk.offer(prompt)
-        wanted = chosen is None or chosen.value is Word.YES
+        if (chosen := await talk.offer(prompt)) is None:
+            return
+        wanted = chosen.value is Word.YES
         try:
             self._store.record_wish(self.model, wanted)
         except ModelError as error:

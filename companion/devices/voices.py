@@ -52,17 +52,21 @@ def install_voice(engines: Engines, model: Model, wording: Wording) -> None:
 
 
 def try_voice(engines: Engines, model: Model, wording: Wording) -> None:
-    """It says a line to the lightest recogniser that works here, since a game may be holding the heavy one."""
+    """It says a line to the lightest recogniser that works here, since a game may be holding the heavy one.
+
+    With none it need only speak: a yes to the voice is no yes to a recogniser.
+    """
     store, line = engines.store, wording.line("engines.voice_trial")
     working = [found for found in engines.by_accuracy() if store.find(found) and not store.failed_trial(found)]
-    recogniser = engines.load(working[-1] if working else engines.provide("auto"))
     try:
         samples = soxr.resample(_natural(store, model).render(line, NATURAL_WORDS_PER_MINUTE), VOICE_RATE, RATE)
     except SpeechError:
         store.record_trial(model, passed=False)
         raise
-    heard = hear_recording(recogniser, wording.language, Expectation(), [samples]).text
-    percent = words_right(wording.language, line, heard)
+    percent = 100 if samples.any() else 0
+    if working:
+        heard = hear_recording(engines.load(working[-1]), wording.language, Expectation(), [samples]).text
+        percent = words_right(wording.language, line, heard)
     store.record_trial(model, passed=percent >= PASS_MARK)
     if percent < PASS_MARK:
         raise Problem("voice_not_understood", model=model.name, percent=percent)

@@ -1,11 +1,13 @@
 """What a household keeps from one evening to the next: each player's level, and its named house rules."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 
 from companion.errors import Problem
-from companion.files import data_folder, read_text, write_whole
+from companion.files import changing, data_folder, read_text, write_whole
 from companion.saving.setup import Player
 from speech.judge import Level
 
@@ -41,5 +43,10 @@ def load_household() -> Household:
         raise Problem("household_damaged", path=path, cause=error) from error
 
 
-def save_household(household: Household) -> None:
-    write_whole(household_file(), msgspec.json.format(msgspec.json.encode(household)), private=True)
+@contextmanager
+def changing_household() -> Iterator[Household]:
+    """What the block changes is saved. Other programs wait meanwhile, so it must not ask anything."""
+    with changing(household_file()):
+        household = load_household()
+        yield household
+        write_whole(household_file(), msgspec.json.format(msgspec.json.encode(household)), private=True)

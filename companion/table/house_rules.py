@@ -10,7 +10,7 @@ from companion.errors import Problem
 from companion.games import GAMES
 from companion.games.kit.options import UNTIMED
 from companion.games.ricorda.options import COOPERATIVE, HINTS, LIVES, VISIBLE_ROW
-from companion.saving.household import HouseRules, load_household, save_household
+from companion.saving.household import HouseRules, changing_household, load_household
 from companion.saving.setup import Player, Setup
 from companion.table.names import players_in
 from companion.table.wishes import as_title, number_in, says, title_in
@@ -119,9 +119,8 @@ class RuleChanges:
             return replace(player, level=LEVELS[min(max(place, 0), len(LEVELS) - 1)])
 
         setup = _with_players(setup, people, stepped)
-        household = load_household()
-        household.levels |= {plain(setup.players[seat].name): setup.players[seat].level for seat in people}
-        save_household(household)
+        with changing_household() as household:
+            household.levels |= {plain(setup.players[seat].name): setup.players[seat].level for seat in people}
         self._talk.say("house.gentler" if easier else "house.stricter", names=self._names(setup, seats))
         return setup
 
@@ -205,9 +204,9 @@ class RuleChanges:
 
 
 def save_rules(setup: Setup, name: str) -> None:
-    household, people = load_household(), tuple(player for player in setup.players if not player.bot)
-    household.rules[name] = HouseRules(setup.games, setup.options, people)
-    save_household(household)
+    people = tuple(player for player in setup.players if not player.bot)
+    with changing_household() as household:
+        household.rules[name] = HouseRules(setup.games, setup.options, people)
 
 
 def with_rules(setup: Setup, rules: HouseRules) -> Setup:

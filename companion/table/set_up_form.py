@@ -9,7 +9,7 @@ from companion.errors import Problem
 from companion.games import GAMES
 from companion.games.kit.options import Option
 from companion.games.ricorda.options import LIVES
-from companion.saving.household import load_household, save_household
+from companion.saving.household import changing_household, load_household
 from companion.saving.index import summaries
 from companion.saving.setup import Setup
 from companion.table.seating import seated, with_known_levels
@@ -68,11 +68,11 @@ def filled_in(draft: Setup, form: Form, wording: Wording) -> Setup:
 
 
 def remember_levels(form: Form) -> None:
-    household = load_household()
+    levels = load_household().levels
     chosen = {plain(person.name): person.level for person in form.people if person.level}
-    if any(household.levels.get(name, "normal") != level for name, level in chosen.items()):
-        household.levels |= chosen
-        save_household(household)
+    if any(levels.get(name, "normal") != level for name, level in chosen.items()):
+        with changing_household() as household:
+            household.levels |= chosen
 
 
 def _offered(option: Option[Any], draft: Setup, wording: Wording) -> OfferedOption:

@@ -12,8 +12,6 @@ import numpy as np
 
 from speech.audio import RATE, Samples, silence
 from speech.engines import Phrase
-from speech.engines.stretches import JOINED_GAP_S as JOINED_GAP_S
-from speech.engines.stretches import JOINED_S as JOINED_S
 from speech.engines.stretches import Stretches
 from speech.errors import SpeechError
 from speech.language.language import Language, occurrences

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
+from speech.language.invisible import INVISIBLE, visible
 from speech.language.numerals import Numerals
 
 Matrix = NDArray[np.float32]
 
-_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
+_WORD = re.compile(rf"(?:[^\W\d_][\u0300-\u036f{INVISIBLE}]*)+")
 _REMEMBERED_WORDS = 20_000
 _LONGEST_PHRASE = 60  # letters; commands and names come up at every question, so their words are remembered
 
@@ -31,7 +32,8 @@ class Word:
 
 
 def plain(text: str) -> str:
-    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+    decomposed = unicodedata.normalize("NFKD", visible(text).casefold())
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
 
 
 class Language:
@@ -86,7 +88,7 @@ class Language:
         return [
             Word(written, plain(written), start, end)
             for start, end, said in spans
-            for written in _WORD.findall(unicodedata.normalize("NFC", said).lower())
+            for written in _WORD.findall(unicodedata.normalize("NFC", visible(said)).lower())
         ]
 
     def plain_words(self, text: str) -> tuple[str, ...]:

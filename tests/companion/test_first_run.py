@@ -59,11 +59,23 @@ def evening(machine, speech, **options):
         upgrade.close()
 
 
-@pytest.mark.parametrize(("answer", "downloads"), [("sì", 2), ((), 2), ("no grazie", 0)])
-def test_it_is_offered_once_silence_is_a_yes_and_the_next_game_goes_on_fetching(machine, answer, downloads):
+@pytest.mark.parametrize(("answer", "downloads"), [("sì", 2), ("no grazie", 0)])
+def test_it_is_offered_until_answered_and_the_next_game_goes_on_fetching(machine, answer, downloads):
     assert [OFFER in evening(machine, [answer]) for _ in range(2)] == [True, False]
     assert machine.downloads == [["models", "fetch", PARAKEET.name, "--lang", "it"]] * downloads
     assert machine.changes == []
+
+
+@pytest.mark.parametrize("answer", [(), "passami il sale"])
+def test_silence_and_other_talk_are_neither_a_yes_nor_a_no(machine, answer):
+    assert [OFFER in evening(machine, [answer]) for _ in range(2)] == [True, True]
+    assert machine.downloads == []
+
+
+def test_a_wish_that_may_have_come_from_silence_is_asked_again(machine):
+    Store().root.mkdir()
+    (Store().root / f".{PARAKEET.name}.wanted").touch()
+    assert (OFFER in evening(machine, [()]), machine.downloads) == (True, [])
 
 
 @pytest.mark.parametrize("lack", [{"memory_gb": 2}, {"has_room": False}, {"installed": {VOSK, PARAKEET}}])
@@ -99,8 +111,8 @@ def test_the_natural_voice_is_fetched_tried_listed_and_then_used(tmp_path, monke
         assert voice.render("The system's voice takes over.", 165).any()
 
 
-@pytest.mark.parametrize(("answer", "downloads"), [("sì", 2), ("no", 0)])
-def test_the_natural_voice_is_offered_once(machine, monkeypatch, answer, downloads):
+@pytest.mark.parametrize(("answer", "again", "downloads"), [("sì", False, 2), ("no", False, 0), ((), True, 0)])
+def test_the_natural_voice_is_offered_until_answered(machine, monkeypatch, answer, again, downloads):
     monkeypatch.setattr("companion.dialogue.conversation.Conversation.has_voice", True)
     offered = []
     for _ in range(2):
@@ -110,6 +122,6 @@ def test_the_natural_voice_is_offered_once(machine, monkeypatch, answer, downloa
             upgrade.start_if_wanted()
             offered.append("voce più naturale" in sitting.play("ricorda").said)
     assert (offered, [command[2] for command in machine.downloads]) == (
-        [True, False],
+        [True, again],
         ["it_IT-serena-medium"] * downloads,
     )

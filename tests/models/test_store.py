@@ -114,7 +114,7 @@ def test_a_first_run_takes_the_first_that_can_be_had(store, monkeypatch, capsys,
     monkeypatch.setattr(engines.Engines, "trial", lambda *_: Trial(100))
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=memory_gb * 2**30))
     assert engines.Engines(Wording("it")).provide("auto").engine == engine
-    assert capsys.readouterr().err.count("(errore 403). Passo da ") == len(refused)
+    assert capsys.readouterr().err.count("(errore 403). Al posto di ") == len(refused)
 
 
 @pytest.mark.parametrize(

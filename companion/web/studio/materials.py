@@ -9,6 +9,7 @@ from typing import get_args
 from starlette.exceptions import HTTPException
 from starlette.responses import PlainTextResponse, Response
 
+from companion.devices.consent import Audience
 from companion.devices.engines import Engines
 from companion.errors import Problem
 from companion.files import printable
@@ -81,22 +82,28 @@ def recording(asking: Asking) -> Response:
         day = None
     if told is None or day is None:
         raise Problem("recording_needs_details")
+    damage: list[SpeechError] = []
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "recording")).write_bytes(asking.body)
         try:
-            blocks, expectation = read_blocks(path), Expectation(keep_audio=asking.patient.keep_audio)
+            blocks, expectation = (
+                read_blocks(path, warn=damage.append),
+                Expectation(keep_audio=asking.patient.keep_audio),
+            )
             utterance = hear_recording(_recogniser(settings.engine, wording), wording.language, expectation, blocks)
         except SpeechError as error:
             raise SpeechError(error.reason, **(error.details | {"path": name})) from error
     attempt = record_retelling(
         asking.records, Visit(asking.patient, day), told, phase, Path(name), utterance, wording.code
     )
-    return PlainTextResponse(wording.line("exercise.scored", path=name, count=attempt.recalled, units=len(told.units)))
+    scored = wording.line("exercise.scored", path=name, count=attempt.recalled, units=len(told.units))
+    warnings = (wording.explain(SpeechError(fault.reason, path=name)) for fault in damage)
+    return PlainTextResponse(" ".join([scored, *warnings]))
 
 
 @lru_cache(1)
 def _recogniser(engine: str, wording: Wording) -> Recogniser:
-    engines = Engines(wording)
+    engines = Engines(wording, audience=Audience.PAGE)
     return engines.load(engines.provide(engine))
 
 

@@ -24,7 +24,7 @@ addEventListener("submit", (event) => {
 
 async function upload(form) {
   const [input, button, progress, status] = ["[type=file]", "button", "progress", "[role=status]"].map((one) => form.querySelector(one));
-  const files = [...input.files];
+  const files = [...input.files].sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
   let allDone = true;
   Object.assign(progress, { hidden: false, max: files.length + 0.3 });
   button.disabled = true;
