@@ -18,6 +18,7 @@ from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.recordings import record_retelling
 from companion.therapy.exercises.retell import least_heard_story, run_delayed, run_retell
 from companion.therapy.exercises.span import run_span
+from companion.therapy.in_use import records_in_use
 from companion.therapy.records import Visit, open_records
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
@@ -97,6 +98,7 @@ def retell(
 @explained
 def delayed(
     patient: Pseudonym,
+    dismiss: Annotated[bool, typer.Option("--dismiss", help="Do without it, and without any older one.")] = False,
     cue_after: CueAfter = None,
     text: common.Text = False,
     audio: common.Audio = None,
@@ -107,8 +109,12 @@ def delayed(
     """Take the delayed recall of the patient's latest story, waiting until it is due."""
     with open_records() as records:
         awaited = records.awaiting_recall(records.patient(patient))
-    if awaited is None:
-        raise Problem("nothing_to_recall", name=patient)
+        if awaited is None:
+            raise Problem("nothing_to_recall", name=patient)
+        if dismiss:
+            records.dismiss_recall(awaited[0])
+            notify(chosen()[1].line("patients.saved"))
+            return
     settings, _ = chosen(lang=awaited[0].heard.lang, engine=engine)
     exercise = partial(run_delayed, learnt=awaited[0], due=awaited[1])
     run_exercise(patient, exercise, settings, _wishes(text, audio, mute, json), cue_after)
@@ -161,7 +167,7 @@ def score(
     settings, wording = chosen(lang=lang, engine=engine)
     told, hear, failed = find_story(story, wording.language), listening(settings, wording), False
     files = [file for path in recordings for file in (recordings_in(path) if path.is_dir() else [path])]
-    with open_records() as records:
+    with records_in_use(), open_records() as records:
         visit = Visit(records.patient(patient), day.date() if day else date.today(), new_visit)
         for number, file in enumerate(files, 1):
             notify(f"[{number}/{len(files)}] {file}")

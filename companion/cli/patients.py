@@ -14,7 +14,8 @@ from companion.cli.studio import studio
 from companion.devices.displays import print_json
 from companion.errors import Problem
 from companion.files import write_page
-from companion.therapy.records import Patient, open_records
+from companion.therapy.deletion import delete_patient, is_in_a_safety_copy
+from companion.therapy.records import Patient, folded, open_records
 from speech.judge import Level
 
 app = typer.Typer(help="Patients and their records.", rich_markup_mode=None)
@@ -119,15 +120,15 @@ def export(
 @app.command()
 @explained
 def delete(patient: Pseudonym, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
-    """Delete a patient and everything recorded about them. Files that you exported stay where they are."""
+    """Delete a patient and everything recorded about them, also in the safety copies. Your own exports stay."""
     wording = chosen()[1]
     with open_records() as records:
-        known = records.patient(patient)
+        name = patient if is_in_a_safety_copy(patient) else records.patient(patient).pseudonym
         if not yes and not (
-            sys.stdin.isatty() and typer.prompt(wording.line("patients.type_to_delete")) == known.pseudonym
+            sys.stdin.isatty() and folded(typer.prompt(wording.line("patients.type_to_delete"))) == folded(name)
         ):
             raise Problem("not_deleted")
-        records.delete_patient(known)
+        delete_patient(records, name)
     print(wording.line("patients.deleted"))
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 import signal
+import sys
 import time
 from contextlib import suppress
 
@@ -9,6 +10,7 @@ from companion.cli import common
 from companion.cli.attachments import STOPPING
 from companion.cli.common import chosen, explained
 from companion.devices.displays import print_json
+from companion.errors import Problem
 
 
 @explained
@@ -20,17 +22,20 @@ def studio(
     json: common.Json = False,
 ) -> None:
     """Open the therapist's page: patients, exercises, review and reports. Only this machine can reach it."""
+    from companion.therapy.scratch import sweep
     from companion.web.server import serving
-    from companion.web.studio.app import LARGEST_UPLOAD_BYTES, studio_app
+    from companion.web.studio.app import studio_app
     from companion.web.studio.asking import Studio
     from companion.web.table_pages import open_in_browser
 
     opened, key = Studio(*chosen(lang=lang, engine=engine), mute), secrets.token_urlsafe(16)
+    with suppress(Problem):  # the pages tell of a folder that cannot be written
+        sweep()
     for number in STOPPING:
         signal.signal(number, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
-        serving(studio_app(key, opened), port, largest_body=LARGEST_UPLOAD_BYTES) as address,
+        serving(studio_app(key, opened), port, largest_body=sys.maxsize) as address,  # its routes have their own limits
     ):
         url = f"{address}?key={key}"
         if json:

@@ -113,7 +113,12 @@ class _Exchange:
                 continue
             if isinstance(outcome, Said | Chose | Raced | Silence):
                 return outcome
-            result = run_turn(talk, self._deal_with(outcome), is_nested=True)
+            try:
+                result = run_turn(talk, self._deal_with(outcome), is_nested=True)
+            except Leaving as leaving:
+                if not isinstance(outcome, Left):  # they left from a check or a pause, and this turn's words are here
+                    leaving.said = Said(self._kept.speech, Source.KEYBOARD)
+                raise
             if result not in (After.ASK_AGAIN, After.LISTEN_ON):
                 talk.attention.forget_what_was_cut()
                 return result

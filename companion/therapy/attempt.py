@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.dialogue.cues import CueKind as CueKind
+from companion.dialogue.cues import CueKind
 from speech.judge import Level
 
 Exercise = Literal["span", "retell", "naming"]
@@ -43,6 +43,14 @@ class Cue(Struct, frozen=True):
     at: float | None = None
 
 
+class Tick(Struct, frozen=True):
+    """The therapist's ✓ or ✕ during the attempt."""
+
+    unit: int
+    is_recalled: bool
+    after_cues: int
+
+
 class Scores(Struct, frozen=True):
     free: tuple[Mark, ...]
     cued: tuple[Mark | None, ...]  # None where no cue was given, or none was needed
@@ -68,6 +76,8 @@ class Heard(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True):
+    """The therapist's decisions."""
+
     segments: tuple[Segment, ...] | None = None
     free: dict[int, Mark] = {}
     cued: dict[int, Mark] = {}
@@ -76,6 +86,13 @@ class Review(Struct, frozen=True):
     response: Response | None = None
     is_checked: bool = False  # the therapist has saved it, changed or not
     is_excluded: bool = False  # spoiled: it stays on record, and counts for nothing
+    ticks: tuple[Tick, ...] = ()  # in the order given
+    removed_cues: tuple[int, ...] = ()  # their places among those heard
+    may_be_misscored: bool = False  # by a rule of the records' version 2, until she saves it again
+
+    def cues_kept(self, given: int) -> int:
+        """Of the first so many."""
+        return sum(place not in self.removed_cues for place in range(given))
 
 
 class Attempt(Struct, frozen=True):
@@ -93,16 +110,23 @@ class Attempt(Struct, frozen=True):
         return self.heard.segments if self.review.segments is None else self.review.segments
 
     @property
+    def cues(self) -> list[Cue]:
+        return self.cues_between(0, len(self.heard.cues))
+
+    def cues_between(self, first: int, last: int) -> list[Cue]:
+        """By their places among those heard, which is what `after_cues` counts."""
+        return [self.heard.cues[place] for place in range(first, last) if place not in self.review.removed_cues]
+
+    @property
     def recalled(self) -> int:
         return sum(mark in RECALLED for mark in self.scores.free)
 
     @property
-    def is_reviewed(self) -> bool:
-        return self.review.is_checked or self.review != Review(
-            note=self.review.note, is_excluded=self.review.is_excluded
-        )
+    def recalled_with_cues(self) -> int:
+        return sum(mark in RECALLED for mark in self.scores.cued)
 
     @property
     def awaits_review(self) -> bool:
         is_open = "uncertain" in self.scores.free or self.scores.response not in (None, "right", "none")
-        return is_open and not self.review.is_checked and not self.review.is_excluded
+        is_wanted = self.review.may_be_misscored or (is_open and not self.review.is_checked)
+        return is_wanted and not self.review.is_excluded

@@ -1,40 +1,78 @@
-"""A copy of all the records as one file, and putting such a copy back."""
+"""A copy of all the records as one file, and putting such a copy back. Neither is ever whole in memory."""
 
+import shutil
 import sqlite3
 from contextlib import closing
-from datetime import datetime
 from pathlib import Path
 
 import msgspec
 
 from companion.errors import Problem
-from companion.files import write_whole
-from companion.therapy.database import database_file, migrate, open_database
+from companion.therapy.database import connect, database_file, disk_faults, is_damage, migrate, open_database
+from companion.therapy.in_use import records_to_oneself
 from companion.therapy.records import Records
+from companion.therapy.safety_copies import new_safety_copy
+from companion.therapy.scratch import scratch_file
 
 
-def backup() -> bytes:
-    with open_database() as connection:
-        return connection.serialize()
+def back_up(target: Path) -> None:
+    with open_database() as records:
+        _copy(records, target)
 
 
-def restore(content: bytes, name: str) -> Path:
-    """Returns the file that keeps the records as they were. Nothing is touched unless the whole copy can be read."""
-    with closing(sqlite3.connect(":memory:")) as copy:
+def restore(upload: Path, name: str) -> None:
+    """From a file of our own, which is changed. Nothing else is touched unless the whole of it can be read."""
+    path = database_file()
+    with records_to_oneself(), disk_faults(path):
         try:
-            copy.deserialize(content or b"\0")
-            if not copy.execute("PRAGMA user_version").fetchone()[0]:
+            _make_ready(upload, name)
+            _set_records_aside()
+            with closing(connect(upload)) as backup:
+                _copy(backup, path)
+        except sqlite3.Error as error:
+            raise Problem("records_failed", path=path, cause=error) from error
+
+
+def go_back_to(safety_copy: Path) -> None:
+    with scratch_file() as upload:
+        shutil.copyfile(safety_copy, upload)
+        restore(upload, safety_copy.name)
+
+
+def _make_ready(upload: Path, name: str) -> None:
+    try:
+        with closing(connect(upload)) as backup:
+            backup.execute("PRAGMA journal_mode = DELETE")
+            if not backup.execute("PRAGMA user_version").fetchone()[0]:
                 raise Problem("not_a_backup", name=name)
-            migrate(copy, Path(name))
-            records = Records(copy)
+            migrate(backup, Path(name))
+            records = Records(backup)
             for patient in records.patients():
                 records.attempts(patient)
-            if copy.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
+            if backup.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
                 raise Problem("not_a_backup", name=name)
-        except (sqlite3.Error, msgspec.DecodeError) as error:
-            raise Problem("not_a_backup", name=name) from error
-        kept = database_file().with_name(f"before-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite")
-        if database_file().exists():
-            write_whole(kept, database_file().read_bytes(), private=True)
-        write_whole(database_file(), copy.serialize(), private=True)
-    return kept
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        if isinstance(error, sqlite3.Error) and not is_damage(error):
+            raise
+        raise Problem("not_a_backup", name=name) from error
+
+
+def _set_records_aside() -> None:
+    if not (path := database_file()).exists():
+        return
+    try:
+        with scratch_file() as copy, closing(connect(path)) as records:
+            _copy(records, copy)
+            copy.replace(new_safety_copy())
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            raise
+        path.replace(new_safety_copy())
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+
+
+def _copy(source: sqlite3.Connection, target: Path) -> None:
+    """In one transaction, so whoever is reading the target sees all of the old or all of the new."""
+    target.touch(0o600)
+    with closing(connect(target)) as copy:
+        source.backup(copy)

@@ -1,6 +1,6 @@
 """A visit as a CHAT transcript, TalkBank's format. The pseudonym stays out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
@@ -32,15 +32,25 @@ def chat_transcript(day: date, attempts: Sequence[Attempt], wording: Wording) ->
         lines.append(f"@G:\t{heard.exercise} {heard.phase}".rstrip())
         if heard.exercise == "naming":
             lines.append(f"@Comment:\t{wording.line('report.picture_shown', name=heard.units[0].text)}")
+        lines += [f"@Comment:\t{result}" for result in _results(attempt, wording)]
         for cues_before, segments in groupby(attempt.segments, key=lambda segment: segment.after_cues):
-            lines += [f"@Comment:\t{cue.text}" for cue in heard.cues[cues_told:cues_before]]
+            lines += [f"@Comment:\t{cue.text}" for cue in attempt.cues_between(cues_told, cues_before)]
             lines += [
                 f"*{_SPEAKERS[who][0]}:\t{_tier(text, spoken)}" for who, text in utterances(list(segments), spoken)
             ]
             cues_told = cues_before
-        lines += [f"@Comment:\t{cue.text}" for cue in heard.cues[cues_told:]]
+        lines += [f"@Comment:\t{cue.text}" for cue in attempt.cues_between(cues_told, len(heard.cues))]
         lines += [] if utterances(attempt.segments, spoken) else ["*PAR:\t0 ."]
     return "\n".join([*lines, "@End", ""]).encode()
+
+
+def _results(attempt: Attempt, wording: Wording) -> Iterator[str]:
+    units, response = len(attempt.heard.units), attempt.scores.response
+    yield wording.line("report.result", free=attempt.recalled, cued=attempt.recalled_with_cues, units=units)
+    if response:
+        yield f"{wording.line('columns.response')}: {wording.section('responses')[response]}"
+    if attempt.review.may_be_misscored:
+        yield wording.line("report.may_be_misscored")
 
 
 def _tier(text: str, spoken: Language) -> str:

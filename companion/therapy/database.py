@@ -61,6 +61,21 @@ MIGRATIONS = (
         content BLOB NOT NULL
     )
     """,
+    # Version 1 had no `is_checked`, and every correction was a review. Version 2 took a tick after a cue for free
+    # recall, let a picture's mark and kind disagree, and kept the kind when the words were corrected.
+    """
+    UPDATE attempts SET review = json_set(review, '$.may_be_misscored', json('true'))
+    WHERE json_type(review, '$.is_checked') IS NOT NULL AND (
+        json_extract(review, '$.free') != '{}'
+            AND (json_array_length(heard, '$.cues') OR json_extract(heard, '$.exercise') = 'naming')
+        OR json_extract(review, '$.response') IS NOT NULL AND json_extract(review, '$.segments') IS NOT NULL
+    );
+    UPDATE attempts SET review = json_set(review, '$.is_checked', json('true'))
+    WHERE json_type(review, '$.is_checked') IS NULL AND (
+        json_extract(review, '$.free') != '{}' OR json_extract(review, '$.cued') != '{}'
+        OR coalesce(json_extract(review, '$.segments'), json_extract(review, '$.intrusions')) IS NOT NULL
+    )
+    """,
 )
 
 
@@ -68,23 +83,49 @@ def database_file() -> Path:
     return data_folder() / "therapy" / "records.sqlite"
 
 
+def records_folder() -> Path:
+    with disk_faults(folder := database_file().parent):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
 @contextmanager
-def open_database() -> Iterator[sqlite3.Connection]:
-    path = database_file()
+def disk_faults(path: Path) -> Iterator[None]:
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(0o600)
-        path.chmod(0o600)  # a copy restored from a backup may have come back readable by all
+        yield
     except OSError as error:
         raise Problem("file_unwritable", path=path, cause=error.strerror) from error
+
+
+@contextmanager
+def open_database() -> Iterator[sqlite3.Connection]:
+    path = records_folder() / database_file().name
+    with disk_faults(path):
+        path.touch(0o600)
+        path.chmod(0o600)  # a copy restored from a backup may have come back readable by all
     try:
-        with closing(sqlite3.connect(path, timeout=10)) as connection:
-            # No write-ahead log, and freed pages are zeroed: deleted text must not linger in any file.
-            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA")
+        with closing(connect(path)) as connection:
             migrate(connection, path)
             yield connection
     except (sqlite3.Error, msgspec.DecodeError) as error:
         raise Problem("records_failed", path=path, cause=error) from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=10)
+    try:
+        # No write-ahead log, and freed pages are zeroed: deleted text must not linger in any file.
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA")
+    except sqlite3.Error:
+        connection.close()  # Windows cannot move or delete an open file
+        raise
+    return connection
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """The file holds no records, or broken ones, as against a disk that is full or busy."""
+    primary_code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:

@@ -1,5 +1,7 @@
-"""Everything that is kept about one patient, as a folder of files that only their owner can read."""
+"""Everything that is kept about one patient, as files that only their owner can read."""
 
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -23,19 +25,27 @@ def export_patient(records: Records, patient: Patient, folder: Path, wording: Wo
     except OSError as error:
         raise Problem("file_unwritable", path=folder, cause=error.strerror) from error
 
-    def write(name: str, content: bytes) -> None:
+    for name, content in _files(records, patient, wording):
         write_whole(folder / name, content, private=True)
 
+
+def export_as_archive(records: Records, patient: Patient, path: Path, wording: Wording) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in _files(records, patient, wording):
+            archive.writestr(name, content)
+
+
+def _files(records: Records, patient: Patient, wording: Wording) -> Iterator[tuple[str, bytes]]:
     chronicle = Chronicle(records, patient)
     everything = {"version": VERSION, "patient": patient, "visits": chronicle.visits, "attempts": chronicle.attempts}
     everything["notes"] = chronicle.notes
-    write("records.json", msgspec.json.format(msgspec.json.encode(everything)))
-    write("attempts.csv", attempts_csv(patient.pseudonym, chronicle.visits, chronicle.counted, wording))
-    write("units.csv", units_csv(patient.pseudonym, chronicle.visits, chronicle.counted, wording))
+    yield "records.json", msgspec.json.format(msgspec.json.encode(everything))
+    yield "attempts.csv", attempts_csv(patient.pseudonym, chronicle.visits, chronicle.counted, wording)
+    yield "units.csv", units_csv(patient.pseudonym, chronicle.visits, chronicle.counted, wording)
     for visit, day in chronicle.visits.items():
         if attempts := chronicle.counted_in(visit):
-            write(f"visit-{visit}.cha", chat_transcript(day, attempts, wording))
-        write(f"visit-{visit}.html", visit_report(chronicle, visit, wording).encode())
+            yield f"visit-{visit}.cha", chat_transcript(day, attempts, wording)
+        yield f"visit-{visit}.html", visit_report(chronicle, visit, wording).encode()
     for attempt in chronicle.attempts:
         if wav := records.audio(attempt):
-            write(f"attempt-{attempt.id}.wav", wav)
+            yield f"attempt-{attempt.id}.wav", wav

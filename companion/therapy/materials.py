@@ -2,15 +2,15 @@
 
 import sqlite3
 from dataclasses import dataclass
+from pathlib import Path
 
 from companion.decks.deck import Picture
-from companion.decks.reading import LARGEST_IMAGE_MB, LONGEST_NAME
+from companion.decks.reading import LONGEST_NAME
 from companion.errors import Problem
 from companion.files import printable
+from companion.therapy.photographs import scaled_picture
 from companion.therapy.story_files import Story, story_from
 from speech.language.language import Language
-
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,11 @@ class Materials:
         row = self.db.execute("SELECT media_type, content FROM pictures WHERE id = ?", (number,)).fetchone()
         return (row[0], bytes(row[1])) if row else None
 
-    def keep_picture(self, name: str, category: str, media_type: str, content: bytes) -> None:
+    def keep_picture(self, name: str, category: str, upload: Path) -> None:
         name = printable(name).lower()
         if not self.language.words(name) or len(name) > LONGEST_NAME:
             raise Problem("picture_needs_name", most=LONGEST_NAME)
-        if media_type not in IMAGE_TYPES or not 0 < len(content) <= LARGEST_IMAGE_MB * 10**6:
-            raise Problem("not_a_picture", megabytes=LARGEST_IMAGE_MB)
+        media_type, content = scaled_picture(upload)
         with self.db:
             values = self.language.code, name, printable(category), media_type, content
             self.db.execute("INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?)", values)

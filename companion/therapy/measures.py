@@ -80,8 +80,8 @@ def measures(attempt: Attempt, of_patient: Sequence[Attempt]) -> Measures:
         out_of_order=free.count("out_of_order"),
         omitted=free.count("omitted"),
         uncertain=free.count("uncertain"),
-        cues=len(attempt.heard.cues),
-        recalled_with_cues=sum(mark in RECALLED for mark in attempt.scores.cued),
+        cues=len(attempt.cues),
+        recalled_with_cues=attempt.recalled_with_cues,
         intrusions=attempt.scores.intrusions,
         retention=_ratio(100 * attempt.recalled, learnt.recalled) if learnt else None,
         delay_minutes=_ratio((attempt.heard.started - learnt.heard.started).total_seconds(), 60)

@@ -11,10 +11,10 @@ import msgspec
 
 from companion.errors import Problem
 from companion.files import printable
-from companion.therapy.attempt import Attempt, Heard, Review, Scores
+from companion.therapy.attempt import Attempt, Heard, Review, Scores, Tick
 from companion.therapy.database import open_database
+from companion.therapy.marks import reviewed, score
 from companion.therapy.materials import Materials
-from companion.therapy.scoring import reviewed, score
 from speech.judge import Level
 from speech.language.language import Language
 
@@ -24,6 +24,7 @@ _ATTEMPTS = """
            attempts.id IN (SELECT attempt FROM audio)
     FROM attempts JOIN visits ON visits.id = visit
 """
+_LAPSE = "UPDATE attempts SET delayed_recall_due = NULL"
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Records:
 
     def patient(self, pseudonym: str) -> Patient:
         for patient in self.patients():
-            if _folded(patient.pseudonym) == _folded(pseudonym):
+            if folded(patient.pseudonym) == folded(pseudonym):
                 return patient
         raise Problem("no_such_patient", name=printable(pseudonym))
 
@@ -76,7 +77,7 @@ class Records:
             raise Problem("bad_name", name=name[:LONGEST_PSEUDONYM])
         try:
             with self._db:
-                values = name, _folded(name), patient.patience, patient.level, patient.rate, patient.keep_audio
+                values = name, folded(name), patient.patience, patient.level, patient.rate, patient.keep_audio
                 self._db.execute("INSERT INTO patients VALUES (NULL, ?, ?, ?, ?, ?, ?)", values)
         except sqlite3.IntegrityError:
             raise Problem("patient_exists", name=name) from None
@@ -88,10 +89,13 @@ class Records:
                 "UPDATE patients SET patience = ?, level = ?, rate = ?, keep_audio = ? WHERE id = ?", values
             )
 
-    def delete_patient(self, patient: Patient) -> None:
+    def erase(self, pseudonym: str) -> None:
+        """From this file alone: see `deletion.py`."""
         with self._db:
-            self._db.execute("DELETE FROM patients WHERE id = ?", (patient.id,))
-        self._db.execute("VACUUM")
+            found = [patient.id for patient in self.patients() if folded(patient.pseudonym) == folded(pseudonym)]
+            self._db.executemany("DELETE FROM patients WHERE id = ?", [(one,) for one in found])
+        if found:
+            self._db.execute("VACUUM")
 
     def visits(self, patient: Patient) -> dict[int, date]:
         """By number, in order of date."""
@@ -122,25 +126,24 @@ class Records:
         series: int | None = None,
         wav: bytes | None = None,
         due: datetime | None = None,
+        ticks: tuple[Tick, ...] = (),
     ) -> Attempt:
-        """`due` is when its delayed recall is; a later attempt of the series takes that over or ends it."""
-        scores = _json(score(heard, Review()))
+        """`due` is when its delayed recall is. It takes the place of any in its own series or in another visit."""
+        machine_scores, review = score(heard, Review()), Review(ticks=ticks)
+        scores = score(heard, review) if ticks else machine_scores
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
-            if not self._db.execute("SELECT 1 FROM patients WHERE id = ?", (visit.patient.id,)).fetchone():
+            is_there = "SELECT 1 FROM patients WHERE id = ? AND folded = ?"
+            if not self._db.execute(is_there, (visit.patient.id, folded(visit.patient.pseudonym))).fetchone():
                 raise Problem("patient_was_deleted", name=visit.patient.pseudonym)
+            visit_id = self._visit_id(visit)
             if series is not None:
-                cleared = "UPDATE attempts SET delayed_recall_due = NULL WHERE id >= ? AND coalesce(series, id) = ?"
-                self._db.execute(cleared, (series, series))
-            values = (
-                self._visit_id(visit),
-                series,
-                _json(heard),
-                scores,
-                _json(Review()),
-                scores,
-                due and due.isoformat(),
-            )
+                self._end_wait(series)
+            if due:
+                elsewhere = "visit IN (SELECT id FROM visits WHERE patient = ? AND id != ?)"
+                self._db.execute(f"{_LAPSE} WHERE {elsewhere}", (visit.patient.id, visit_id))
+            stored = map(_json, (heard, machine_scores, review, scores))
+            values = visit_id, series, *stored, due and due.isoformat()
             attempt_id = (
                 self._db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
             )
@@ -170,14 +173,25 @@ class Records:
         """The latest retelling whose delayed recall has not been taken, and when that is due."""
         query = """
             SELECT attempts.id, delayed_recall_due FROM attempts JOIN visits ON visits.id = visit
-            WHERE patient = ? AND delayed_recall_due IS NOT NULL ORDER BY attempts.id DESC
+            WHERE patient = ? AND delayed_recall_due IS NOT NULL AND json_extract(review, '$.is_excluded') IS NOT 1
+            ORDER BY attempts.id DESC
         """
         row = self._db.execute(query, (patient.id,)).fetchone()
         return (self.attempt(row[0]), datetime.fromisoformat(row[1])) if row else None
 
+    def dismiss_recall(self, learnt: Attempt) -> None:
+        """With any older ones, which would otherwise take its place."""
+        patient = "SELECT patient FROM visits JOIN attempts ON visit = visits.id WHERE attempts.id = :id"
+        with self._db:
+            hers = f"visit IN (SELECT id FROM visits WHERE patient = ({patient}))"
+            self._db.execute(f"{_LAPSE} WHERE id <= :id AND {hers}", {"id": learnt.id})
+
     def audio(self, attempt: Attempt) -> bytes | None:
         row = self._db.execute("SELECT wav FROM audio WHERE attempt = ?", (attempt.id,)).fetchone()
         return bytes(row[0]) if row else None
+
+    def _end_wait(self, series: int) -> None:
+        self._db.execute(f"{_LAPSE} WHERE id >= ? AND coalesce(series, id) = ?", (series, series))
 
     def _visit_id(self, visit: Visit) -> int:
         patient, day = visit.patient.id, visit.day.isoformat()
@@ -193,7 +207,7 @@ class Records:
         return self._db.execute(query, (patient, day, patient)).lastrowid or 0
 
 
-def _folded(pseudonym: str) -> str:
+def folded(pseudonym: str) -> str:
     return printable(pseudonym).replace("’", "'").casefold()
 
 

@@ -1,10 +1,10 @@
-"""Marks each unit of an attempt. A therapist's own marks stand over the machine's."""
+"""What the machine makes of a patient's words. `marks.py` joins that with the therapist's decisions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from companion.therapy.attempt import RECALLED, Attempt, Heard, Mark, Response, Review, Scores, Segment, Unit
+from companion.therapy.attempt import RECALLED, Heard, Mark, Scores, Unit
 from companion.therapy.naming_responses import MARKS, response_to
 from speech.judge import Finding, Piece, Status, judge
 from speech.judge.retelling import judge_retelling
@@ -21,24 +21,6 @@ _MARKS: dict[Status, Mark] = {
     "out_of_order": "out_of_order",
     "uncertain": "uncertain",
 }
-_CONFIRMED: dict[Response, Mark] = {**MARKS, "sound_error": "omitted"}
-
-
-def score(heard: Heard, review: Review) -> Scores:
-    return _with_own_marks(_by_machine(heard, _segments(heard, review)), heard, review)
-
-
-def reviewed(attempt: Attempt, review: Review) -> Scores:
-    """The machine's stored marks stay, whichever scorer gave them, unless the words themselves have been changed."""
-    heard = attempt.heard
-    if review.segments is None:
-        return _with_own_marks(attempt.machine_scores, heard, review)
-    before = attempt.review
-    if review.segments == before.segments and review.free.keys() >= before.free.keys():
-        takes_back = before.intrusions is not None and review.intrusions is None
-        if not takes_back and review.cued.keys() >= before.cued.keys() and (review.response or not before.response):
-            return _with_own_marks(attempt.scores, heard, review)
-    return score(heard, review)
 
 
 def findings_for(heard: Heard, units: Sequence[Unit], text: str) -> tuple[Finding, ...]:
@@ -55,13 +37,8 @@ def name_mark(spoken: Language, unit: Unit, text: str) -> Mark:
     return MARKS[response_to(spoken, unit, text)]
 
 
-def _segments(heard: Heard, review: Review) -> list[Segment]:
-    return [s for s in (heard.segments if review.segments is None else review.segments) if s.speaker == "patient"]
-
-
-def _by_machine(heard: Heard, segments: list[Segment]) -> Scores:
-    """Free recall is what the patient said before any cue. Whatever comes back afterwards is cued."""
-    free_text, cued_text = _text(s for s in segments if not s.after_cues), _text(s for s in segments if s.after_cues)
+def proposal(heard: Heard, free_text: str, cued_text: str | None) -> Scores:
+    """`cued_text` is None where no cue was given."""
     spoken = language(heard.lang)
     if heard.exercise == "naming":
         response = response_to(spoken, heard.units[0], free_text)
@@ -70,32 +47,18 @@ def _by_machine(heard: Heard, segments: list[Segment]) -> Scores:
         findings = findings_for(heard, heard.units, free_text)
         free, spans = tuple(_MARKS[finding.status] for finding in findings), tuple(found.heard for found in findings)
         scores = Scores(free, (), spans, _intrusions(spoken, heard.units, free_text, findings), SCORER)
-    lacking = [index for index, mark in enumerate(scores.free) if heard.cues and mark not in RECALLED]
-    cued = dict(zip(lacking, _cued_marks(heard, [heard.units[index] for index in lacking], cued_text), strict=True))
+    lacking = [index for index, mark in enumerate(scores.free) if cued_text is not None and mark not in RECALLED]
+    marks = cued_marks(heard, [heard.units[index] for index in lacking], cued_text or "")
+    cued = dict(zip(lacking, marks, strict=True))
     return replace(scores, cued=tuple(cued.get(index) for index in range(len(heard.units))))
 
 
-def _with_own_marks(machine: Scores, heard: Heard, review: Review) -> Scores:
-    by_response = {0: _CONFIRMED[review.response]} if review.response else {}
-    free = tuple((by_response | review.free).get(index, mark) for index, mark in enumerate(machine.free))
-    cued = tuple(
-        review.cued.get(index) or mark or "omitted" if heard.cues and free[index] not in RECALLED else None
-        for index, mark in enumerate(machine.cued)
-    )
-    intrusions = machine.intrusions if review.intrusions is None else review.intrusions
-    return replace(machine, free=free, cued=cued, intrusions=intrusions, response=review.response or machine.response)
-
-
-def _cued_marks(heard: Heard, units: Sequence[Unit], text: str) -> list[Mark]:
+def cued_marks(heard: Heard, units: Sequence[Unit], text: str) -> list[Mark]:
     """Cues set the order, so it is not marked."""
     if heard.exercise == "naming":
         return [name_mark(language(heard.lang), unit, text) for unit in units]
     marks = [_MARKS[finding.status] for finding in findings_for(replace(heard, exercise="retell"), units, text)]
     return ["reworded" if mark == "out_of_order" else mark for mark in marks]
-
-
-def _text(segments: Iterable[Segment]) -> str:
-    return " ".join(segment.text for segment in segments)
 
 
 def _intrusions(spoken: Language, units: Sequence[Unit], text: str, findings: Sequence[Finding]) -> int:

@@ -24,12 +24,13 @@ def attempts_csv(name: str, visits: Mapping[int, date], attempts: Sequence[Attem
         "note",
         "response",
         "scorer",
+        "to_check",
     )
     rows = (
         [
             *_about(name, visits, attempt, wording),
             *asdict(measures(attempt, attempts)).values(),
-            int(attempt.is_reviewed),
+            int(attempt.review.is_checked),
             *(
                 " ".join(s.text for s in segments if s.speaker == "patient")
                 for segments in (attempt.segments, attempt.heard.segments)
@@ -37,6 +38,7 @@ def attempts_csv(name: str, visits: Mapping[int, date], attempts: Sequence[Attem
             attempt.review.note,
             wording.section("responses").get(attempt.scores.response or ""),
             attempt.scores.scorer,
+            int(attempt.awaits_review),
         ]
         for attempt in attempts
     )
@@ -53,7 +55,7 @@ def units_csv(name: str, visits: Mapping[int, date], attempts: Sequence[Attempt]
             attempt.scores.heard[index],
             marks[attempt.scores.free[index]],
             marks[attempt.machine_scores.free[index]],
-            ", ".join(kinds[cue.kind] for cue in attempt.heard.cues if cue.unit == index),
+            ", ".join(kinds[cue.kind] for cue in attempt.cues if cue.unit == index),
             marks.get(attempt.scores.cued[index] or ""),
         ]
         for attempt in attempts

@@ -8,6 +8,7 @@ from companion.devices.room import Wishes, open_room
 from companion.dialogue.loop import run
 from companion.settings import Settings
 from companion.therapy.exercises.sitting import Sitting
+from companion.therapy.in_use import records_in_use
 from companion.therapy.records import Visit, open_records
 
 Exercise = Callable[[Sitting], Awaitable[None]]
@@ -22,7 +23,7 @@ def run_exercise(
     new_visit: bool = False,
 ) -> None:
     """An attachment in `wishes` gets the conversation, and so can send inputs to it, or stop it."""
-    with open_records() as records:
+    with records_in_use(), open_records() as records:
         patient = records.patient(pseudonym)
         settings = settings.overridden(rate=patient.rate, patience=patient.patience)
         with open_room(settings, replace(wishes, is_exercise=True)) as talk:

@@ -12,9 +12,7 @@ import requests
 import segno
 from playwright.sync_api import expect
 
-from companion.errors import Problem
 from companion.settings import save_settings
-from companion.therapy.backup import restore
 from companion.therapy.records import open_records
 from companion.therapy.story_files import split_into_units
 from speech.language.language import language
@@ -55,7 +53,8 @@ def set_up_visit(page, *exercises, microphone=False, **fields):
             field.fill(value)
     page.get_by_label("Senza microfono").set_checked(not microphone)
     page.get_by_label("un'altra seduta").check()
-    check(page, "plan")
+    if microphone:
+        check(page, "plan")
     click(page, "Prepara la seduta")
     click(page, "Comincia:")
 
@@ -68,7 +67,7 @@ def answer(page, text):
 
 @pytest.mark.slow
 def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromium, parakeet_folder, tmp_path):
-    save_settings(voice="system")
+    save_settings(voice="system", timers=0.2)  # with no voice, a story stays on show for a time
     with virtual_room() as room, running("studio", "--engine", "parakeet", "--mute", env=room.env) as studio:
         page = open_page(chromium, studio.until("web")["url"], LAPTOP)
         page.on("dialog", lambda dialog: dialog.accept())
@@ -77,7 +76,7 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
         click(page, "Aggiungi")
         patient = page.url
         page.get_by_label("Conserva la voce").check()
-        page.get_by_label("Pazienza").fill("6")
+        page.get_by_label("Pazienza").fill("10")
         click(page, "Salva le impostazioni")
 
         # A story that is heard in the room, with a cue; then its delayed recall.
@@ -153,7 +152,7 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
         answer(page, "tattaluga")
         click(page, "Fine della risposta")
         click(page, "tartaruga", "link")
-        expect(page.get_by_label("errore fonologico")).to_be_checked()
+        expect(page.get_by_label("automatico: errore fonologico")).to_be_checked()
         check(page, "naming")
         click(page, "Salva e ricalcola")
 
@@ -206,7 +205,7 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
         click(page, "Copia di sicurezza", "link")
         page.locator("[type=file]").set_input_files(backup.value.path())
         click(page, "Ripristina")
-        expect(page.get_by_text("Archivio ripristinato")).to_be_visible()
+        expect(page.get_by_role("button", name="Torna a questo")).to_be_visible()
         check(page, "safe")
         page.goto(patient)
         expect(page.get_by_text("esclusa")).to_be_visible()
@@ -223,29 +222,6 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
 def test_pasted_prose_is_split_into_units():
     title, units = split_into_units(PROSE, language("it"))
     assert (title, units[1:3]) == ("La gita", ["In stazione compra un panino", "e perde il biglietto."])
-
-
-@pytest.mark.parametrize("version", ["1", "2"])
-def test_a_backup_of_any_version_is_restored_and_what_it_replaces_is_kept(version):
-    run("patients", "add", "Tulipano")
-    kept = restore((STORED / version / "therapy/records.sqlite").read_bytes(), "copia")
-    with open_records() as records:
-        assert [patient.pseudonym for patient in records.patients()] == ["Girasole"]
-        assert records.attempts(records.patient("Girasole"))
-        assert [story.title for story in records.materials(language("it")).stories().values()] == ["La gita"] * (
-            version == "2"
-        )
-    assert b"Tulipano" in kept.read_bytes()
-
-
-@pytest.mark.parametrize(
-    "content", [b"", b"un testo qualunque", (STORED / "1/therapy/records.sqlite").read_bytes()[:9000]], ids=len
-)
-def test_what_is_no_backup_changes_nothing(content):
-    run("patients", "add", "Tulipano")
-    with pytest.raises(Problem, match="not_a_backup"):
-        restore(content, "copia")
-    assert "Tulipano" in run("patients").stdout
 
 
 def test_a_bare_start_offers_the_studio():

@@ -33,10 +33,11 @@ from companion.therapy.exercises import sitting as exercises
 from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.retell import least_heard_story, run_retell
 from companion.therapy.exercises.span import run_span
+from companion.therapy.marks import score
 from companion.therapy.measures import measures, summary
 from companion.therapy.naming_responses import response_to
 from companion.therapy.records import Patient, Visit, open_records
-from companion.therapy.scoring import SCORER, name_mark, score
+from companion.therapy.scoring import SCORER, name_mark
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
 from companion.wording import Wording
@@ -329,7 +330,7 @@ def test_newer_or_damaged_records_are_named_and_left_alone(records):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_patient_deleted_in_mid_exercise_is_named(records, retell):
     heard, patient = retell([UNITS[0]]).heard, records.patient("Girasole")
-    records.delete_patient(patient)
+    records.erase(patient.pseudonym)
     with pytest.raises(Problem, match="patient_was_deleted"):
         records.add_attempt(Visit(patient, date.today()), heard)
 
@@ -401,7 +402,7 @@ def test_three_visits_from_recorded_speech_with_a_correction_to_report_csv_and_c
     )
     run("exercise", "delayed", name, "--mute", "--audio", folder_of(tmp_path / "later", ["retell-poor"]), *engine)
 
-    with running("patients", "review") as review:
+    with running("studio") as review:
         url = review.until("web")["url"]
         assert (
             url.startswith("http://127.0.0.1:")

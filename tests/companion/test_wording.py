@@ -7,6 +7,7 @@ from typing import get_args
 import pytest
 
 from companion.cli.page_offer import PageWord
+from companion.dialogue.cues import CueKind
 from companion.dialogue.meanings import Command, Word
 from companion.games import GAMES
 from companion.games.annaotto.move_phrases import CALLS
@@ -84,8 +85,8 @@ COMPUTED = {
     "drew": set(get_args(Cause)) - {"deal"},
     "special_effects": set(SPECIALS),
     "marks": set(get_args(attempt.Mark)),
-    "cue_kinds": set(get_args(attempt.CueKind)),
-    "cues": set(get_args(attempt.CueKind)),
+    "cue_kinds": set(get_args(CueKind)),
+    "cues": set(get_args(CueKind)),
     "exercises": set(get_args(attempt.Exercise)),
     "phases": set(get_args(attempt.Phase)) - {""},
 }

@@ -2,7 +2,7 @@
 
 from companion.dialogue.cues import cues_for
 from companion.therapy.attempt import RECALLED, Cue, Heard, Review
-from companion.therapy.scoring import score
+from companion.therapy.marks import score
 from companion.wording import Wording
 
 

@@ -1,33 +1,31 @@
 """Takes one attempt from a patient, with its cues and the therapist's interruptions, and records it."""
 
-import io
 import re
+import sqlite3
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
 
-import numpy as np
 from msgspec.structs import replace
 
 from companion.dialogue.conversation import Conversation
-from companion.dialogue.fits import fit_of_retelling
+from companion.dialogue.fits import fit_of_retelling, quotes
 from companion.dialogue.intents import Intent
-from companion.dialogue.meanings import Word
+from companion.dialogue.meanings import Command, Word
 from companion.dialogue.phrasebook import Phrasebook
-from companion.dialogue.prompts import Answer, Dictate, Privacy, Wanted
+from companion.dialogue.prompts import Answer, Choose, Dictate, Privacy, Wanted
 from companion.dialogue.replies import Chose, Leaving, Said, Silence, Source
+from companion.errors import Problem
 from companion.therapy import events
-from companion.therapy.attempt import Attempt, Exercise, Heard, Mark, Phase, Review, Segment, Speaker, Unit
+from companion.therapy.attempt import Attempt, Exercise, Heard, Phase, Segment, Speaker, Unit
 from companion.therapy.exercises.cues import next_cue
+from companion.therapy.exercises.draft import Draft, timed_words, wav_of
 from companion.therapy.records import Records, Visit
 from companion.therapy.scoring import findings_for, name_mark
 from companion.wording import Wording
-from speech.audio import RATE, Samples, write_wav
-from speech.engines import Phrase
-from speech.phrases import LEAD_IN_S
+from speech.audio import RATE
 from speech.turn_ending import PROBABLY_FINISHED_S, UNFINISHED_S, hangs
-from speech.utterance import Utterance
 
 THERAPISTS_WORDS = 20.0  # log odds: they go on record whatever they are
 A_WRONG_NAME = 2.0  # log odds: "un animale" is an answer, though it is worded like "un aiutino"
@@ -37,21 +35,7 @@ NO_ANSWER_S = 15.0  # multiplied by the patient's patience
 class ExerciseWord(StrEnum):
     CUE = auto()
     THERAPIST = auto()
-
-
-def wav_of(clips: Sequence[Samples]) -> bytes | None:
-    if not clips:
-        return None
-    write_wav(file := io.BytesIO(), np.concatenate(clips))
-    return file.getvalue()
-
-
-def timed_words(phrase: Phrase, utterance: Utterance, earlier_s: float = 0) -> tuple[tuple[str, float], ...]:
-    """With their places in the kept audio, which `earlier_s` of other sound comes before."""
-    if utterance.audio is None:
-        return ()
-    shift = earlier_s + LEAD_IN_S - utterance.voiced[0][0]
-    return tuple((word.text, round(max(word.start + shift, 0), 2)) for word in phrase.words or [phrase])
+    RETRY = auto()
 
 
 def therapists_mark(wording: Wording, text: str) -> re.Match[str] | None:
@@ -62,27 +46,14 @@ def therapists_mark(wording: Wording, text: str) -> re.Match[str] | None:
 _CLOSERS: tuple[StrEnum, ...] = (Word.FINISHED, ExerciseWord.CUE)
 
 
-@dataclass
-class Draft:
-    heard: Heard
-    speaker: Speaker = "patient"
-    origin: float | None = None  # when the patient was first invited to speak
-    clips: list[Samples] = field(default_factory=list)
-
-    @property
-    def said(self) -> str:
-        return " ".join(segment.text for segment in self.heard.segments if segment.speaker == "patient")
-
-
 class Sitting:
     def __init__(self, talk: Conversation, records: Records, visit: Visit, cue_after: float | None = None) -> None:
         self.talk, self.records, self.visit, self._cue_after = talk, records, visit, cue_after
         self._closers = Phrasebook(talk.wording.language, {word: talk.wording.ways(word) for word in _CLOSERS})
         # For a page that follows the exercise from another thread.
-        self.is_on_a_page = False  # a typed line is then not the whole answer, since there is a button for that
+        self.is_on_a_page = False
         self.units_in_view: Sequence[Unit] = ()
         self.draft: Draft | None = None
-        self.own_marks: dict[int, Mark] = {}  # the therapist's, of the attempt under way
         self.is_discarded = False
 
     def begin(self, exercise: Exercise, title: str, units: Sequence[Unit], phase: Phase = "") -> Heard:
@@ -93,7 +64,7 @@ class Sitting:
         self, heard: Heard, question: str, series: int | None = None, delay: timedelta | None = None
     ) -> Attempt:
         self.talk.speak(question)
-        self.units_in_view, self.own_marks = heard.units, {}
+        self.units_in_view = heard.units
         self.draft = draft = Draft(heard)
         try:
             while self._goes_on(draft, await self.talk.dictate(self._prompt(draft))):
@@ -101,24 +72,42 @@ class Sitting:
         except Leaving as leaving:
             if leaving.said:
                 self._note(draft, leaving.said)
-            if (draft.said or self.own_marks) and not self.is_discarded:
-                self._record(draft, series, delay)
+            draft.end()
+            if (draft.said or draft.review.ticks) and not self.is_discarded:
+                await self._save(draft, series, delay, may_wait=self.is_on_a_page)
             raise
-        return self._record(draft, series, delay)
+        draft.end()
+        return await self._save(draft, series, delay, may_wait=True)
 
-    def _record(self, draft: Draft, series: int | None, delay: timedelta | None) -> Attempt:
-        due = None if delay is None else datetime.now().astimezone() + delay
-        attempt = self.records.add_attempt(self.visit, draft.heard, series, wav_of(draft.clips), due)
-        if self.own_marks:
-            self.records.review(attempt, Review(free=dict(self.own_marks)))
-        attempt, self.draft = self.records.attempt(attempt.id), None
-        scores, heard = attempt.scores, draft.heard
-        self.talk.emit(events.Attempt(attempt.id, heard.exercise, heard.phase, scores.free, scores.cued))
+    async def _save(self, draft: Draft, series: int | None, delay: timedelta | None, may_wait: bool) -> Attempt:
+        """If the disk will not take it, it waits for whoever can free some space. Leaving tries once more."""
+        talk, due = self.talk, None if delay is None else datetime.now().astimezone() + delay
+        answers: list[Answer[StrEnum]] = [*talk.answers(ExerciseWord.RETRY), *talk.answers(Command.QUIT)]
+        is_leaving = False
+        while True:
+            try:
+                wav, ticks = wav_of(draft.clips), draft.review.ticks
+                attempt = self.records.add_attempt(self.visit, draft.heard, series, wav, due, ticks)
+                break
+            except sqlite3.OperationalError as error:
+                if is_leaving or not may_wait:
+                    raise Problem("attempt_not_saved", cause=error, text=draft.said) from error
+                question = talk.wording.line("exercise.save_again", cause=error)
+            is_leaving = True
+            with suppress(Leaving):
+                chosen = await talk.choose(Choose(question=question, answers=answers, exclusive=True))
+                is_leaving = chosen is Command.QUIT
+            if self.is_discarded:
+                raise Leaving
+        self.draft, scores, heard = None, attempt.scores, draft.heard
+        talk.emit(events.Attempt(attempt.id, heard.exercise, heard.phase, scores.free, scores.cued))
+        if is_leaving:
+            raise Leaving
         return attempt
 
     def _prompt(self, draft: Draft) -> Dictate[StrEnum]:
         talk = self.talk
-        cue, therapist = talk.answers(*ExerciseWord)
+        cue, therapist = talk.answers(ExerciseWord.CUE, ExerciseWord.THERAPIST)
         is_timed = talk.channels.ear is not None and draft.speaker == "patient"
         timeout = self._cue_after or talk.time_limit(NO_ANSWER_S * talk.settings.patience)
         return Dictate(
@@ -130,16 +119,15 @@ class Sitting:
             privacy=Privacy.SECRET,
             nudges=False,
             keep_audio=self.visit.patient.keep_audio,
-            wanted=Wanted(fit=lambda text: self._fit(draft, text), keeps_everything=True),
+            wanted=Wanted(fit=lambda text: self._fit(draft, text), keeps_everything=True, retold=_story(draft)),
             read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
         )
 
     def _fit(self, draft: Draft, text: str) -> float:
         if draft.speaker == "therapist" or therapists_mark(self.talk.wording, text):
             return THERAPISTS_WORDS
-        story = " ".join(f"{unit.text} {' '.join(unit.other_names)}" for unit in draft.heard.units)
         least = A_WRONG_NAME if draft.heard.exercise == "naming" else 0
-        return max(fit_of_retelling(self.talk.wording.language, text, story), least)
+        return max(fit_of_retelling(self.talk.wording.language, text, _story(draft)), least)
 
     def _silence(self, draft: Draft) -> Callable[[str], float]:
         def silence(text: str) -> float:
@@ -162,32 +150,41 @@ class Sitting:
         if isinstance(said, Silence):
             said = Said("", Source.MICROPHONE if self.talk.channels.ear else Source.KEYBOARD, opened=said.opened)
         speaker, asks_cue = self._note(draft, said)
-        asks_cue |= word is ExerciseWord.CUE
-        if word is ExerciseWord.THERAPIST or draft.speaker == "therapist":
-            # The therapist has the floor until the key is pressed again, or they fall silent.
-            draft.speaker = "therapist" if draft.speaker == "patient" else "patient"
-            self.talk.write("exercise.therapist_speaks" if draft.speaker == "therapist" else "exercise.patient_speaks")
+        is_typing = draft.take_news_of_typing()
+        is_pressed = isinstance(reply, Chose) and said.text.endswith(reply.words)  # no words of its own gave it
+        if word is ExerciseWord.THERAPIST:
+            self._give_floor(draft, "therapist" if draft.speaker == "patient" else "patient")
             return True
-        if speaker == "therapist":
+        if speaker == "therapist" and not is_pressed and (said.is_live or word is None):
+            # Her words are only words. She has the floor until she gives it back, or speaks and then falls silent.
+            if said.is_live and not is_typing:
+                self._give_floor(draft, "patient")
             return True
         if said.finished or word is Word.FINISHED:
-            return False
+            return bool(draft.being_typed) and not is_pressed
+        asks_cue |= word is ExerciseWord.CUE
         is_stuck = said.is_live and not self._is_complete(draft.heard, draft.said)
         if asks_cue or (is_stuck and self._cue_after):
+            self._give_floor(draft, "patient")
             return self._cue(draft, asks_cue) or asks_cue
-        return not said.is_live and (self.is_on_a_page or said.text.endswith(("...", "…")))
+        return is_typing or (not said.is_live and said.text.endswith(("...", "…")))
+
+    def _give_floor(self, draft: Draft, speaker: Speaker) -> None:
+        if speaker != draft.speaker:
+            draft.speaker = speaker
+            self.talk.write("exercise.therapist_speaks" if speaker == "therapist" else "exercise.patient_speaks")
 
     def _cue(self, draft: Draft, requested: bool) -> bool:
         at = None if draft.origin is None else round(self.talk.channels.inbox.now() - draft.origin, 1)
         cue = next_cue(
             draft.heard,
-            Review(free=dict(self.own_marks)),
+            draft.review,
             self.talk.wording,
             requested,
             at if self.talk.channels.ear else None,
         )
         if cue:
-            draft.heard = replace(draft.heard, cues=(*draft.heard.cues, cue))
+            draft.add_cue(cue)
             self.talk.emit(events.Cue(cue.unit, cue.kind))
             self.talk.speak(cue.text, secret=True)
         elif requested:
@@ -213,10 +210,15 @@ class Sitting:
             parts, speaker = [Segment(said.text[mark.end() :].strip())], "therapist"
         else:
             parts = [Segment(said.text)]
-        for closer in _CLOSERS:
-            if (text := self._closers.split_ending(parts[-1].text, closer)) is not None:
+        for closer in _CLOSERS if speaker == "patient" else ():
+            text = self._closers.split_ending(parts[-1].text, closer)
+            if text is not None and not quotes(self.talk.wording.language, parts[-1].text[len(text) :], _story(draft)):
                 parts[-1] = replace(parts[-1], text=text)
                 asks_cue |= closer is ExerciseWord.CUE
         parts = [replace(part, speaker=speaker, after_cues=len(draft.heard.cues)) for part in parts if part.text]
-        draft.heard = replace(draft.heard, segments=(*draft.heard.segments, *parts))
+        draft.add(parts)
         return speaker, asks_cue
+
+
+def _story(draft: Draft) -> str:
+    return " ".join(f"{unit.text} {' '.join(unit.other_names)}" for unit in draft.heard.units)

@@ -55,7 +55,7 @@ async def _patients_piece(sitting: Sitting, picture: Picture) -> str:
     prompt = Dictate(
         answers=talk.answers(ExerciseWord.CUE),
         read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
-        wanted=Wanted(fit=lambda text: fit_of_piece(language, text, picture.names)),
+        wanted=Wanted(fit=lambda text: fit_of_piece(language, text, picture.names), keeps_everything=True),
         closing_silence=lambda text: closing_silence(language, text, names(language, text, picture.name)),
         hints=(picture.name,),
         privacy=Privacy.SECRET,

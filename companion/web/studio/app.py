@@ -2,23 +2,25 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 
-from companion.errors import EXPLAINED
+from companion.errors import EXPLAINED, Problem
 from companion.pages import STYLES
-from companion.therapy.backup import restore
 from companion.therapy.records import open_records
+from companion.therapy.scratch import scratch_file
 from companion.web.static_files import TypedFiles
-from companion.web.studio import materials, patients, review, visits
+from companion.web.studio import backups, materials, patients, review, visits
 from companion.web.studio.asking import Asking, Studio, View, go_to, studio_page
+from companion.web.studio.transfers import receive_file
 
-LARGEST_UPLOAD_BYTES = 1_000_000_000  # a backup with years of audio
+LARGEST_FORM_MB = 5
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
 _PATIENT, _ATTEMPT = "/patients/{patient:int}", "/patients/{patient:int}/attempts/{attempt:int}"
 _VIEWS: list[tuple[str, View, list[str]]] = [
@@ -29,7 +31,7 @@ _VIEWS: list[tuple[str, View, list[str]]] = [
     (f"{_PATIENT}/visits/{{visit:int}}", patients.report, GET),
     (f"{_PATIENT}/visits/{{visit:int}}/note", patients.note, POST),
     (f"{_PATIENT}/visit", visits.plan, BOTH),
-    (f"{_PATIENT}/recordings", materials.recording, POST),
+    (f"{_PATIENT}/dismiss", patients.dismiss_recall, POST),
     (_ATTEMPT, review.attempt, BOTH),
     (f"{_ATTEMPT}/audio", review.audio, GET),
     ("/visit", visits.console, GET),
@@ -39,16 +41,19 @@ _VIEWS: list[tuple[str, View, list[str]]] = [
     ("/materials", materials.everything, GET),
     ("/stories", materials.story, BOTH),
     ("/stories/{story:int}", materials.story, BOTH),
-    ("/pictures", materials.add_picture, POST),
     ("/pictures/{picture:int}", materials.picture, BOTH),
-    ("/backup", patients.make_backup, GET),
+    ("/backup", backups.make, GET),
+]
+_UPLOADS: list[tuple[str, Callable[[Asking, Path], Response]]] = [
+    (f"{_PATIENT}/recordings", materials.recording),
+    ("/pictures", materials.add_picture),
 ]
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 def studio_app(key: str, studio: Studio) -> Starlette:
-    def guarded(answer: Callable[[Request, bytes], Response]) -> Endpoint:
+    def guarded(answer: Endpoint) -> Endpoint:
         async def respond(request: Request) -> Response:
             cookie = f"review-{request.url.port}"
             offered = request.query_params.get("key") or request.cookies.get(cookie, "")
@@ -59,7 +64,9 @@ def studio_app(key: str, studio: Studio) -> Starlette:
                 response.set_cookie(cookie, key, httponly=True, samesite="strict")
                 return response
             try:
-                return await run_in_threadpool(answer, request, await request.body())
+                return await answer(request)
+            except ClientDisconnect:
+                return Response(status_code=400)
             except EXPLAINED as error:
                 status = 500 if error.reason == "records_failed" else 404 if error.reason.startswith("no_such") else 400
                 told = studio.wording.explain(error)
@@ -69,29 +76,38 @@ def studio_app(key: str, studio: Studio) -> Starlette:
 
         return respond
 
-    def with_records(view: View) -> Endpoint:
-        def answer(request: Request, body: bytes) -> Response:
-            with open_records() as records:
-                return view(Asking(studio, request, body, records))
+    def taking_a_form(answer: Callable[[Request, bytes], Response]) -> Endpoint:
+        async def respond(request: Request) -> Response:
+            if int(request.headers.get("content-length", 0)) > LARGEST_FORM_MB * 10**6:
+                async for _ in request.stream():  # a browser reads no answer until it has sent everything
+                    pass
+                raise Problem("text_too_large", megabytes=LARGEST_FORM_MB)
+            return await run_in_threadpool(answer, request, await request.body())
 
-        return guarded(answer)
+        return guarded(respond)
 
-    def put_back(request: Request, body: bytes) -> Response:
-        """It must work when the records themselves cannot be opened."""
-        if studio.visit and studio.visit.is_running:
-            return PlainTextResponse(studio.wording.line("errors.visit_under_way"), 409)
-        studio.visit = None
-        kept = restore(body, request.query_params.get("name", ""))
-        return PlainTextResponse(studio.wording.line("studio.restored", path=kept))
+    def taking_a_file(answer: Callable[[Request, Path], Response]) -> Endpoint:
+        async def respond(request: Request) -> Response:
+            with scratch_file() as upload:
+                await receive_file(request, upload)
+                return await run_in_threadpool(answer, request, upload)
 
-    def safe_keeping(request: Request, _: bytes) -> Response:
-        return studio_page(studio, request, "safe", 200)
+        return guarded(respond)
+
+    def with_records(view: View, request: Request, body: bytes) -> Response:
+        with open_records() as records:
+            return view(Asking(studio, request, body, records))
+
+    def with_upload(view: Callable[[Asking, Path], Response], request: Request, upload: Path) -> Response:
+        return with_records(lambda asking: view(asking, upload), request, b"")
 
     return Starlette(
         routes=[
-            *(Route(path, with_records(view), methods=methods) for path, view, methods in _VIEWS),
-            Route("/safe", guarded(safe_keeping)),
-            Route("/restore", guarded(put_back), methods=POST),
+            *(Route(path, taking_a_form(partial(with_records, view)), methods=ways) for path, view, ways in _VIEWS),
+            *(Route(path, taking_a_file(partial(with_upload, view)), methods=POST) for path, view in _UPLOADS),
+            # These must work when the records themselves cannot be opened.
+            Route("/safe", taking_a_form(partial(backups.page, studio)), methods=BOTH),
+            Route("/restore", taking_a_file(partial(backups.put_back, studio)), methods=POST),
             Mount("/styles", TypedFiles(directory=STYLES)),
             Mount("/static", TypedFiles(directory=Path(__file__).with_name("static"))),
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import parse_qs, quote
+from urllib.parse import parse_qs
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -85,9 +85,3 @@ def studio_page(studio: Studio, request: Request, template: str, status: int, **
 
 def go_to(path: str) -> Response:
     return RedirectResponse(path, 303)
-
-
-def download(content: bytes, name: str, media_type: str) -> Response:
-    return Response(
-        content, 200, {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, '')}"}, media_type
-    )

@@ -1,13 +1,12 @@
 """A visit under way. Each exercise runs on a thread of its own; the two windows ask what it has come to."""
 
+import secrets
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, cast, get_args
-
-from msgspec.structs import replace
+from typing import Any
 
 from companion import log
 from companion.devices.room import Wishes
@@ -20,20 +19,26 @@ from companion.dialogue.replies import Source
 from companion.dialogue.scenes import Look, Scene
 from companion.dialogue.understanding import Question
 from companion.errors import EXPLAINED
+from companion.files import printable
 from companion.settings import Settings
 from companion.therapy import events as therapy_events
-from companion.therapy.attempt import Mark, Review, Segment
+from companion.therapy.exercises.draft import Draft
 from companion.therapy.exercises.sitting import Sitting
+from companion.therapy.marks import score
 from companion.therapy.records import Patient, Records
-from companion.therapy.scoring import score
 from companion.therapy.visit import Exercise, run_exercise
 from companion.wording import Wording
+
+LONGEST_TEXT = 20_000
+TAP_TAKEN_WITHIN_S = 2.0  # longer if the patient is in mid-phrase
+_TICKS = {"recalled": True, "omitted": False}
 
 
 @dataclass(frozen=True)
 class Planned:
     title: str
     exercise: Exercise
+    needs_first: bool = False  # it lapses if the visit's first exercise leaves no attempt
 
 
 class LiveVisit:
@@ -47,53 +52,97 @@ class LiveVisit:
         mute: bool,
         is_new: bool,
     ) -> None:
+        self.id = secrets.token_hex(8)
         self.patient, self._plan, self._settings, self._wording = patient, plan, settings, wording
         self._wishes = Wishes(text=not listens, mute=mute, display=self, attachments=[self._attached])
+        self._has_own_story = any(planned.needs_first for planned in plan)
         self._is_new, self._begun, self._is_closed = is_new, 0, False
-        self._thread = threading.Thread()
+        self._thread, self._moved_on = threading.Thread(), threading.Event()
         self._talk: Conversation | None = None
         self._sitting: Sitting | None = None
         self._question: Question | None = None
         self._attempts: list[int] = []
         self._picture: Look | None = None
-        self._line = self._problem = self._words = ""
+        self._line = self._problem = ""
         self._is_listening = False
 
     @property
     def is_running(self) -> bool:
         return self._thread.is_alive()
 
-    def take(self, wish: Mapping[str, str]) -> None:
-        """From the therapist's window. A click names its question or attempt, so that a late one is dropped."""
-        talk, sitting, action = self._talk, self._sitting, wish.get("action", "")
-        number = int(wish["question"]) if wish.get("question", "").isdecimal() else 0
-        has_more = self._begun < len(self._plan) and not self.is_running
-        if action == "next" and has_more and wish.get("step") == str(self._begun):
-            self._begun, self._problem = self._begun + 1, ""
-            self._thread = threading.Thread(target=self._run, args=(self._plan[self._begun - 1],), daemon=True)
-            self._thread.start()
-        if talk is None or sitting is None:
-            return
-        inbox, stamp = talk.channels.inbox, Stamp(Source.PAGE, talk.channels.inbox.now(), number)
+    @property
+    def _draft(self) -> Draft | None:
+        sitting = self._sitting
+        return sitting.draft if sitting else None
+
+    @property
+    def _is_dictating(self) -> bool:
+        question = self._question
+        return question is not None and isinstance(question.prompt, Dictate)
+
+    def take(self, wish: Mapping[str, str]) -> bool:
+        """From the therapist's window, which names the attempt that it shows. False if that has gone by.
+
+        Words that come with a button were said before it was pressed, so they are taken first.
+        """
+        talk, sitting, draft, action = self._talk, self._sitting, self._draft, wish.get("action", "")
+        if action == "next":
+            self._begin_next(wish.get("step"))
+            return True
+        if talk is None or sitting is None or wish.get("attempt", "") != self._open_for_words():
+            return False
+        inbox, text, question = talk.channels.inbox, printable(wish.get("text", "")), self._question
+        # Within an attempt the question is put afresh after every pause, and a button is meant for all of them.
+        asked = str(question.number) if draft and question else wish.get("question", "")
+        stamp = Stamp(Source.PAGE, inbox.now(), int(asked) if asked.isdecimal() else 0)
+        if len(text) > LONGEST_TEXT:
+            return False
+        if action == "typing":
+            if draft:
+                draft.being_typed = text
+            return True
+        if text and draft and not draft.type(text):
+            return False
+        if text and not draft:
+            inbox.put(Typed(text, Stamp(Source.PAGE, inbox.now(), None), is_verbatim=True))
         if action == "answer":
+            if draft:
+                draft.being_typed = ""
+            # Whatever she does next must find the cue given, or the floor hers.
+            self._moved_on.clear()
             inbox.put(Tap(wish.get("answer", ""), stamp))
-        elif action == "text":
-            inbox.put(Typed(wish.get("text", ""), stamp))
+            self._moved_on.wait(TAP_TAKEN_WITHIN_S)
         elif action in (Command.PAUSE, Command.REPEAT):
             inbox.put(Tap(action, Stamp(Source.PAGE, inbox.now(), None)))
         elif action in ("stop", "discard"):
             sitting.is_discarded = action == "discard"
             inbox.put(Stop())
-        elif action == "mark" and wish.get("attempt") == str(len(self._attempts)) and wish.get("unit", "").isdecimal():
-            _mark(sitting, int(wish["unit"]), wish.get("mark", ""))
+        elif action == "mark" and draft and wish.get("unit", "").isdecimal():
+            return draft.tick(int(wish["unit"]), _TICKS.get(wish.get("mark", "")))
+        return True
+
+    def _begin_next(self, step: str | None) -> None:
+        if self._begun < len(self._plan) and not self.is_running and step == str(self._begun):
+            self._begun, self._problem = self._begun + 1, ""
+            self._thread = threading.Thread(target=self._run, args=(self._plan[self._begun - 1],), daemon=True)
+            self._thread.start()
+
+    def _open_for_words(self) -> str:
+        """Names what typed words would be part of: an attempt, or the patient's own piece in a span."""
+        if draft := self._draft:
+            return draft.id
+        return f"piece-{len(self._attempts)}" if self._is_dictating else ""
+
+    def _shows_wait_for(self, learnt: int) -> bool:
+        return learnt in self._attempts or not self._has_own_story
 
     def close(self) -> None:
         """What has been heard is kept."""
         self._is_closed = True
-        if talk := self._talk:
-            talk.channels.inbox.put(Stop())
-        if self.is_running:
-            self._thread.join()
+        while self.is_running:
+            if talk := self._talk:
+                talk.channels.inbox.put(Stop())
+            self._thread.join(1)
 
     def for_patient(self) -> dict[str, Any]:
         picture = self._picture if self.is_running else None
@@ -106,16 +155,18 @@ class LiveVisit:
         talk, question, line = self._talk, self._question, self._wording.line
         buttons = question.prompt.buttons_for(None) if question else {}
         labels, awaited = self._wording.section("studio_answers"), records.awaiting_recall(self.patient)
+        if awaited and not self._shows_wait_for(awaited[0].id):
+            awaited = None
         return {
             "plan": [planned.title for planned in self._plan],
             "begun": self._begun,
-            "attempt": len(self._attempts),
+            "attempt": self._open_for_words(),
             "running": self.is_running,
             "line": self._line if talk or not self.is_running else line("studio.getting_ready"),
             "problem": self._problem,
             "question": question.number if question else 0,
             "answers": [{"id": id_, "label": labels.get(id_, button.label)} for id_, button in buttons.items()],
-            "takes_text": question is not None and isinstance(question.prompt, Dictate),
+            "is_listening": self._is_dictating,
             "level": talk.channels.ear.level if talk and talk.channels.ear else None,
             "patients_view": self.for_patient(),
             "delayed": awaited and {"title": awaited[0].heard.title, "seconds": _seconds_until(awaited[1])},
@@ -138,18 +189,7 @@ class LiveVisit:
         if sitting is None or (draft := sitting.draft) is None:
             units = [{"text": unit.text} for unit in sitting.units_in_view] if sitting else []
             return {"units": units, "transcript": [], "speaker": "patient"}
-        heard, own = draft.heard, dict(sitting.own_marks)
-        so_far = (Segment(self._words, draft.speaker, after_cues=len(heard.cues)),) if self._words else ()
-        scores = score(heard := replace(heard, segments=heard.segments + so_far), Review(free=own))
-        marks = zip(heard.units, scores.free, scores.cued, strict=True)
-        return {
-            "units": [
-                {"text": unit.text, "mark": free, "cued": cued, "by_hand": index in own}
-                for index, (unit, free, cued) in enumerate(marks)
-            ],
-            "transcript": [{"text": segment.text, "speaker": segment.speaker} for segment in heard.segments],
-            "speaker": draft.speaker,
-        }
+        return marks_so_far(draft, self._wording)
 
     def _run(self, planned: Planned) -> None:
         async def exercise(sitting: Sitting) -> None:
@@ -165,6 +205,9 @@ class LiveVisit:
             self._problem = self._wording.line("studio.went_wrong")
         finally:
             self._talk = self._sitting = self._question = self._picture = None
+            if self._begun == 1 and not self._attempts:
+                self._plan = [later for later in self._plan if not later.needs_first]
+            self._moved_on.set()
 
     @contextmanager
     def _attached(self, talk: Conversation) -> Iterator[None]:
@@ -174,7 +217,8 @@ class LiveVisit:
         yield
 
     def _note_words(self, words: str) -> None:
-        self._words = words
+        if (draft := self._draft) and self._is_dictating:
+            draft.being_said = words
 
     # As a display of the conversation, and as its pages.
 
@@ -185,16 +229,15 @@ class LiveVisit:
                 self._picture = Look("", emoji=emoji) if emoji else self._picture
             case events.Listening():
                 self._is_listening = True
-            case events.Heard():
-                self._words = ""
             case events.Conceal():
                 self._picture = None
             case therapy_events.Attempt(attempt_id):
-                self._question = None  # words written for it now would be lost
+                self._question = None
                 self._attempts, self._is_new = [*self._attempts, attempt_id], False
 
     def offer(self, question: Question, is_open: bool) -> None:
         self._question = question
+        self._moved_on.set()
 
     def show_game(self, scenes: Mapping[int | None, Scene]) -> None:
         self._picture = scenes[None].centre[0]
@@ -209,10 +252,18 @@ class LiveVisit:
         """Nobody joins an exercise."""
 
 
-def _mark(sitting: Sitting, unit: int, wanted: str) -> None:
-    """Anything but a mark gives the unit back to the machine."""
-    others = {index: mark for index, mark in sitting.own_marks.items() if index != unit}
-    sitting.own_marks = others | ({unit: cast(Mark, wanted)} if wanted in get_args(Mark) else {})
+def marks_so_far(draft: Draft, wording: Wording) -> dict[str, Any]:
+    heard = draft.so_far()
+    scores, ticks = score(heard, draft.review), map(draft.last_tick, range(len(heard.units)))
+    return {
+        "units": [
+            {"text": unit.text, "mark": free, "cued": cued, "tick": tick and tick.is_recalled}
+            for unit, free, cued, tick in zip(heard.units, scores.free, scores.cued, ticks, strict=True)
+        ],
+        "response": wording.section("responses").get(scores.response or ""),
+        "transcript": [{"text": segment.text, "speaker": segment.speaker} for segment in heard.segments],
+        "speaker": draft.speaker,
+    }
 
 
 def _seconds_until(due: datetime) -> int:

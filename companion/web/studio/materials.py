@@ -1,6 +1,5 @@
 """The therapist's own stories and pictures, and recordings made elsewhere."""
 
-import tempfile
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Phase
 from companion.therapy.exercises.recordings import record_retelling
+from companion.therapy.in_use import records_in_use
 from companion.therapy.records import Visit
 from companion.therapy.story_files import Story, read_story, shipped_stories, split_into_units
 from companion.web.studio.asking import Asking, go_to
@@ -56,9 +56,9 @@ def story(asking: Asking) -> Response:
     return asking.page("story", 400 if problem else 200, title=title, units=units, number=number, problem=problem)
 
 
-def add_picture(asking: Asking) -> Response:
-    given, media_type = asking.request.query_params, asking.request.headers.get("content-type", "")
-    asking.materials.keep_picture(given.get("word", ""), given.get("category", ""), media_type, asking.body)
+def add_picture(asking: Asking, upload: Path) -> Response:
+    given = asking.request.query_params
+    asking.materials.keep_picture(given.get("word", ""), given.get("category", ""), upload)
     return PlainTextResponse(asking.studio.wording.line("patients.saved"))
 
 
@@ -72,7 +72,7 @@ def picture(asking: Asking) -> Response:
     return Response(image[1], media_type=image[0])
 
 
-def recording(asking: Asking) -> Response:
+def recording(asking: Asking, upload: Path) -> Response:
     given, settings, wording = asking.request.query_params, asking.studio.settings, asking.studio.wording
     told, name = story_choices(asking).get(given.get("story", "")), Path(printable(given.get("name", ""))).name
     phase: Phase = next((phase for phase in get_args(Phase) if phase and phase == given.get("phase")), "immediate")
@@ -83,19 +83,14 @@ def recording(asking: Asking) -> Response:
     if told is None or day is None:
         raise Problem("recording_needs_details")
     damage: list[SpeechError] = []
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "recording")).write_bytes(asking.body)
+    with records_in_use():
+        visit, blocks = Visit(asking.patient, day), read_blocks(upload, warn=damage.append)
         try:
-            blocks, expectation = (
-                read_blocks(path, warn=damage.append),
-                Expectation(keep_audio=asking.patient.keep_audio),
-            )
+            expectation = Expectation(keep_audio=visit.patient.keep_audio)
             utterance = hear_recording(_recogniser(settings.engine, wording), wording.language, expectation, blocks)
         except SpeechError as error:
             raise SpeechError(error.reason, **(error.details | {"path": name})) from error
-    attempt = record_retelling(
-        asking.records, Visit(asking.patient, day), told, phase, Path(name), utterance, wording.code
-    )
+        attempt = record_retelling(asking.records, visit, told, phase, Path(name), utterance, wording.code)
     scored = wording.line("exercise.scored", path=name, count=attempt.recalled, units=len(told.units))
     warnings = (wording.explain(SpeechError(fault.reason, path=name)) for fault in damage)
     return PlainTextResponse(" ".join([scored, *warnings]))

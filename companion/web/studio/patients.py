@@ -1,23 +1,21 @@
-"""The list of patients, one patient's page, and what can be taken away: reports, exports and backups."""
+"""The list of patients, one patient's page, and what can be taken away: reports and exports."""
 
-import io
-import tempfile
-import zipfile
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
+from functools import partial
 from typing import get_args
 
 from starlette.responses import Response
 
 from companion.errors import Problem
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE
-from companion.therapy.backup import backup
-from companion.therapy.export import export_patient
+from companion.therapy.deletion import delete_patient
+from companion.therapy.export import export_as_archive
 from companion.therapy.records import Patient
 from companion.therapy.report import Chronicle, report_values
-from companion.web.studio.asking import Asking, download, go_to
+from companion.web.studio.asking import Asking, go_to
 from companion.web.studio.materials import story_choices
+from companion.web.studio.transfers import Download
 from speech.judge import Level
 from speech.language.language import plain
 
@@ -62,6 +60,9 @@ def report(asking: Asking) -> Response:
 def note(asking: Asking) -> Response:
     visit, form = asking.request.path_params["visit"], asking.form
     stored, written = asking.records.notes(asking.patient).get(visit, ""), _lines(form.get("note", ""))
+    if visit not in asking.records.visits(asking.patient):
+        told = asking.studio.wording.explain(Problem("no_such_visit", name=asking.patient.pseudonym, visit=visit))
+        return asking.page("problem", 404, problem=told, written=[written])
     if stored not in (_lines(form.get("before", stored)), written):
         return asking.page(
             "problem", 409, problem=asking.studio.wording.line("review.changed_elsewhere"), written=[written]
@@ -71,14 +72,16 @@ def note(asking: Asking) -> Response:
 
 
 def export(asking: Asking) -> Response:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive,
-    ):
-        export_patient(asking.records, asking.patient, Path(folder), asking.studio.wording)
-        for path in sorted(Path(folder).iterdir()):
-            archive.write(path, path.name)
-    return download(packed.getvalue(), f"{asking.patient.pseudonym}-{date.today()}.zip", "application/zip")
+    write = partial(export_as_archive, asking.records, asking.patient, wording=asking.studio.wording)
+    return Download(write, f"{asking.patient.pseudonym}-{date.today()}.zip", "application/zip")
+
+
+def dismiss_recall(asking: Asking) -> Response:
+    """The form names the retelling, so that an old tab cannot dismiss a newer one."""
+    for attempt in asking.chronicle.attempts:
+        if str(attempt.id) == asking.form.get("attempt"):
+            asking.records.dismiss_recall(attempt)
+    return go_to(f"/patients/{asking.patient.id}")
 
 
 def delete(asking: Asking) -> Response:
@@ -88,12 +91,8 @@ def delete(asking: Asking) -> Response:
     if studio.visit and studio.visit.patient.id == asking.patient.id:
         studio.visit.close()
         studio.visit = None
-    asking.records.delete_patient(asking.patient)
+    delete_patient(asking.records, asking.patient.pseudonym)
     return go_to("/")
-
-
-def make_backup(_: Asking) -> Response:
-    return download(backup(), f"cantastorie-{date.today()}.sqlite", "application/vnd.sqlite3")
 
 
 def _lines(text: str) -> str:

@@ -13,6 +13,7 @@ from starlette.responses import Response
 from companion.files import printable
 from companion.therapy.attempt import Attempt, Mark, Review, Segment, Speaker
 from companion.therapy.attempt import Response as PictureResponse
+from companion.therapy.marks import score
 from companion.web.studio.asking import Asking, go_to
 
 _OTHER_SPEAKER: dict[Speaker, Speaker] = {"patient": "therapist", "therapist": "patient"}
@@ -22,9 +23,8 @@ def attempt(asking: Asking) -> Response:
     found, form, records = _attempt(asking), asking.form, asking.records
     if not asking.is_post:
         later = next((other for other in asking.chronicle.to_review if other.id != found.id), None)
-        return asking.page(
-            "attempt", attempt=found, version=_version(found), later=later, **asking.chronicle.page_values()
-        )
+        values = {"attempt": found, "version": _version(found), "later": later, "chosen": _chosen_kind(found)}
+        return asking.page("attempt", 200, **values, **asking.chronicle.page_values())
     if form.get("version", _version(found)) != _version(found):
         written = [text for name, text in form.items() if name.startswith(("text-", "added", "note")) and text]
         return asking.page(
@@ -35,7 +35,7 @@ def attempt(asking: Asking) -> Response:
         return go_to(f"/patients/{asking.patient.id}")
     review = _review(found, form)
     if "restore" in form:
-        review = Review(note=review.note, is_excluded=review.is_excluded)
+        review = Review(note=review.note, is_excluded=review.is_excluded, ticks=review.ticks)
     records.review(found, review)
     if "rescore" in form:
         records.rescore(records.attempt(found.id))
@@ -65,6 +65,11 @@ def _attempt(asking: Asking) -> Attempt:
     raise HTTPException(404)
 
 
+def _chosen_kind(found: Attempt) -> PictureResponse | None:
+    """A picture has no mark of its own on the form, so one that was stored shows as the kind that it implies."""
+    return score(found.heard, found.review).response if found.review.free else found.review.response
+
+
 def _version(found: Attempt) -> str:
     return str(zlib.crc32(msgspec.json.encode(found.review)))
 
@@ -89,6 +94,8 @@ def _review(found: Attempt, form: Mapping[str, str]) -> Review:
         next((response for response in get_args(PictureResponse) if response == form.get("response")), None),
         is_checked=True,
         is_excluded="excluded" in form,
+        ticks=found.review.ticks,
+        removed_cues=tuple(place for place in range(len(found.heard.cues)) if f"remove-cue-{place}" in form),
     )
 
 

@@ -49,11 +49,12 @@ def console(asking: Asking) -> Response:
 
 
 def state(asking: Asking) -> Response:
-    if not (visit := asking.studio.visit):
-        return JSONResponse(None)
-    if asking.is_post:
-        visit.take(asking.form)
-    return JSONResponse(visit.for_therapist(asking.records))
+    """A window names its visit, and can neither see nor change another."""
+    visit = asking.studio.visit
+    if not visit or visit.id != asking.request.query_params.get("visit"):
+        return JSONResponse({"is_over": True, "refused": True}, 409)
+    is_refused = asking.is_post and not visit.take(asking.form)
+    return JSONResponse(visit.for_therapist(asking.records) | {"refused": is_refused})
 
 
 def patients_window(asking: Asking) -> Response:
@@ -90,11 +91,14 @@ def _planned(asking: Asking) -> Iterator[Planned]:
     if "delayed" in chosen:
         if "retell" not in chosen and not asking.chronicle.awaited:
             raise Problem("nothing_to_recall", name=asking.patient.pseudonym)
-        yield Planned(wording.format("{:cap}", line("phases.delayed")), _take_delayed_recall)
+        earlier = {attempt.id for attempt in asking.chronicle.attempts} if "retell" in chosen else set()
+        recall = partial(_take_delayed_recall, not_of=earlier)
+        yield Planned(wording.format("{:cap}", line("phases.delayed")), recall, needs_first="retell" in chosen)
 
 
-async def _take_delayed_recall(sitting: Sitting) -> None:
-    if not (awaited := sitting.records.awaiting_recall(sitting.visit.patient)):
+async def _take_delayed_recall(sitting: Sitting, not_of: set[int]) -> None:
+    awaited = sitting.records.awaiting_recall(sitting.visit.patient)
+    if not awaited or awaited[0].id in not_of:
         raise Problem("nothing_to_recall", name=sitting.visit.patient.pseudonym)
     await run_delayed(sitting, *awaited)
 

@@ -7,8 +7,31 @@ export function clock(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+// What has been typed stays with the tab's place in its history, so it outlives a reload and is there on going back.
+export const kept = (name) => history.state?.[name];
+export const keep = (name, value) => history.replaceState({ ...history.state, [name]: value }, "");
+
 const unsaved = new Set(all("form[data-unsaved]"));
-for (const form of all("form[data-guarded]")) form.addEventListener("input", () => unsaved.add(form));
+for (const form of all("form[data-guarded]")) {
+  const fields = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")];
+  const property = (field) => (["checkbox", "radio"].includes(field.type) ? "checked" : "value");
+  const values = () => fields.map((field) => field[property(field)]);
+  // It is put back only over what it was typed over.
+  const name = form.getAttribute("action") ?? "form";
+  const [served, earlier] = [JSON.stringify(values()), kept(name)];
+  if (earlier?.served === served) {
+    fields.forEach((field, place) => (field[property(field)] = earlier.values[place]));
+    unsaved.add(form);
+  } else if (earlier) {
+    const texts = earlier.texts.filter((text) => !values().includes(text));
+    if (texts.length) form.prepend(Object.assign(document.createElement("p"), { className: "problem note", textContent: [document.querySelector("main").dataset.unsaved, ...texts].join("\n") }));
+  }
+  form.addEventListener("input", () => {
+    unsaved.add(form);
+    const typed = fields.filter((field) => field.type === "textarea" && field.value.trim() && field.value !== field.defaultValue);
+    keep(name, { served, values: values(), texts: typed.map((field) => field.value) });
+  });
+}
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
 addEventListener("submit", (event) => {
@@ -44,7 +67,7 @@ async function upload(form) {
   progress.hidden = true;
   button.disabled = false;
   input.value = "";
-  if (allDone && "reloads" in form.dataset) location.reload();
+  if (allDone && "then" in form.dataset) location.assign(form.dataset.then);
 }
 
 for (const zone of all(".drop")) {
@@ -72,7 +95,7 @@ addEventListener("click", ({ target }) => {
     box.setRangeText("\n");
     box.rows += 1;
     box.focus();
-    unsaved.add(box.form);
+    box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 });
 
