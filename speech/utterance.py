@@ -10,6 +10,7 @@ from speech.engines import Phrase, Recogniser
 from speech.language.language import Language
 from speech.phrases import LEAD_IN_S, PhraseBegan, PhraseCutter, PhraseEnded, PhrasePart
 from speech.spotting import Call, Spotted, Spotter
+from speech.transcript import made_decent, with_unwritten_marked
 
 LONGEST_CALL_S = 2.6  # two or three names in a row; anything longer is a sentence
 LONGEST_REQUEST_S = 8.0
@@ -25,6 +26,7 @@ class Expectation:
     race: bool = False  # several people may call at once
     sentences: bool = False  # without `dictate`: a phrase that is too long for a call is written down all the same
     contenders: tuple[str, ...] = ()  # the part of the vocabulary that people race to say, if it is not all of it
+    own_words: frozenset[str] = frozenset()  # the table's cards and names, which are never taken for obscenities
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ class _Clip:
 
 class UtteranceBuilder:
     def __init__(self, recogniser: Recogniser, language: Language, expectation: Expectation) -> None:
-        self._recogniser, self._expectation = recogniser, expectation
+        self._recogniser, self._language, self._expectation = recogniser, language, expectation
+        expected = (*expectation.vocabulary, *expectation.hints, *expectation.own_words)
+        self._spared = {word for phrase in expected for word in language.plain_words(phrase)}
         self._spotter = Spotter(
             language, expectation.vocabulary, expectation.dictate, expectation.race, expectation.contenders
         )
@@ -81,10 +85,11 @@ class UtteranceBuilder:
         calls = tuple(call for _, found in heard for call in found.calls)
         near_misses = tuple(call for _, found in heard for call in found.near_misses)
         if self._dictation and not (calls and len(self._clips) == 1):
-            phrases, calls = tuple(self._dictation.phrases()), ()
+            phrases, calls = with_unwritten_marked(self._dictation.phrases(), voiced), ()
         else:
-            phrases = tuple(phrase for phrase, _ in heard if phrase.text)
-        return Utterance(phrases, calls, voiced, audio=self._audio(), near_misses=near_misses)
+            phrases = [phrase for phrase, _ in heard if phrase.text]
+        decent = tuple(made_decent(phrase, self._language, self._spared) for phrase in phrases)
+        return Utterance(decent, calls, voiced, audio=self._audio(), near_misses=near_misses)
 
     def _close(self, time: float) -> None:
         clip = self._open

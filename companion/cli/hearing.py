@@ -61,8 +61,10 @@ def judge(
         story = [referee.Piece(printable(piece.text), printable(piece.card or "")) for piece in case.story]
         said, phrases = printable(case.said or ""), tuple[Phrase, ...]()
         if case.said is None:
-            utterance = hear(cases.parent / str(case.audio), Expectation(hints=(card,) if card else ()))
-            said, phrases = utterance.text, utterance.phrases
+            expectation = Expectation(hints=(card,) if card else (), own_words=frozenset(piece.card for piece in story))
+            utterance = hear(cases.parent / str(case.audio), expectation)
+            unwritten = tuple(Phrase("", *span, unwritten_at=frozenset({0})) for span in utterance.voiced[:1])
+            said, phrases = utterance.text, utterance.phrases or unwritten
         if retelling:
             found = judge_retelling(wording.language, story, said)
         else:

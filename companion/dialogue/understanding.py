@@ -74,7 +74,9 @@ class Question:
         if self.may_be_cut_short and not isinstance(prompt, Race):
             vocabulary = tuple(dict.fromkeys([*vocabulary, *self.wording.ways(Word.CUT_SHORT)]))
         if isinstance(prompt, Dictate):
-            return Expectation(vocabulary, True, prompt.hints, prompt.keep_audio)
+            return Expectation(
+                vocabulary, True, prompt.hints, prompt.keep_audio, own_words=self.cast.cards | self.cast.names
+            )
         if isinstance(prompt, Race):
             contenders = tuple(way for answer in prompt.answers for way in answer.ways)
             return Expectation(vocabulary, dictate=False, race=True, contenders=contenders)

@@ -16,6 +16,7 @@ class Phrase:
     words: tuple["Phrase", ...] = ()  # one for each word, where the recogniser times them
     # Of any text, given this phrase's sound, where the recogniser can tell.
     log_likelihood: Callable[[str], float] | None = field(default=None, compare=False, repr=False)
+    unwritten_at: frozenset[int] = frozenset()  # offsets in the text where there may be speech that it lacks
 
     @classmethod
     def of(cls, words: Sequence["Phrase"], start: float, end: float) -> "Phrase":

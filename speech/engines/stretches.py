@@ -7,6 +7,7 @@ import numpy as np
 
 from speech.audio import RATE, Samples
 from speech.engines import Phrase
+from speech.engines.unwritten import heard_whole
 
 # A few words alone are often misheard, so a phrase is decoded again with the next while they are short and near.
 JOINED_S, JOINED_GAP_S = 7.0, 1.5
@@ -64,7 +65,7 @@ class Stretches:
 
     def _heard(self, stretch: _Stretch) -> Phrase:
         if stretch.heard is None:
-            found = self._transcribe(np.concatenate(stretch.blocks))
+            found = heard_whole(self._transcribe, np.concatenate(stretch.blocks))
             offsets = np.cumsum([0, *map(len, stretch.blocks[:-1])]) / RATE
 
             def on_the_clock(word: Phrase) -> Phrase:

@@ -40,6 +40,7 @@ _LIMITS: dict[Level, _Limits] = {
 }
 _RIGHT = ("verbatim", "reworded")
 _MOST_SHARED = 300  # different words
+_SCRAP_WORDS = 3
 _SURRENDER_REACH = 6  # words that may follow "non mi ricordo" without taking it back
 
 
@@ -175,8 +176,7 @@ def _may_be_misheard(
     recitation: Recitation, said: str, piece: Piece, evidence: Evidence, phrases: Sequence[Phrase]
 ) -> bool:
     (start, end), words = evidence.slot, recitation.words
-    place = (words[start - 1].end if start else 0, words[end].start if end < len(words) else len(said))
-    if has_unwritten_speech(said, place, phrases):
+    if has_unwritten_speech(said, _room_for(recitation, said, start, end), phrases):
         return True
     if evidence.last and start == end:  # what seems to be the new piece may be the last one, misheard
         end = min([start + len(recitation.language.words(piece.text)), len(words), *recitation.new_card_places])
@@ -188,6 +188,14 @@ def _may_be_misheard(
     if was_heard_badly(recitation.language, strangers, phrases, at_least=round(lacking / 3)):
         return True
     return could_have_been_said(piece.text, said[words[start].start : words[end - 1].end], phrases)
+
+
+def _room_for(recitation: Recitation, said: str, start: int, end: int) -> tuple[int, int]:
+    """A piece's place, as offsets, with the scraps that a recogniser writes before it gives up."""
+    words, furthest = recitation.words, min(end + _SCRAP_WORDS, len(recitation.words))
+    while end < furthest and (recitation.explained[end] < MATCHED or recitation.content[end] <= 0.5):
+        end += 1
+    return words[start - 1].end if start else 0, words[end].start if end < len(words) else len(said)
 
 
 def _was_repaired(evidence: Evidence) -> bool:

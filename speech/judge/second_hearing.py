@@ -1,6 +1,6 @@
 """What the sound says about a piece that the words alone would fail. It can only ever count for the player."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz
 
@@ -33,17 +33,28 @@ def reads_nearly_the_same(language: Language, piece: str, in_its_place: Sequence
 
 def has_unwritten_speech(said: str, place: tuple[int, int], phrases: Sequence[Phrase]) -> bool:
     """Whether the recogniser wrote nothing for a stretch of voice between these two offsets of what was said."""
+    return any(place[0] - 1 <= offset <= place[1] + 1 for offset in _unwritten_offsets(said, phrases))
+
+
+def _unwritten_offsets(said: str, phrases: Sequence[Phrase]) -> Iterator[int]:
+    """`said` may lack remarks that the phrases have, so each word is looked for in it."""
     offset = 0
     for phrase in phrases:
-        if not phrase.words or (offset := said.find(phrase.text, offset)) < 0:
-            return False
-        ends = [phrase.start, *(word.end for word in phrase.words)]
-        for end, word in zip(ends, [*phrase.words, Phrase("", phrase.end, phrase.end)], strict=True):
-            if word.start - end > LONGEST_PAUSE_S and place[0] <= offset <= place[1] + 1:
-                return True
-            offset += len(word.text) + 1
-        offset -= 2
-    return False
+        begins = said.find(phrase.text, offset)
+        if begins >= 0:
+            offset = begins
+        yield from (offset + (mark if begins >= 0 else 0) for mark in phrase.unwritten_at)
+        written_until = phrase.start
+        for word in phrase.words:
+            if word.start - written_until > LONGEST_PAUSE_S:
+                yield offset
+            if said.startswith(word.text, offset):
+                offset += len(word.text) + 1
+            written_until = word.end
+        if phrase.words and phrase.end - written_until > LONGEST_PAUSE_S:
+            yield min(offset, len(said))
+        if begins >= 0:
+            offset = begins + len(phrase.text) + 1
 
 
 def could_have_been_said(piece: str, in_its_place: str, phrases: Sequence[Phrase]) -> bool:

@@ -69,6 +69,7 @@ class Language:
         self.surrenders = self._phrases(data["surrenders"])
         self.phantoms = self._phrases(data["phantoms"])
         self.whole_phantoms = self._phrases(data["whole_phantoms"])
+        self.offensive = re.compile(f"(?:{'|'.join(data['offensive'])})(?![^ ])")
         self._stemmer_name = data["stemmer"]
         self._sound_rules = [(re.compile(spelling, re.MULTILINE), sound) for spelling, sound in data["sounds"]]
         self._confusions = {ord(other): group[0] for group in data["confusions"] for other in group[1:]}
