@@ -22,8 +22,10 @@ def scaled_picture(path: Path) -> tuple[str, bytes]:
             moves = image.format in ("GIF", "WEBP") and getattr(image, "is_animated", False)
             if moves and size <= LARGEST_IMAGE_MB * 10**6:
                 return Image.MIME[str(image.format)], path.read_bytes()
-            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(image).convert("RGBA" if image.has_transparency_data else "RGB")
+            is_deep_grey = image.mode == "I;16"  # as scanners save it; converting would only clip it to white
+            small = image.point(lambda level: level / 256).convert("L") if is_deep_grey else image
+            small.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            upright = ImageOps.exif_transpose(small).convert("RGBA" if image.has_transparency_data else "RGB")
             upright.save(scaled := io.BytesIO(), "WEBP", quality=85)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise refusal from error

@@ -157,6 +157,12 @@ def test_a_photograph_is_scaled_turned_upright_and_loses_its_tags(studio):
     assert "Serve un'immagine" in studio.post("/pictures?word=moka", b"un testo").text
 
 
+def test_a_scan_in_sixteen_bits_keeps_its_greys(studio):
+    Image.fromarray(np.full((20, 20), 2**15, np.uint16)).save(scan := io.BytesIO(), "PNG")
+    studio.post("/pictures?word=nebbia", scan.getvalue())
+    assert Image.open(io.BytesIO(studio.get("/pictures/1").content)).getpixel((0, 0))[0] == pytest.approx(128, abs=3)
+
+
 def test_the_studio_removes_what_a_kill_left():
     with scratch_file() as left, running("studio") as studio:
         studio.until("web")

@@ -228,7 +228,18 @@ def test_nothing_typed_is_lost_or_goes_to_another_picture_or_patient(studio, rec
     page.get_by_label("Nota").fill("stanca")
     page.reload()
     expect(page.get_by_label("Nota")).to_have_value("stanca")
-    assert page.errors == []
+
+    page.goto(f"{studio.address}/patients/1")
+    page.get_by_label("Note sulla seduta").fill("collabora")
+    page.get_by_role("button", name="Salva le impostazioni").click()
+    expect(page.get_by_text("Salvato.")).to_be_visible()
+    expect(page.get_by_label("Note sulla seduta")).to_have_value("collabora")
+
+    window.finish()
+    studio.post("/restore", studio.get("/backup").content)
+    page.get_by_role("button", name="Salva le note").click()
+    expect(page.get_by_role("main")).to_contain_text(re.compile("non ho salvato niente.*collabora", re.DOTALL))
+    assert (records.notes(records.patient("Girasole")), page.errors) == ({1: ""}, [])
 
 
 def test_an_old_window_cannot_write_in_another_visit(studio, records):

@@ -96,7 +96,13 @@ def studio_app(key: str, studio: Studio) -> Starlette:
 
     def with_records(view: View, request: Request, body: bytes) -> Response:
         with open_records() as records:
-            return view(Asking(studio, request, body, records))
+            asking = Asking(studio, request, body, records)
+            if not asking.is_from_before_a_restore:
+                return view(asking)
+            if not asking.written:
+                raise Problem("restored_meanwhile")
+            told = studio.wording.explain(Problem("restored_meanwhile"))
+            return asking.page("problem", 409, problem=told, written=asking.written)
 
     def with_upload(view: Callable[[Asking, Path], Response], request: Request, upload: Path) -> Response:
         return with_records(lambda asking: view(asking, upload), request, b"")

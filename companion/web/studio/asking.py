@@ -18,6 +18,8 @@ from companion.therapy.report import Chronicle
 from companion.web.studio.live_visit import LiveVisit
 from companion.wording import Wording
 
+_FREE_TEXT = ("text-", "added", "note", "units", "prose")
+
 
 @dataclass
 class Studio:
@@ -25,6 +27,10 @@ class Studio:
     wording: Wording
     mute: bool = False
     visit: LiveVisit | None = None  # there is one microphone, so there is one at a time
+    restores: int = 0  # a page from before one may name a patient by a number that is now another's
+
+    def note_restore(self) -> None:
+        self.visit, self.restores = None, self.restores + 1
 
 
 @dataclass
@@ -45,6 +51,16 @@ class Asking:
     @property
     def is_post(self) -> bool:
         return self.request.method == "POST"
+
+    @property
+    def is_from_before_a_restore(self) -> bool:
+        named = self.form.get("restores") or self.request.query_params.get("restores")
+        return named not in (None, str(self.studio.restores))
+
+    @property
+    def written(self) -> list[str]:
+        """The form's free text, to show when it cannot be saved."""
+        return [text for name, text in self.form.items() if name.startswith(_FREE_TEXT) and text]
 
     @property
     def materials(self) -> Materials:
@@ -80,6 +96,7 @@ View = Callable[[Asking], Response]
 
 def studio_page(studio: Studio, request: Request, template: str, status: int, **values: object) -> Response:
     values = {"saved": "saved" in request.query_params, "problem": "", "live": studio.visit, **values}
+    values["restores"] = studio.restores
     return HTMLResponse(render(f"therapy/{template}.html", studio.wording, served=True, **values), status)
 
 

@@ -20,7 +20,7 @@ def make(_: Asking) -> Response:
 
 def put_back(studio: Studio, request: Request, upload: Path) -> Response:
     restore(upload, request.query_params.get("name", ""))
-    studio.visit = None
+    studio.note_restore()
     return PlainTextResponse(studio.wording.line("studio.restored"))
 
 
@@ -34,5 +34,5 @@ def page(studio: Studio, request: Request, body: bytes) -> Response:
         copy.delete()
         return go_to("/safe")
     go_back_to(copy.path)
-    studio.visit = None
+    studio.note_restore()
     return go_to("/safe?restored")

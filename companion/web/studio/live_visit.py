@@ -131,7 +131,7 @@ class LiveVisit:
         """Names what typed words would be part of: an attempt, or the patient's own piece in a span."""
         if draft := self._draft:
             return draft.id
-        return f"piece-{len(self._attempts)}" if self._is_dictating else ""
+        return f"piece-{self.id}-{len(self._attempts)}" if self._is_dictating else ""
 
     def _shows_wait_for(self, learnt: int) -> bool:
         return learnt in self._attempts or not self._has_own_story

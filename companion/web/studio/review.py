@@ -26,10 +26,8 @@ def attempt(asking: Asking) -> Response:
         values = {"attempt": found, "version": _version(found), "later": later, "chosen": _chosen_kind(found)}
         return asking.page("attempt", 200, **values, **asking.chronicle.page_values())
     if form.get("version", _version(found)) != _version(found):
-        written = [text for name, text in form.items() if name.startswith(("text-", "added", "note")) and text]
-        return asking.page(
-            "problem", 409, problem=asking.studio.wording.line("review.changed_elsewhere"), written=written
-        )
+        told = asking.studio.wording.line("review.changed_elsewhere")
+        return asking.page("problem", 409, problem=told, written=asking.written)
     if "delete" in form:
         records.delete_attempt(found)
         return go_to(f"/patients/{asking.patient.id}")

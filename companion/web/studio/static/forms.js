@@ -11,20 +11,35 @@ export function clock(seconds) {
 export const kept = (name) => history.state?.[name];
 export const keep = (name, value) => history.replaceState({ ...history.state, [name]: value }, "");
 
+// Saving one form of a page loads the page afresh, so what was typed in the others is handed over.
+const nameOf = (form) => form.getAttribute("action") ?? "form";
+const handedOver = JSON.parse(sessionStorage.getItem(location.pathname) ?? "{}");
+sessionStorage.clear();
+for (const [name, value] of Object.entries(handedOver)) keep(name, value);
+
+function handOver() {
+  const others = [...unsaved].filter((form) => kept(nameOf(form)));
+  if (others.length) sessionStorage.setItem(location.pathname, JSON.stringify(Object.fromEntries(others.map((form) => [nameOf(form), kept(nameOf(form))]))));
+  for (const form of others) unsaved.delete(form);
+}
+
+const { restores, typedEarlier } = document.querySelector("main").dataset;
+for (const form of all("form[method=post], form[data-upload]")) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "restores", value: restores }));
+
 const unsaved = new Set(all("form[data-unsaved]"));
 for (const form of all("form[data-guarded]")) {
   const fields = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")];
   const property = (field) => (["checkbox", "radio"].includes(field.type) ? "checked" : "value");
   const values = () => fields.map((field) => field[property(field)]);
   // It is put back only over what it was typed over.
-  const name = form.getAttribute("action") ?? "form";
+  const name = nameOf(form);
   const [served, earlier] = [JSON.stringify(values()), kept(name)];
   if (earlier?.served === served) {
     fields.forEach((field, place) => (field[property(field)] = earlier.values[place]));
     unsaved.add(form);
   } else if (earlier) {
     const texts = earlier.texts.filter((text) => !values().includes(text));
-    if (texts.length) form.prepend(Object.assign(document.createElement("p"), { className: "problem note", textContent: [document.querySelector("main").dataset.unsaved, ...texts].join("\n") }));
+    if (texts.length) form.prepend(Object.assign(document.createElement("p"), { className: "problem note", textContent: [typedEarlier, ...texts].join("\n") }));
   }
   form.addEventListener("input", () => {
     unsaved.add(form);
@@ -39,6 +54,7 @@ addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (question && !confirm(question)) return event.preventDefault();
   unsaved.delete(form);
+  if ("guarded" in form.dataset) handOver();
   if ("upload" in form.dataset) {
     event.preventDefault();
     upload(form);

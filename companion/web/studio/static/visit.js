@@ -7,9 +7,9 @@ const byId = (id) => document.getElementById(id);
 const { patient, visit, ...lists } = byId("visit").dataset;
 const [words, marks] = [lists.words, lists.marks].map((text) => JSON.parse(text));
 const box = byId("typing").text;
-let typedFor = kept(visit)?.typedFor; // the attempt that the words in the box belong to
-let refused = kept(visit)?.refused ?? [];
-box.value = kept(visit)?.text ?? "";
+let typedFor = kept("box")?.typedFor; // the attempt that the words in the box belong to
+let refused = kept("box")?.refused ?? [];
+box.value = kept("box")?.text ?? "";
 let sending = Promise.resolve();
 let state = {};
 let asked = 0;
@@ -69,7 +69,7 @@ function refuse(text) {
 }
 
 function remember() {
-  keep(visit, { text: box.value, typedFor, refused });
+  keep("box", { text: box.value, typedFor, refused });
 }
 
 function showRefused() {
@@ -91,15 +91,16 @@ function controls() {
     const leave = make("a", { href: patient, className: next ? "button quiet" : "button main" }, words.to_patient);
     return [next && button("next", `${words.start} ${next}`, { action: "next" }, "main"), leave];
   }
-  const answers = state.answers.map(({ id, label }) => {
+  const answers = state.answers.filter(({ id }) => id !== "quit").map(({ id, label }) => {
     const answer = button(id, label, { action: "answer", answer: id }, ["finished", "retry", "resume"].includes(id) ? "main" : "");
     if (id === "therapist") answer.ariaPressed = state.speaker === "therapist";
     return answer;
   });
+  const isUnsaved = state.answers.some(({ id }) => id === "retry");
   return [
     ...answers,
     state.is_listening && button("pause", words.pause, { action: "pause" }),
-    state.question && button("stop", words.stop, { action: "stop" }, "quiet"),
+    state.question && !isUnsaved && button("stop", words.stop, { action: "stop" }, "quiet"),
     state.question && button("discard", words.discard, { action: "discard" }, "quiet", words.really_discard),
   ];
 }
@@ -142,7 +143,7 @@ function show() {
   draw("problem", state.problem, () => [state.problem]);
   draw("buttons", [plan, running, begun, state.is_over, state.answers, state.speaker, state.is_listening, !state.question], controls);
   draw("units", [state.units, state.response], () => state.units.map(unitRow));
-  byId("units").inert = Boolean(state.is_over);
+  byId("units").inert = Boolean(state.is_over) || state.answers.some(({ id }) => id === "retry");
   draw("transcript", state.transcript, () => state.transcript.map(({ text, speaker }) => make("p", { className: speaker }, speaker === "therapist" ? `[${text}]` : text)));
   draw("results", state.results, () => state.results.map(resultRow));
   draw("delayed", delayed, () => (delayed ? [`${words.delayed} «${delayed.title}»`, make("b", {}, delayed.seconds ? clock(delayed.seconds) : words.now)] : []));
