@@ -1,5 +1,6 @@
 """The keyboard. Single keys and typed sentences are separate modes, so that a story never presses a command."""
 
+import asyncio
 import os
 import sys
 import threading
@@ -8,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.history import DummyHistory
+from prompt_toolkit.application import get_app
+from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.input import Input
 from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
@@ -16,13 +18,14 @@ from prompt_toolkit.output import DummyOutput, create_output
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from companion.dialogue.inbox import Inbox
-from companion.dialogue.inputs import InputEnded, Key, Stop, Typed
+from companion.dialogue.inputs import InputEnded, Key, Stop, Typed, Typing
 from companion.dialogue.prompts import Choose, Dictate, Race
 from companion.dialogue.replies import Source
 from companion.dialogue.understanding import Question
 
 POLL_S = 0.03
-TAB = "c-i"
+NEXT_LETTER_S, TYPING_EVERY_S = 0.4, 3.0
+TAB, UP = "c-i", "up"
 KEY_NAMES = {"c-m": "enter", "c-j": "enter", " ": "space"}  # from prompt_toolkit's
 
 
@@ -32,14 +35,19 @@ class Keyboard:
     def __init__(self, inbox: Inbox, terminal: Input, redraws: bool) -> None:
         """Without `redraws` a sentence is echoed letter by letter, as a screen reader needs."""
         self._inbox, self._terminal, self._redraws = inbox, terminal, redraws
-        self._prefers_typing = self._is_race = False
+        self._prefers_typing = self._is_race = self._wants_sentence = False
+        self._handed_back = ""
         self._editor: PromptSession[str] | None = None
         self._done = threading.Event()
 
     def offer(self, question: Question, can_listen: bool) -> None:
         prompt = question.prompt
         self._prefers_typing = not can_listen or (isinstance(prompt, Choose | Dictate) and prompt.typed)
-        self._is_race = isinstance(prompt, Race)
+        self._is_race, self._wants_sentence = isinstance(prompt, Race), isinstance(prompt, Dictate)
+
+    def hand_back(self, text: str) -> None:
+        """The up arrow brings it back, once a sentence is wanted."""
+        self._handed_back = text
 
     def write_plainly(self) -> None:
         self._redraws = False
@@ -70,7 +78,9 @@ class Keyboard:
 
     def _press(self, presses: list[KeyPress]) -> None:
         key = str(getattr(presses[0].key, "value", presses[0].key))
-        opens_sentence = self._opens_sentence(key)
+        if self._wants_sentence and not self._prefers_typing and key.isalpha() and len(key) == 1:
+            presses = self._with_next_press(presses)
+        opens_sentence = self._opens_sentence(key, following=presses[1:])
         store_typeahead(self._terminal, presses if opens_sentence else presses[1:])
         if key in ("c-c", "c-d"):
             self._inbox.put(Stop())
@@ -80,28 +90,49 @@ class Keyboard:
         else:
             self._inbox.put(Key(KEY_NAMES.get(key, key.lower()), self._inbox.stamp(Source.KEYBOARD)))
 
-    def _opens_sentence(self, key: str) -> bool:
+    def _with_next_press(self, presses: list[KeyPress]) -> list[KeyPress]:
+        """A letter may be a command, or the first of a sentence."""
+        deadline = time.monotonic() + NEXT_LETTER_S
+        while len(presses) < 2 and time.monotonic() < deadline:
+            time.sleep(POLL_S)
+            presses = presses + self._terminal.read_keys()
+        return presses
+
+    def _opens_sentence(self, key: str, following: list[KeyPress]) -> bool:
+        if key == UP:
+            return bool(self._handed_back) and self._wants_sentence
         is_seat_in_race = self._is_race and key.isdecimal()  # it must count at once, without Enter
         is_text = (len(key) == 1 and key != " ") or key == "<bracketed-paste>"
-        return self._prefers_typing and is_text and not is_seat_in_race
+        goes_on = self._wants_sentence and key.isalpha() and any(press.data.isprintable() for press in following[:1])
+        return (self._prefers_typing or goes_on) and is_text and not is_seat_in_race
 
     def _take_sentence(self) -> None:
         output = create_output(sys.stderr) if self._redraws else DummyOutput()
         try:
             with patch_stdout(raw=True) if self._redraws else nullcontext():
-                # No history: it would hand the next player of Ricorda the story.
+                # No other history: it would hand the next player of Ricorda the story.
+                history = InMemoryHistory([self._handed_back] if self._handed_back else [])
                 self._editor = PromptSession(
-                    "> ", history=DummyHistory(), key_bindings=_leaving_keys(), input=self._terminal, output=output
+                    "> ", history=history, key_bindings=_leaving_keys(), input=self._terminal, output=output
                 )
                 with nullcontext() if self._redraws else _echoing(self._editor):
-                    line = self._editor.prompt(handle_sigint=False)
+                    line = self._editor.prompt(handle_sigint=False, pre_run=self._begin_telling_of_typing)
         except (KeyboardInterrupt, EOFError):
             self._inbox.put(Stop())
         else:
             if line.strip():
+                self._handed_back = "" if self._wants_sentence else self._handed_back
                 self._inbox.put(Typed(line, self._inbox.stamp(Source.KEYBOARD)))
         finally:
             self._editor = None
+
+    def _begin_telling_of_typing(self) -> None:
+        async def tell() -> None:
+            while True:
+                self._inbox.put(Typing(self._inbox.stamp(Source.KEYBOARD)))
+                await asyncio.sleep(TYPING_EVERY_S)
+
+        get_app().create_background_task(tell())
 
     def _stop_editing(self) -> None:
         if (editor := self._editor) and (loop := editor.app.loop):

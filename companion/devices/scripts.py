@@ -7,7 +7,7 @@ from pathlib import Path
 from companion.devices.displays import notify
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import InputEnded, Recorded, Stamp, Typed
-from companion.dialogue.prompts import Dictate, Manner
+from companion.dialogue.prompts import Answer, Dictate, Manner
 from companion.dialogue.replies import Source
 from companion.dialogue.understanding import Question, Sense
 from speech.audio import read_blocks
@@ -16,17 +16,19 @@ from speech.utterance import hear_recording
 
 
 def _may_stay_silent(question: Question) -> bool:
-    return question.prompt.manner in (Manner.OPTIONAL, Manner.UNANNOUNCED)
+    return question.prompt.manner in (Manner.OPTIONAL, Manner.CHECK, Manner.UNANNOUNCED)
 
 
 def _answers(question: Question, sense: Sense) -> bool:
     """Where it may stay silent, an utterance that does not is kept for the next question."""
     prompt = question.prompt
+    if prompt.manner is Manner.CHECK:
+        return isinstance(sense.meaning, Answer)
     return sense.meaning is not None or (isinstance(prompt, Dictate) and prompt.manner is Manner.OPTIONAL)
 
 
 def _say_nothing(inbox: Inbox, question: Question) -> None:
-    inbox.put(Typed("", Stamp(Source.KEYBOARD, inbox.now(), question.number)))
+    inbox.put(Typed("", Stamp(Source.PIPE, inbox.now(), question.number)))
 
 
 class TextScript:
@@ -67,7 +69,7 @@ class TextScript:
             self._inbox.put(InputEnded())
         else:
             self._line = None
-            self._inbox.put(Typed(line, Stamp(Source.KEYBOARD, self._inbox.now(), question.number)))
+            self._inbox.put(Typed(line, Stamp(Source.PIPE, self._inbox.now(), question.number)))
 
     def _is_answer(self, question: Question, line: str | None) -> bool:
         return line is not None and (not line.strip() or _answers(question, question.sense_of_text(line)))

@@ -28,7 +28,7 @@ def follow_lines(inbox: Inbox) -> None:
 
     def follow() -> None:
         for line in input_lines():
-            inbox.put(Typed(line, Stamp(Source.KEYBOARD, inbox.now(), question=None)))
+            inbox.put(Typed(line, Stamp(Source.PIPE, inbox.now(), question=None)))
         inbox.put(InputEnded())
 
     threading.Thread(target=follow, daemon=True).start()

@@ -66,8 +66,8 @@ class _Download(ABC):
         if self._was_offered or self._store.wish(self.model) is not None or not self._is_possible():
             return
         self._was_offered = True
-        answers, timeout = talk.answers(Word.YES, Word.NO), talk.time_limit(OFFER_S)
-        prompt = Choose(question=self._question(), answers=answers, timeout=timeout, manner=Manner.OPTIONAL)
+        answers, timeout = talk.consent_or_refusal(), talk.time_limit(OFFER_S)
+        prompt = Choose(question=self._question(), answers=answers, timeout=timeout, manner=Manner.CHECK)
         if (chosen := await talk.offer(prompt)) is None:
             return
         wanted = chosen.value is Word.YES

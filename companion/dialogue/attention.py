@@ -8,7 +8,7 @@ from companion.dialogue.floor import effects
 from companion.dialogue.floor.machine import advance
 from companion.dialogue.floor.state import Ask, Floor, Spoke, Tick
 from companion.dialogue.inputs import Input, Key, LastLine, Quiet
-from companion.dialogue.replies import Commanded
+from companion.dialogue.replies import Commanded, Source
 from speech.errors import SpeechError
 from speech.reports import Paused
 from speech.voice.speaker import Line, Speaker
@@ -86,6 +86,10 @@ class Attention:
                 channels.ear.stop()
             case effects.LetGo(words):
                 channels.emit(events.Understood(words, "aside"))
+            case effects.HandBack(typed) if typed.stamp.source is Source.PAGE and channels.pages:
+                channels.pages.hand_back(typed.stamp.seat, typed.text)
+            case effects.HandBack(typed) if channels.keyboard:
+                channels.keyboard.hand_back(typed.text)
             case effects.Notice(error):
                 self._notice(error)
             case _ if channels.speaker:

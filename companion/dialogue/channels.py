@@ -51,6 +51,8 @@ class Script(Protocol):
 class Keys(Protocol):
     def offer(self, question: Question, can_listen: bool) -> None: ...
 
+    def hand_back(self, text: str) -> None: ...
+
     def write_plainly(self) -> None: ...
 
 
@@ -64,6 +66,9 @@ class Pages(Protocol):
 
     def tell_privately(self, seat: int, text: str) -> None: ...
 
+    def hand_back(self, seat: int | None, text: str) -> None:
+        """To the text box of that seat's page, or of the table's."""
+
     def has_seat(self, seat: int) -> bool: ...
 
     def invite(self, aloud: bool) -> None:
@@ -73,7 +78,8 @@ class Pages(Protocol):
 class TablePage(Protocol):
     """What only the pages of a game have."""
 
-    has_phones: bool  # they can reach it
+    def may_have_seats(self) -> bool:
+        """Phones can reach it, or somebody has a seat's page already."""
 
     def is_open(self) -> bool: ...
 

@@ -8,7 +8,7 @@ from typing import Any
 from companion.dialogue.conversation import After, Conversation, Handler, Request
 from companion.dialogue.meanings import Command, Word
 from companion.dialogue.prompts import Answer, Choose, Manner, Prompt
-from companion.dialogue.replies import Chose, Leaving, Source
+from companion.dialogue.replies import Leaving, Source
 from companion.errors import EXPLAINED
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE
 
@@ -47,18 +47,24 @@ async def pause(talk: Conversation, interrupted: Prompt[Any]) -> After:
     chosen = None
     while chosen is None or chosen.value is Command.QUIT:
         chosen = await talk.offer(Choose(answers=answers, manner=Manner.AMBIENT, exclusive=True))
-        if chosen and chosen.value is Command.QUIT and await _means_to_leave_pause(talk, chosen):
+        if (
+            chosen
+            and chosen.value is Command.QUIT
+            and await _means_to_quit(talk, chosen.said.source, chosen.seat, chosen.is_sure)
+        ):
             raise Leaving
     talk.say("talk.resumed")
     _say_again(talk, recent, interrupted)
     return After.ASK_AGAIN
 
 
-async def _means_to_leave_pause(talk: Conversation, chosen: Chose[StrEnum]) -> bool:
-    """People chat during a pause, so a spoken word is checked, and no answer leaves the pause as it was."""
-    if chosen.seat is not None:
-        return await talk.table_agrees(chosen.seat, "talk.seat_would_quit")
-    return (chosen.is_sure and not chosen.said.is_live) or await talk.always_check("talk.really_quit")
+async def _means_to_quit(talk: Conversation, source: Source, seat: int | None, is_sure: bool) -> bool:
+    """A misheard word must not end the evening, so a spoken one is checked. Saying it again is a yes."""
+    ways = talk.wording.ways(Command.QUIT)
+    if seat is not None and talk.is_shared:
+        return await talk.table_agrees(seat, talk.wording.line("talk.to_stop"))
+    is_certain = is_sure and source is not Source.MICROPHONE
+    return is_certain or await talk.always_check(talk.wording.line("talk.really_quit"), also_yes=ways)
 
 
 async def _pause(talk: Conversation, request: Request) -> After:
@@ -112,17 +118,11 @@ async def _list_commands(talk: Conversation, request: Request) -> After:
 
 
 async def _quit(talk: Conversation, request: Request) -> After:
-    """A misheard word must not end the evening, so a spoken one is checked."""
-    prompt = request.question.prompt
-    is_checked = request.commanded.source is not Source.MICROPHONE and request.commanded.is_sure
-    if request.commanded.seat is not None:
-        is_meant = await talk.table_agrees(request.commanded.seat, "talk.seat_would_quit")
-    else:
-        is_repeated = prompt.question == talk.wording.line("talk.really_quit")
-        is_meant = is_checked or is_repeated or await talk.confirm("talk.really_quit")
-    if is_meant:
+    commanded = request.commanded
+    if await _means_to_quit(talk, commanded.source, commanded.seat, commanded.is_sure):
         raise Leaving
-    _say_again(talk, [], prompt)
+    if question := request.question.prompt.question:
+        talk.speak(question)
     return After.ASK_AGAIN
 
 

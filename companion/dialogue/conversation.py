@@ -1,7 +1,7 @@
 """What a host says and asks with. A host is a coroutine: it awaits a prompt, and `loop` comes back with the reply."""
 
 from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from itertools import count
 from typing import Any, TypeVar
@@ -54,6 +54,7 @@ class Handler:
     act: Callable[[Request], Awaitable[After]]
     more_ways: Sequence[str] = ()  # of saying it, with a player's or a card's name
     is_aside: bool = False  # a seat's page may give it without interrupting anybody, and it then asks nothing
+    affects_everybody: bool = False  # so one phone cannot have it without the table's yes
     is_listed: bool = True  # in help, and among the buttons
     intent: Intent | None = None  # that asks for it, if not the one of its own name
     about: Callable[[str], Mapping[str, object]] = lambda _: {}  # what the words say, for the `understood` event
@@ -75,6 +76,7 @@ class Conversation:
         self.commands: dict[StrEnum, Handler] = {}  # besides those of any conversation
         self.suggested: Sequence[StrEnum] = (Command.REPEAT, Command.PAUSE, Command.COMMANDS)  # what help offers now
         self.cast = Cast()
+        self.people: dict[int, str] = {}  # by seat: those at the table who are no bots
         self.asks = True  # false under the automatic referee, which asks nothing at all
         self.keep_rate: Callable[[int], None] = lambda rate: save_settings(rate=rate)
         self.question_numbers = count(1)
@@ -183,31 +185,49 @@ class Conversation:
         reply = await _Asking(prompt)
         return reply if isinstance(reply, Chose) else None
 
-    async def confirm(self, key: str, /, **values: object) -> bool:
-        prompt = Choose(question=self.wording.line(key, **values), answers=self.answers(Word.YES, Word.NO))
-        return await self.choose(prompt) is Word.YES
+    async def confirm(self, key: str, /, for_table: bool = False, **values: object) -> bool:
+        """For a question that play cannot go on without."""
+        question, answers = self.wording.line(key, **values), self.answers(Word.YES, Word.NO)
+        return (
+            await self.choose(Choose(question=question, answers=answers, for_table=for_table and self.is_shared))
+            is Word.YES
+        )
 
     async def is_meant(self, request: Request, key: str, /, **values: object) -> bool:
         """A doubtful reading must not change the game. No answer is a no."""
         return request.commanded.is_sure or await self.check(key, **values)
 
     async def check(self, key: str, /, **values: object) -> bool:
-        return self.asks and await self.always_check(key, **values)
+        return self.asks and await self.always_check(self.wording.line(key, **values))
 
-    async def always_check(self, key: str, /, **values: object) -> bool:
+    async def always_check(self, question: str, also_yes: Sequence[str] = ()) -> bool:
         """Even at a table that would rather not be asked."""
-        return await self._says_yes(self.wording.line(key, **values), CHECK_S)
+        return await self._says_yes(question, CHECK_S, also_yes)
 
-    async def table_agrees(self, seat: int | None, key: str) -> bool:
+    async def table_agrees(self, seat: int | None, wish: str) -> bool:
         """One phone does not decide for everybody. `seat` is the asker's, if they asked from their page."""
-        return seat is None or await self._says_yes(self.wording.line(key), TABLE_AGREES_S, for_table=True)
+        if seat not in self.people or not self.is_shared:
+            return True
+        question = self.wording.line("talk.seat_asks", name=self.people[seat], wish=wish)
+        return await self._says_yes(question, TABLE_AGREES_S, for_table=True)
 
-    async def _says_yes(self, question: str, seconds: float, for_table: bool = False) -> bool:
+    @property
+    def is_shared(self) -> bool:
+        """Somebody who plays alone with bots is the whole table."""
+        return len(self.people) > 1
+
+    def consent_or_refusal(self, also_yes: Sequence[str] = ()) -> list[Answer[Word]]:
+        yes, no = self.answers(Word.YES, Word.NO)
+        return [replace(yes, ways=[*yes.ways, *also_yes], is_consent=True), no]
+
+    async def _says_yes(
+        self, question: str, seconds: float, also_yes: Sequence[str] = (), for_table: bool = False
+    ) -> bool:
         prompt = Choose(
             question=question,
-            answers=self.answers(Word.YES, Word.NO),
+            answers=self.consent_or_refusal(also_yes),
             timeout=self.time_limit(seconds),
-            manner=Manner.OPTIONAL,
+            manner=Manner.CHECK,
             for_table=for_table,
             exclusive=for_table,
         )

@@ -141,6 +141,11 @@ class Undone(Event):
 
 
 @dataclass(frozen=True)
+class Redone(Event):
+    pass
+
+
+@dataclass(frozen=True)
 class GameOver(Event):
     winners: Sequence[str]
 

@@ -24,6 +24,13 @@ class Typed:
 
 
 @dataclass(frozen=True)
+class Typing:
+    """Somebody is in the middle of writing an answer."""
+
+    stamp: Stamp
+
+
+@dataclass(frozen=True)
 class Key:
     key: str
     stamp: Stamp
@@ -73,4 +80,4 @@ class Stop:
 
 
 # The ear's reports carry the number of the listening session that they belong to.
-Input = Typed | Key | Tap | Recorded | Quiet | LastLine | VoiceTrouble | InputEnded | Stop | Report
+Input = Typed | Typing | Key | Tap | Recorded | Quiet | LastLine | VoiceTrouble | InputEnded | Stop | Report

@@ -82,10 +82,16 @@ class Lexicon(Generic[Meant]):
 
         def is_denied(option: Token[Meant]) -> bool:
             place = words.index(option.words[0])
-            is_refused = plain[place + len(option.words) :][:1] == [language.no]
-            return is_refused or bool(language.negations & set(plain[max(place - DENIAL_REACH, 0) : place]))
+            return self.is_refused(tokens, option) or bool(
+                language.negations & set(plain[max(place - DENIAL_REACH, 0) : place])
+            )
 
         return [option for option in options if option.start >= last_change and not is_denied(option)]
+
+    def is_refused(self, tokens: list[Token[Meant]], option: Token[Meant]) -> bool:
+        """By the words that follow it, as in "la torta no"."""
+        after = [word.plain for token in tokens[tokens.index(option) + 1 :] for word in token.words]
+        return any(start == 0 for start, _ in occurrences(after, self._language.refusals))
 
     def _first(self, words: list[Word]) -> Token[Meant]:
         language, first = self._language, words[0]

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Coroutine
 from contextlib import closing
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import inf
 from typing import Any, TypeVar
 
 from companion.dialogue import events
@@ -15,7 +16,8 @@ from companion.dialogue.conversation import After, Conversation, Request
 from companion.dialogue.floor.effects import Done
 from companion.dialogue.floor.state import Ask, Circumstances, Kept
 from companion.dialogue.intents import Intent
-from companion.dialogue.meanings import Word
+from companion.dialogue.lexicon import Lexicon
+from companion.dialogue.meanings import Command, Word
 from companion.dialogue.prompts import Answer, Choose, Dictate, Manner, Privacy, Prompt
 from companion.dialogue.replies import (
     Chose,
@@ -39,6 +41,9 @@ from companion.dialogue.understanding import Question
 from companion.dialogue.understood import understood
 
 IDLE_S = 30.0  # then a reminder, and after as long again the game pauses
+DOUBT_S = 12.0
+_ABOUT_THE_QUESTION = (Command.REPEAT, Command.HELP, Command.WAIT)
+_DROPPING = (Intent.NO, Intent.UNDO)
 MOST_REPROMPTS = 2  # a chatty room should not be told "non ho capito" all evening
 
 Result = TypeVar("Result")
@@ -86,15 +91,32 @@ class _WasMeant:
     is_yes: bool
 
 
+@dataclass(frozen=True)
+class _Doubt:
+    """The player has been asked whether these words were their turn."""
+
+    speech: Said
+    lapses: float  # after this, a spoken yes is about something else
+
+
 class _Exchange:
     """One prompt, put as often as it takes."""
 
     def __init__(self, talk: Conversation, prompt: Prompt[Any], is_nested: bool) -> None:
+        is_exclusive = isinstance(prompt, Choose) and prompt.exclusive
+        self._may_be_dropped = is_nested and prompt.manner is Manner.REQUIRED and not is_exclusive
+        if self._may_be_dropped:
+            read_as = {**dict.fromkeys(_DROPPING, Word.DROP), **prompt.read_as}
+            if any(answer.value is Word.NO for answer in prompt.answers):
+                del read_as[Intent.NO]
+            prompt = replace(prompt, answers=[*prompt.answers, *talk.answers(Word.DROP)], read_as=read_as)
         self._talk, self._prompt, self._is_nested, self._spent = talk, prompt, is_nested, _Patience()
-        self._handlers = {} if isinstance(prompt, Choose) and prompt.exclusive else commands_of(talk)
+        self._handlers = {} if is_exclusive else commands_of(talk)
+        if is_nested:
+            self._handlers = {name: own for name, own in self._handlers.items() if not own.affects_everybody}
         self._question = self._as_question(prompt)
         self._kept = Kept(prompt.so_far if isinstance(prompt, Dictate) else "")
-        self._doubt: Said | None = None  # the player has been asked whether these words were their turn
+        self._doubt: _Doubt | None = None
 
     def reply(self) -> Reply | After:
         talk, dealt_with = self._talk, After.ASK_AGAIN
@@ -106,13 +128,19 @@ class _Exchange:
             done = talk.attention.wait(ask, self._answer_aside)
             self._kept, outcome = done.kept, done.outcome
             self._note(done, question)
-            if self._doubt and isinstance(outcome, Chose) and isinstance(outcome.value, _WasMeant):
-                if outcome.value.is_yes:
-                    return self._doubt
-                self._doubt, dealt_with = None, After.ASK_AGAIN
+            doubt, self._doubt = self._doubt, None
+            if doubt and isinstance(outcome, Chose) and isinstance(outcome.value, _WasMeant):
+                if outcome.value.is_yes and (outcome.said.source.is_by_hand or outcome.time <= doubt.lapses):
+                    return doubt.speech
+                dealt_with = After.ASK_AGAIN
                 continue
+            if self._may_be_dropped and self._is_dropped_by(done):
+                talk.say("talk.dropped")
+                return After.ASK_AGAIN
             if isinstance(outcome, Said | Chose | Raced | Silence):
                 return outcome
+            if self._prompt.manner is Manner.CHECK and isinstance(outcome, Overheard | Unclear):
+                return Silence()
             try:
                 result = run_turn(talk, self._deal_with(outcome), is_nested=True)
             except Leaving as leaving:
@@ -122,8 +150,17 @@ class _Exchange:
             if result not in (After.ASK_AGAIN, After.LISTEN_ON):
                 talk.attention.forget_what_was_cut()
                 return result
+            is_other_wish = isinstance(outcome, Commanded) and outcome.command not in _ABOUT_THE_QUESTION
+            if self._prompt.manner is Manner.CHECK and is_other_wish:
+                return Silence()
             dealt_with = After.LISTEN_ON if result is After.LISTEN_ON else After.ASK_AGAIN
             talk.attention.say_what_was_cut()
+
+    def _is_dropped_by(self, done: Done) -> bool:
+        if isinstance(done.outcome, Overheard):
+            ways = Lexicon(self._talk.wording.language, {Word.DROP: self._talk.wording.ways(Word.DROP)})
+            return any(token.meaning and token.exact for token in ways.tokens(done.words))
+        return isinstance(done.outcome, Idle) or (isinstance(done.outcome, Chose) and done.outcome.value is Word.DROP)
 
     def _as_question(self, prompt: Prompt[Any]) -> Question:
         talk, handlers = self._talk, self._handlers
@@ -131,6 +168,8 @@ class _Exchange:
         asides = frozenset(command for command, handler in handlers.items() if handler.is_aside)
         command_of: dict[str, StrEnum] = {own.intent or command: command for command, own in handlers.items()}
         intents = {intent: command_of[intent] for intent in Intent if intent in command_of}
+        if prompt.manner is Manner.CHECK:
+            intents = {}  # or one doubtful reading would lead to the next
         number = next(talk.question_numbers)
         unlisted = frozenset(command for command, handler in handlers.items() if not handler.is_listed)
         return Question(
@@ -140,8 +179,8 @@ class _Exchange:
     def _with_yes_and_no(self) -> Prompt[Any]:
         """The question stays open, since saying it all again is as good an answer."""
         more = [
-            Answer(_WasMeant(one.value is Word.YES), one.id, one.ways, one.button)
-            for one in self._talk.answers(Word.YES, Word.NO)
+            Answer(_WasMeant(one.value is Word.YES), one.id, one.ways, one.button, is_consent=one.is_consent)
+            for one in self._talk.consent_or_refusal()
         ]
         return replace(self._prompt, answers=[*more, *self._prompt.answers])
 
@@ -158,7 +197,7 @@ class _Exchange:
             case Overheard():
                 return After.LISTEN_ON
             case Unclear(speech=Said() as speech):
-                self._doubt = speech
+                self._doubt = _Doubt(speech, talk.channels.inbox.now() + (talk.time_limit(DOUBT_S) or inf))
                 talk.say("talk.was_that_for_me")
             case Unclear(source, guess):
                 if guess and await self._was_said(guess):
@@ -183,7 +222,13 @@ class _Exchange:
     async def _obey(self, commanded: Commanded) -> After:
         so_far = self._kept.speech if self._prompt.manner is Manner.REQUIRED else ""
         is_unsettled = self._talk.is_unsettled or self._is_nested
-        return await self._handlers[commanded.command].act(Request(commanded, self._question, so_far, is_unsettled))
+        handler, wish = (
+            self._handlers[commanded.command],
+            commanded.text or self._talk.wording.ways(commanded.command)[:1],
+        )
+        if handler.affects_everybody and not await self._talk.table_agrees(commanded.seat, "".join(wish)):
+            return After.ASK_AGAIN
+        return await handler.act(Request(commanded, self._question, so_far, is_unsettled))
 
     def _answer_aside(self, commanded: Commanded) -> None:
         run_turn(self._talk, self._obey(commanded))

@@ -14,9 +14,10 @@ class Word(StrEnum):
     GO_ON = auto()
     NOBODY = auto()
     PASS = auto()
-    NOTHING = auto()
     NO_TITLE = auto()
     CUT_SHORT = auto()
+    ASSENT = auto()
+    DROP = auto()
 
 
 class Command(StrEnum):

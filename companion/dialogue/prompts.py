@@ -30,6 +30,7 @@ class Answer(Generic[Value]):
     ways: Sequence[str] = ()  # of saying it; never read out
     button: Button | None = None
     about: Mapping[str, object] = field(default_factory=dict)  # for the `understood` event
+    is_consent: bool = False  # only words that plainly say yes can give it
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Wanted:
 class Manner(Enum):
     REQUIRED = auto()  # asked again until it is answered
     OPTIONAL = auto()  # other talk is no answer, and a script keeps a line that is none for the next prompt
+    CHECK = auto()  # optional, and any other talk lets it lapse
     UNANNOUNCED = auto()  # optional, with no tone and no `listening`: the companion just leaves room
     AMBIENT = auto()  # optional, while the table talks among itself: a script's line is used up in any case
 
@@ -110,6 +112,7 @@ class Prompt(Generic[Value]):
 class Choose(Prompt[Value]):
     typed: bool = False  # too many answers for buttons, so keys write a sentence at once
     exclusive: bool = False  # commands do not count
+    waits_for_calm: bool = False  # after a race, fingers that are still tapping do not answer it
     find: Callable[[str], tuple[Value, float] | None] | None = None  # the answer that words describe, and its log odds
 
 

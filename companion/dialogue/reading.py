@@ -24,7 +24,16 @@ MAY_BE_SPEECH = 0.15
 WORTH_ASKING = 0.25
 # These change the game, so the table is asked first unless they are sure.
 GRAVE = frozenset(
-    {Intent.GIVE_UP, Intent.ACCEPT, Intent.QUIT, Intent.LEAVE, Intent.UNDO, Intent.PASS, Intent.CHANGE_GAME}
+    {
+        Intent.GIVE_UP,
+        Intent.ACCEPT,
+        Intent.QUIT,
+        Intent.LEAVE,
+        Intent.UNDO,
+        Intent.REDO,
+        Intent.PASS,
+        Intent.CHANGE_GAME,
+    }
     | {Intent.YES, Intent.NO, Intent.GAME, Intent.FINISHED}
 )
 

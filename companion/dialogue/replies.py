@@ -12,8 +12,14 @@ from speech.utterance import Utterance
 class Source(Enum):
     MICROPHONE = auto()
     RECORDING = auto()
+    PIPE = auto()  # its lines stand for speech
     KEYBOARD = auto()
     PAGE = auto()
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Nobody types an aside: what comes from here is meant for the companion, every word of it."""
+        return self in (Source.KEYBOARD, Source.PAGE)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ class Scene:
     winners: tuple[int, ...] | None = None
     story: Sequence[PieceScene] = ()
     open_hands: bool = False
+    can_redo: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,12 @@ from companion.dialogue.lexicon import Lexicon
 from companion.dialogue.meanings import Word
 from companion.dialogue.phrasebook import Phrasebook
 from companion.dialogue.prompts import Answer, Choose, Claim, Dictate, Manner, Prompt, Race
-from companion.dialogue.reading import ANSWERS_FIRST, CLEAR, Reading, Remark, Situation, read
+from companion.dialogue.reading import ANSWERS_FIRST, CLEAR, LIKELY, Reading, Remark, Situation, read
 from companion.dialogue.reading import Meaning as Meaning
 from companion.files import printable
 from companion.wording import Wording
 from speech.engines import Phrase
+from speech.language.language import occurrences
 from speech.spotting import Call
 from speech.turn_ending import UNFINISHED_S
 from speech.utterance import Expectation, Utterance
@@ -29,6 +30,7 @@ from speech.utterance import Expectation, Utterance
 ALONE_AFTER_S = 2.5  # in mid-turn a command counts only after this much silence; sooner, it is story
 SAME_REMARK_S = 1.0  # phrases that are closer together are read as one
 OTHER_WORDS = 2  # that may stand around the answer to a required question
+ASSENT_REACH = 1  # words that may stand before a yes, as in "ma sì"
 NAMED_ANSWER = 3.0  # log odds, for a longer sentence that holds one answer's phrase
 ASKS_ABOUT_A_CARD = 1.5  # a card's name speaks for a question about it too
 TYPED_ORDER_S = 0.01  # between the calls of one typed line
@@ -98,8 +100,8 @@ class Question:
         ways = (*self.wording.ways(Word.YES), *self.wording.ways(Word.NO))
         return {word for way in ways for word in self.wording.language.plain_words(way)}
 
-    def sense_of_text(self, text: str) -> Sense:
-        return self._unless_retold(self._sense_of_text(text))
+    def sense_of_text(self, text: str, is_by_hand: bool = False) -> Sense:
+        return self._unless_retold(self._sense_of_text(text, is_by_hand))
 
     def sense_of_speech(self, utterance: Utterance) -> Sense:
         return self._unless_retold(self._sense_of_speech(utterance), utterance)
@@ -112,11 +114,18 @@ class Question:
         is_retold = quotes(self.wording.language, request, story, in_any_form=sense.reading is not None)
         return Sense(sense.words, None, sense.words, utterance=utterance) if is_retold else sense
 
-    def _sense_of_text(self, text: str) -> Sense:
+    def _sense_of_text(self, text: str, is_by_hand: bool) -> Sense:
         text = printable(text)
         if meaning := self._book.meaning(text) or (self.meaning_of_key(text.lower()) if len(text) == 1 else None):
             return Sense(text, meaning)
-        return self._sense_of_dictation(text) if isinstance(self.prompt, Dictate) else self._sense_of_answer(text)
+        if not isinstance(self.prompt, Dictate):
+            return self._sense_of_answer(text)
+        return self._sense_of_writing(text, self.prompt) if is_by_hand else self._sense_of_dictation(text)
+
+    def surely_uses(self, sense: Sense) -> bool:
+        if sense.meaning is None:
+            return isinstance(self.prompt, Dictate)
+        return not isinstance(sense.meaning, Remark) and (sense.reading is None or sense.reading.is_sure)
 
     def _sense_of_speech(self, utterance: Utterance) -> Sense:
         phrases, text = utterance.phrases, printable(utterance.text)
@@ -177,6 +186,13 @@ class Question:
         commands = [sense for call, sense in senses.items() if call.sure and not isinstance(sense.meaning, Answer)]
         return [*commands, *answers, Sense(text)][0]
 
+    def _sense_of_writing(self, text: str, prompt: Dictate[Any]) -> Sense:
+        """Nothing is cut from it, and it is the wanted words unless it is clearly a request."""
+        reading = self._read_dictation(text, prompt)
+        if reading.meaning is None or isinstance(reading.meaning, Remark) or reading.chance < LIKELY:
+            return Sense(text, None, text)
+        return Sense(text, reading.meaning, reading=reading)
+
     def _sense_of_dictation(self, text: str, pauses: Sequence[int] = ()) -> Sense:
         prompt, language = self.prompt, self.wording.language
         assert isinstance(prompt, Dictate)
@@ -213,7 +229,18 @@ class Question:
         is_no_clear_request = isinstance(reading.meaning, Remark) or reading.chance < CLEAR
         if (wanted.keeps_everything and is_no_clear_request) or (leans and reading.may_be_speech):
             return Reading(None)
-        return reading
+        answers_nothing = reading.meaning in self.commands and self.is_yes_or_no(text)
+        return Reading(Remark.ASIDE) if answers_nothing or self._lacks_assent(text, reading.meaning) else reading
+
+    def _lacks_assent(self, text: str, meaning: Meaning | None) -> bool:
+        """Only a yes is a yes: the words must open with one, whatever else they sound like."""
+        if not isinstance(meaning, Answer) or not meaning.is_consent:
+            return False
+        language = self.wording.language
+        assents = frozenset(map(language.plain_words, self.wording.ways(Word.ASSENT)))
+        words = [word for word in language.plain_words(text) if word not in language.fillers]
+        is_denied = language.no in words or bool(language.negations & set(words))
+        return is_denied or all(start > ASSENT_REACH for start, _ in occurrences(words, assents))
 
     def _sense_of_answer(self, text: str) -> Sense:
         """Only for a closed question. While the table may just be talking, an answer must stand alone."""
@@ -221,7 +248,7 @@ class Question:
         if not isinstance(prompt, Choose) or not self._reads_sentences or not self.wording.language.words(text):
             return Sense(text)
         other_words = OTHER_WORDS if prompt.manner is Manner.REQUIRED and not prompt.find else 0
-        if answer := self._book.answer_in(text, other_words):
+        if answer := self._book.answer_in(text, other_words=0):
             return Sense(text, answer)
         meanings: dict[Intent, Meaning | None] = dict(self._meanings)
         favours = {intent: ANSWERS_FIRST for intent, meaning in meanings.items() if isinstance(meaning, Answer)}
@@ -232,10 +259,16 @@ class Question:
         else:
             meanings |= dict.fromkeys(_CHOICES if prompt.manner is Manner.REQUIRED else (), Remark.UNCLEAR)
         reading = read(text, Situation(self.wording.language, self.cast, meanings, favours))
+        is_a_request = reading.meaning in self.commands and reading.chance >= CLEAR
+        answer = self._book.answer_in(text, other_words)
+        if isinstance(answer, Answer) and (not is_a_request or answer.id in (Word.YES, Word.NO)):
+            return Sense(text, answer)
         # A word or two, just after a question, is more likely a misheard answer than a remark.
         is_brief = prompt.manner is Manner.REQUIRED and len(self.wording.language.words(text)) <= OTHER_WORDS
         may_be_an_answer = reading.meaning is Remark.ASIDE and (is_brief or self._book.denies_an_answer(text))
         is_doubtful = reading.meaning is Remark.UNCLEAR or (prompt.manner is Manner.AMBIENT and reading.chance < CLEAR)
+        if self._lacks_assent(text, reading.meaning):
+            return Sense(text)
         if may_be_an_answer or is_doubtful:
             return Sense(text, guess=reading.guess)
         return Sense(text, reading.meaning, reading=reading)
@@ -251,7 +284,7 @@ class Question:
     @property
     def _reads_sentences(self) -> bool:
         prompt = self.prompt
-        is_asked = prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL)
+        is_asked = prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL, Manner.CHECK)
         return isinstance(prompt, Choose) and (is_asked or prompt.exclusive)
 
     @cached_property

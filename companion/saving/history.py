@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -24,6 +24,11 @@ class Position(Generic[GameState]):
     actions: tuple[Action, ...] = ()
     follows: bool = False
     heard: str = ""
+    step: Move | NextGame | None = field(default=None, compare=False)  # that led here
+
+
+def _as_written(step: Step | None) -> bytes:
+    return msgspec.json.encode(step)
 
 
 class History(Generic[GameState]):
@@ -35,6 +40,7 @@ class History(Generic[GameState]):
         self.positions: list[Position[GameState]] = [Position(0, state, setup, tuple(events))]
         self.hints: Counter[tuple[int, Seat]] = Counter()  # by game and seat
         self.titles: dict[int, str] = {}
+        self.undone: list[Position[GameState]] = []  # since the last new move; the next to be redone comes last
 
     @property
     def now(self) -> Position[GameState]:
@@ -58,6 +64,12 @@ class History(Generic[GameState]):
     def undo_from(self, index: int) -> None:
         self.take(Undo(len(self.positions) - index))
 
+    def redo(self) -> None:
+        """One position. The journal just has its step again."""
+        step = self.undone[-1].step
+        assert step
+        self.take(step)
+
     def events(self, this_game_only: bool = False) -> list[Event]:
         first = self.now.game_number if this_game_only else 0
         return [event for position in self.positions if position.game_number >= first for event in position.events]
@@ -73,6 +85,7 @@ class History(Generic[GameState]):
                 if not 0 < count < len(self.positions):
                     raise ValueError(step)
                 self.write(step)
+                self.undone += reversed(self.positions[-count:])
                 del self.positions[-count:]
                 self._catch_up()
             case Rearrange():
@@ -89,9 +102,11 @@ class History(Generic[GameState]):
                 self.write(step)
                 self.titles[story] = text
             case _:
-                position = self._after(step)
+                position = replace(self._after(step), step=step)
                 self.write(step)
                 self.positions.append(position)
+                is_redone = bool(self.undone) and _as_written(self.undone[-1].step) == _as_written(step)
+                self.undone = self.undone[:-1] if is_redone else []
 
     def _catch_up(self) -> None:
         """The latest position may date from before a change to the table."""

@@ -21,7 +21,7 @@ from rules.story import stories_in
 from speech.judge import shared_words
 
 TITLE_S, AFTER_A_TITLE_S = 12.0, 1.4
-TITLE_ON_A_PAGE_S = 40.0  # nothing tells the table that somebody is still writing it
+TITLE_ON_A_PAGE_S = 40.0  # to pick up a phone and begin
 SHORTEST_STORY = 2  # pieces
 STORIES_SEARCHED = 40  # the latest
 

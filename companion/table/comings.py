@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.dialogue.conversation import After, Conversation, Handler, Request
 from companion.dialogue.intents import Intent
-from companion.dialogue.prompts import Dictate, Wanted
+from companion.dialogue.prompts import Choose, Dictate, Wanted
 from companion.dialogue.replies import Leaving
 from companion.errors import Problem
 from companion.games.kit.description import Game
@@ -58,7 +58,7 @@ class Comings:
         self._game, self._stage, self._talk, self._change = game, stage, stage.talk, change
 
     def commands(self) -> dict[StrEnum, Handler]:
-        return {Coming.JOIN: Handler(self._join), Coming.LEAVE: Handler(self._leave)}
+        return {Coming.JOIN: Handler(self._join, affects_everybody=True), Coming.LEAVE: Handler(self._leave)}
 
     async def _join(self, request: Request) -> After:
         talk, setup, text = self._talk, self._stage.setup, request.commanded.text
@@ -100,15 +100,23 @@ class Comings:
         talk, stage, setup = self._talk, self._stage, self._stage.setup
         here = [seat for seat in stage.people if not setup.players[seat].is_away]
         named = [seat for seat in players_in(request.commanded.text, setup.players, talk.wording) if seat in here]
+        asker, seat = request.commanded.seat, None
         if len(named) == 1:
-            seat = (
-                named[0] if await talk.is_meant(request, "comings.does_leave", name=stage.name_of(named[0])) else None
-            )
+            if await talk.is_meant(request, "comings.does_leave", name=stage.name_of(named[0])):
+                seat = named[0]
         elif talk.asks:
-            seat = await stage.ask_who_if_anybody(talk.wording.line("comings.who_leaves"), here)
-        else:
-            seat = request.question.prompt.seat if request.commanded.is_sure else None
+            chosen = await talk.offer(
+                Choose(question=talk.wording.line("comings.who_leaves"), answers=stage.players(here))
+            )
+            assert chosen
+            seat, asker = chosen.value, chosen.seat
+        elif request.commanded.is_sure:
+            seat = request.question.prompt.seat if asker is None else asker
         if seat is None:
+            return After.ASK_AGAIN
+        if seat != asker and not await talk.table_agrees(
+            asker, talk.wording.line("comings.to_leave", name=stage.name_of(seat))
+        ):
             return After.ASK_AGAIN
         talk.say("comings.goes", name=stage.name_of(seat))
         if here == [seat] and not setup.waiting:

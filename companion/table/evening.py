@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from companion.decks.reading import default_deck
 from companion.dialogue.conversation import Conversation
 from companion.dialogue.loop import run
 from companion.dialogue.replies import Leaving
 from companion.errors import Problem
 from companion.games import GAMES
 from companion.saving.journal import read_journal
-from companion.saving.setup import Referee, Setup
+from companion.saving.setup import UNCOUNTED, Referee, Setup
 from companion.saving.shelf import find_saved_game, new_saved_game, read_game
 from companion.settings import save_settings, settings_file
 from companion.table.interview import complete
@@ -44,8 +45,10 @@ def carry_on(talk: Conversation, path: Path, referee: Referee | None) -> None:
 
 def _play_on(talk: Conversation, draft: Setup | None, everybodys_level: Level | None, last_game: str) -> None:
     """The rules are offered for any game but the last one."""
+    usual_deck = default_deck(talk.wording.code)
     while draft:
-        setup = complete(talk, draft, everybodys_level, is_new_game=draft.game != last_game)
+        usual_deck = usual_deck if draft.unknown_deck_size == UNCOUNTED else draft.deck
+        setup = complete(talk, draft, usual_deck, everybodys_level, is_new_game=draft.game != last_game)
         if isinstance(setup, Path):
             draft, last_game = _resumed(talk, setup, draft), ""
             continue

@@ -8,11 +8,11 @@ from companion.dialogue.conversation import After, Conversation, Handler, Reques
 from companion.dialogue.prompts import Answer, Button, Choose, Dictate, Wanted
 from companion.errors import Problem
 from companion.games import GAMES
-from companion.games.kit.options import UNTIMED
+from companion.games.kit.options import OPEN_HANDS, UNTIMED
 from companion.games.ricorda.options import COOPERATIVE, HINTS, LIVES, VISIBLE_ROW
 from companion.saving.household import HouseRules, changing_household, load_household
 from companion.saving.setup import Player, Setup
-from companion.table.names import players_in
+from companion.table.names import has_a_name, players_in
 from companion.table.wishes import as_title, number_in, says, title_in
 from speech.judge import Level, shared_words
 from speech.language.language import plain
@@ -34,6 +34,9 @@ class Rule(StrEnum):
     USE_RULES = auto()
 
 
+PERSONAL_RULES = (Rule.EASIER, Rule.HARDER, Rule.LIVES, Rule.USE_RULES)
+
+
 class RuleChanges:
     def __init__(
         self,
@@ -47,7 +50,7 @@ class RuleChanges:
         self._is_dealt, self._game_number = game_number is not None, game_number or (lambda: 0)
 
     def commands(self) -> dict[StrEnum, Handler]:
-        return dict.fromkeys(Rule, Handler(self._obey))
+        return dict.fromkeys(Rule, Handler(self._obey, affects_everybody=True))
 
     async def _obey(self, request: Request) -> After:
         rule, setup, talk = Rule(request.commanded.command), self._current(), self._talk
@@ -70,9 +73,9 @@ class RuleChanges:
         text = request.commanded.text
         match rule:
             case Rule.EASIER | Rule.HARDER:
-                return self._with_level(setup, self._meant(setup, request), easier=rule is Rule.EASIER)
+                return self._with_level(setup, await self._whose(setup, request), easier=rule is Rule.EASIER)
             case Rule.LIVES:
-                return await self._with_lives(setup, self._meant(setup, request), text)
+                return await self._with_lives(setup, await self._whose(setup, request), text)
             case Rule.NO_ELIMINATION:
                 lives = max(LIVES.of(setup), SHARED_LIVES)
                 self._talk.say("house.together", count=lives)
@@ -92,12 +95,30 @@ class RuleChanges:
             case Rule.USE_RULES:
                 return await self._with_saved_rules(setup, text)
 
-    def _meant(self, setup: Setup, request: Request) -> list[int]:
-        """The seats that are named; none for everybody."""
-        text, seat = request.commanded.text, request.question.prompt.seat
-        if named := players_in(text, setup.players, self._wording):
+    async def _whose(self, setup: Setup, request: Request) -> list[int]:
+        """The seats that are meant; none for everybody. It asks after a button, or a stranger's name."""
+        commanded, wording, game = request.commanded, self._wording, GAMES.get(setup.game)
+        seat = request.question.prompt.seat if commanded.seat is None else commanded.seat
+        if named := players_in(commanded.text, setup.players, wording):
             return named
-        return [seat] if seat is not None and says(text, self._wording, "myself") else []
+        if seat is not None and says(commanded.text, wording, "myself"):
+            return [seat]
+        is_personal = game is None or (
+            LIVES in game.options and not (commanded.command is Rule.LIVES and COOPERATIVE.of(setup))
+        )
+        if not is_personal or (commanded.text and not has_a_name(commanded.text, wording)):
+            return []
+        answers = [
+            Answer((seat,), f"seat:{seat}", [player.name], Button(player.name))
+            for seat, player in enumerate(setup.players)
+            if not player.bot and not player.is_away
+        ]
+        everybody = wording.line("house.everybody")
+        prompt = Choose(
+            question=wording.line("house.for_whom"),
+            answers=[*answers, Answer((), "everybody", [everybody], Button(everybody))],
+        )
+        return list(await self._talk.choose(prompt))
 
     def _with_level(self, setup: Setup, seats: list[int], easier: bool) -> Setup:
         game = GAMES.get(setup.game)
@@ -216,7 +237,8 @@ def with_rules(setup: Setup, rules: HouseRules) -> Setup:
         kept = own.get(plain(player.name), replace(player, lives=0))
         return replace(player, level=kept.level, lives=kept.lives)
 
-    return replace(setup, players=tuple(map(as_saved, setup.players)), games=rules.games, options=rules.options)
+    hands = {name: value for name, value in setup.options.items() if name == OPEN_HANDS.name}
+    return replace(setup, players=tuple(map(as_saved, setup.players)), games=rules.games, options=hands | rules.options)
 
 
 def _with_players(setup: Setup, seats: list[int], change: Callable[[Player], Player]) -> Setup:

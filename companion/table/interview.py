@@ -8,6 +8,7 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import Path
 
+from companion.decks.deck import Deck
 from companion.decks.learnt import learnt_deck
 from companion.dialogue.channels import FORM
 from companion.dialogue.conversation import After, Conversation, Handler, Request
@@ -21,12 +22,12 @@ from companion.errors import Problem
 from companion.files import printable
 from companion.games import GAMES
 from companion.games.kit.options import OPEN_HANDS
-from companion.saving.household import load_household
+from companion.saving.household import HouseRules, load_household
 from companion.saving.index import summaries
 from companion.saving.setup import UNCOUNTED, Setup
 from companion.table.bedtime import shelf_commands
 from companion.table.comings import Coming, ask_names
-from companion.table.house_rules import RuleChanges, save_rules, with_rules
+from companion.table.house_rules import PERSONAL_RULES, RuleChanges, save_rules, with_rules
 from companion.table.names import names_in, players_in
 from companion.table.seating import check_setup, seated, with_enough_bots, with_known_levels, with_more_bots
 from companion.table.set_up_form import filled_in, offer_for, remember_levels
@@ -50,10 +51,12 @@ class WantsStudio(Exception):
     """It is a therapist who has started the program."""
 
 
-def complete(talk: Conversation, draft: Setup, everybodys_level: Level | None, is_new_game: bool) -> Setup | Path:
+def complete(
+    talk: Conversation, draft: Setup, usual_deck: Deck, everybodys_level: Level | None, is_new_game: bool
+) -> Setup | Path:
     """A draft has an empty game or no players where they are still to be asked for. A path is of a game to resume."""
     commands, suggested = talk.commands, talk.suggested
-    interview = _Interview(talk, draft, everybodys_level, is_new_game)
+    interview = _Interview(talk, draft, usual_deck, everybodys_level, is_new_game)
     talk.commands = commands | interview.commands()
     talk.suggested = (SetUpWord.GO_BACK, StatusCommand.RULES, Command.REPEAT)
     try:
@@ -67,7 +70,9 @@ def complete(talk: Conversation, draft: Setup, everybodys_level: Level | None, i
 
 
 class _Interview:
-    def __init__(self, talk: Conversation, draft: Setup, everybodys_level: Level | None, is_new_game: bool) -> None:
+    def __init__(
+        self, talk: Conversation, draft: Setup, usual_deck: Deck, everybodys_level: Level | None, is_new_game: bool
+    ) -> None:
         self._talk, self._wording, self._setup, self._level = talk, talk.wording, draft, everybodys_level
         self._page = page = talk.channels.table_page
         self._is_on_page = is_new_game and bool(draft.players) and page is not None and page.is_open()
@@ -75,6 +80,10 @@ class _Interview:
         self._has_asked_names = False
         self._edit, self._notice = 0, ""
         self._to_resume: Path | None = None
+        self._usual_deck = usual_deck
+        self._rule_changes = RuleChanges(talk, lambda: self._setup, self._change).commands()
+        self._until_names: list[Request] = []  # changes to somebody's rules, asked for before anybody was seated
+        self._tapped_rules: HouseRules | None = None
 
     def commands(self) -> dict[StrEnum, Handler]:
         return {
@@ -85,7 +94,7 @@ class _Interview:
             SetUpWord.FORM: Handler(self._take_forms, is_listed=False),
             Coming.JOIN: Handler(self._add_players),
             Coming.LEAVE: Handler(self._drop_players),
-            **RuleChanges(self._talk, lambda: self._setup, self._change).commands(),
+            **{rule: replace(own, act=self._change_rule) for rule, own in self._rule_changes.items()},
             **shelf_commands(self._talk),
         }
 
@@ -101,6 +110,8 @@ class _Interview:
             elif not self._setup.players:
                 self._has_asked_names = True
                 self._seat(await ask_names(self._talk, self._wording.line("interview.who_plays")))
+            elif self._until_names:
+                await self._change_rule(self._until_names.pop(0))
             elif self._is_on_page and not self._is_confirmed:
                 await self._wait_for_page()
             else:
@@ -125,10 +136,19 @@ class _Interview:
         page, setup = self._page, self._setup
         if page is None:
             return
-        if self._is_on_page and not page.has_phones and OPEN_HANDS.name not in setup.options:
+        is_undecided = OPEN_HANDS.name not in setup.options and setup.game in GAMES and GAMES[setup.game].has_hands
+        if self._is_on_page and is_undecided and not page.may_have_seats():
             self._setup = setup = OPEN_HANDS.set_in(setup, True)  # or nobody would see their cards
         is_settled = self._is_confirmed and setup.game and setup.players
         page.show_set_up(None if is_settled else offer_for(setup, self._wording, self._edit, self._notice))
+
+    async def _change_rule(self, request: Request) -> After:
+        rule = request.commanded.command
+        if self._setup.players or rule not in PERSONAL_RULES:
+            return await self._rule_changes[rule].act(request)
+        self._until_names.append(request)
+        self._talk.say("interview.names_first")
+        return After.MOVE_ON
 
     def _tell(self, notice: str) -> None:
         self._notice = notice
@@ -164,7 +184,10 @@ class _Interview:
         return After.LISTEN_ON
 
     def _take_form(self, form: Form) -> None:
-        self._setup = setup = filled_in(self._setup, form, self._wording)
+        setup = filled_in(self._setup, form, self._wording)
+        if self._setup.unknown_deck_size == UNCOUNTED and not setup.real:
+            setup = replace(setup, deck=self._usual_deck, counts_cardboard=False)
+        self._setup = setup = self._with_tapped_rules(setup)
         match form.action:
             case "begin" if not setup.game or not setup.players:
                 self._tell(self._wording.line("interview.add_a_player" if setup.game else "interview.choose_a_game"))
@@ -177,14 +200,22 @@ class _Interview:
                 save_rules(setup, name)
                 self._tell(self._wording.line("house.saved", name=name))
             case "use_rules" if rules := load_household().rules.get(form.name):
-                self._setup = with_rules(setup, rules)
+                self._setup, self._tapped_rules = with_rules(setup, rules), rules
                 self._tell(self._wording.line("house.in_use", name=form.name))
 
     def _seat(self, names: list[str]) -> None:
         known = {player.name: player for player in self._setup.players}
         players = with_known_levels(seated(names, 0, self._wording))
         players = tuple(known.get(one.name, replace(one, level=self._level or one.level)) for one in players)
-        self._setup = replace(self._setup, players=players)
+        self._setup = self._with_tapped_rules(replace(self._setup, players=players))
+
+    def _with_tapped_rules(self, setup: Setup) -> Setup:
+        """They hold for whoever is added afterwards too."""
+        if self._tapped_rules is None:
+            return setup
+        seated_before, as_saved = {player.name for player in self._setup.players}, with_rules(setup, self._tapped_rules)
+        pairs = zip(setup.players, as_saved.players, strict=True)
+        return replace(setup, players=tuple(own if own.name in seated_before else saved for own, saved in pairs))
 
     def _forget_players(self) -> None:
         self._setup, self._is_confirmed = replace(self._setup, players=()), self._setup.referee == "auto"

@@ -4,8 +4,7 @@ from dataclasses import replace
 from enum import StrEnum, auto
 
 from companion.dialogue.conversation import After, Conversation, Handler, Request
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Choose
+from companion.dialogue.prompts import Choose
 from companion.dialogue.replies import Commanded
 
 
@@ -17,12 +16,15 @@ def under_one_menu(talk: Conversation, handlers: dict[StrEnum, Handler]) -> dict
     """Each can still be asked for in words."""
 
     async def choose_one(request: Request) -> After:
-        answers: list[Answer[StrEnum]] = [*talk.answers(*handlers), *talk.answers(Word.NOTHING)]
-        chosen = await talk.offer(Choose(question=talk.wording.line("house.what_changes"), answers=answers))
-        if chosen is None or chosen.value is Word.NOTHING:
+        chosen = await talk.offer(
+            Choose(question=talk.wording.line("house.what_changes"), answers=talk.answers(*handlers))
+        )
+        assert chosen
+        handler, seat = handlers[chosen.value], request.commanded.seat if chosen.seat is None else chosen.seat
+        if handler.affects_everybody and not await talk.table_agrees(seat, talk.wording.ways(chosen.value)[0]):
             return After.ASK_AGAIN
-        commanded = Commanded(chosen.value, request.commanded.source, chosen.words, request.commanded.seat)
-        return await handlers[chosen.value].act(replace(request, commanded=commanded))
+        commanded = Commanded(chosen.value, chosen.said.source, chosen.words, seat)
+        return await handler.act(replace(request, commanded=commanded))
 
     hidden = {command: replace(handler, is_listed=False) for command, handler in handlers.items()}
     return {MenuWord.CHANGES: Handler(choose_one), **hidden}

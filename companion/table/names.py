@@ -11,6 +11,7 @@ from speech.language.language import Word, occurrences
 from speech.language.meaning import word_table
 
 _BREAK = re.compile(r"[,;.:!?]")
+_ELIDED = re.compile(r"['’]\w")  # "anch'io", "quest'anno"
 SHORTEST_VERB = 3  # letters
 MOST_WORDS_TYPED = 3  # between two commas, so few words are one name, whatever they are
 
@@ -29,6 +30,12 @@ def names_in(text: str, wording: Wording, spoken: bool = False) -> list[str]:
     names = [name for name in names if name not in withdrawn]
     is_a_list = not spoken and len(names) == len(parts)  # then a name that is given twice is a fault to be told
     return names if is_a_list else list(dict.fromkeys(names))
+
+
+def has_a_name(text: str, wording: Wording) -> bool:
+    language, lists = wording.language, wording.section("words")
+    known = {*given_names(language.code), *lists["titles"], *lists["parents"]}
+    return any(word in known for name in names_in(text, wording, spoken=True) for word in language.plain_words(name))
 
 
 def players_in(text: str, players: Sequence[Player], wording: Wording) -> list[int]:
@@ -54,7 +61,7 @@ def _is_one_typed_name(part: str, wording: Wording, is_listed: bool) -> bool:
     if len(written) == 1:
         is_any_word = (is_listed and len(words) == 1) or part[0].isupper()
         return (is_any_word and not (is_grammar and len(words) == 1) and not _is_talk(words[0], wording)) or (
-            len(words) > 1 and part[0].isupper()
+            len(words) > 1 and part[0].isupper() and words[-1].plain not in language.function_words
         )
     return (
         is_listed and not is_grammar and all(word[0].isupper() for word in written) and not _is_talk(words[0], wording)
@@ -70,7 +77,7 @@ def _names_among(text: str, wording: Wording) -> list[str]:
         is_next_to = is_next_to and before is not None and not _BREAK.search(text[before.end : word.start])
         if word.plain in lists["titles"] or word.plain in lists["parents"]:
             names.append([word.written])
-        elif not _is_given_name(word, wording):
+        elif _ELIDED.match(text, word.end) or not _is_given_name(word, wording):
             continue
         elif is_next_to and before and (before.plain in lists["titles"] or _is_double(before, word, wording)):
             names[-1].append(word.written)

@@ -29,7 +29,7 @@ async def offer_to_keep_deck(stage: Stage[Any]) -> None:
 async def _keep_unless_refused(talk: Conversation, new: list[Picture]) -> None:
     """Forgetting is what cannot be undone, so it takes a no."""
     question, answers = talk.wording.line("table.keep_deck", count=len(new)), talk.answers(Word.YES, Word.NO)
-    prompt = Choose(question=question, answers=answers, timeout=talk.time_limit(CHECK_S), manner=Manner.OPTIONAL)
+    prompt = Choose(question=question, answers=answers, timeout=talk.time_limit(CHECK_S), manner=Manner.CHECK)
     chosen = None
     try:
         chosen = await talk.offer(prompt) if talk.asks else None

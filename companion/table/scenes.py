@@ -49,6 +49,7 @@ def _scene(game: Game, host: Host[Any], seat: Seat | None) -> Scene:
         host.state.winners,
         [_piece(stage.name_of(piece.seat), piece.text, look(piece.card)) for piece in story],
         OPEN_HANDS.of(setup),
+        bool(stage.history.undone),
     )
 
 

@@ -34,6 +34,7 @@ from companion.table.own_deck import offer_to_keep_deck
 from companion.table.scenes import scenes
 from companion.table.seating import next_table
 from companion.table.status import Status
+from companion.table.undo import Undoing
 from companion.table.waiting import gives_up_on_phones
 from companion.table.wishes import about_game, game_in
 from rules.contract import Event, GameOver, Illegal
@@ -43,7 +44,6 @@ AFTER_GAME_S = 20.0  # to ask for another, or to overrule the last verdict
 
 
 class TableWord(StrEnum):
-    UNDO = auto()
     AGAIN = auto()
     OTHER_GAME = auto()
     ENOUGH = auto()
@@ -67,7 +67,7 @@ def sit_down(talk: Conversation, path: Path, offer_rules: bool = False, referee:
         try:
             return Table(talk, history, journal).run(offer_rules)
         finally:
-            talk.commands, talk.suggested = commands, suggested
+            talk.commands, talk.suggested, talk.people = commands, suggested, {}
             note_played(path, journal.header, history)
             if talk.channels.pages:
                 talk.channels.pages.show_game({})
@@ -86,13 +86,16 @@ class Table:
             **Comings(game, stage, self._rearrange).commands(),
             **RuleChanges(talk, lambda: history.setup, self._rearrange, lambda: history.now.game_number).commands(),
             TableWord.OTHER_GAME: Handler(
-                self._change_game, intent=Intent.CHANGE_GAME, about=partial(about_game, talk.wording)
+                self._change_game,
+                affects_everybody=True,
+                intent=Intent.CHANGE_GAME,
+                about=partial(about_game, talk.wording),
             ),
         }
         talk.commands |= {
             HelpWord.HINT: Handler(self._hint),
             **self._status.commands(),
-            TableWord.UNDO: Handler(self._undo),
+            **Undoing(stage).commands(),
             **self._host.commands(),
             **shelf_commands(talk),
             **under_one_menu(talk, changes),
@@ -128,6 +131,8 @@ class Table:
         setup = self._setup
         games, match_by = (setup.games, setup.match_by) if game == setup.game else (1, "wins")
         table = replace(setup, players=next_table(setup), waiting=(), seed=setup.seed + 1)
+        if self._game.has_hands and not setup.real:
+            table = OPEN_HANDS.set_in(table, OPEN_HANDS.of(setup))  # to have played so is to have chosen it
         return replace(table, game=game, games=games, match_by=match_by, match_from=0)
 
     def _outcome_of(self, scene: Awaitable[TableWord | None]) -> TableWord | After | None:
@@ -191,9 +196,9 @@ class Table:
             return TableWord.AGAIN
         if not stage.people:
             return TableWord.ENOUGH
+        talk.is_unsettled = False  # or "annulla" would take back only the answers since the end
         chosen = chosen or await talk.offer(self._again_prompt(ways_on))
-        wants_to_stop = chosen is not None and chosen.value is TableWord.ENOUGH
-        if chosen and wants_to_stop and not await talk.table_agrees(chosen.seat, "talk.seat_would_quit"):
+        if chosen and not await talk.table_agrees(chosen.seat, talk.wording.ways(chosen.value)[0]):
             return None
         if chosen and chosen.value is TableWord.OTHER_GAME:
             self._want_other_game(chosen.words)
@@ -203,9 +208,16 @@ class Table:
         talk = self._talk
         timeout = None if talk.channels.pages else talk.time_limit(AFTER_GAME_S if talk.asks else AFTER_GAME_S / 4)
         if not talk.asks:
-            return Choose(answers=ways_on[:1], timeout=timeout, manner=Manner.UNANNOUNCED)
+            return Choose(answers=ways_on[:1], timeout=timeout, manner=Manner.UNANNOUNCED, waits_for_calm=True)
         question = talk.wording.line("table.again")
-        return Choose(question=question, answers=ways_on, timeout=timeout, manner=Manner.OPTIONAL, read_as=_AGAIN)
+        return Choose(
+            question=question,
+            answers=ways_on,
+            timeout=timeout,
+            manner=Manner.OPTIONAL,
+            read_as=_AGAIN,
+            waits_for_calm=True,
+        )
 
     async def _hint(self, request: Request) -> After:
         await self._host.hint(request)
@@ -213,8 +225,6 @@ class Table:
 
     async def _change_game(self, request: Request) -> After:
         if not await self._talk.is_meant(request, "table.really_change"):
-            return After.ASK_AGAIN
-        if not await self._talk.table_agrees(request.commanded.seat, "table.seat_would_change"):
             return After.ASK_AGAIN
         self._want_other_game(request.commanded.text)
         return After.MOVE_ON
@@ -277,25 +287,6 @@ class Table:
         ]
         return max((len(story) for saved in alike for story in saved.stories), default=0)
 
-    async def _undo(self, request: Request) -> After:
-        """Back to before a person's last decision: bots would only repeat their moves."""
-        if not await self._talk.is_meant(request, "table.really_undo"):
-            return After.ASK_AGAIN
-        if not request.is_unsettled:
-            index = self._history.latest(lambda position: not position.follows)
-            if index is None:
-                self._talk.say("table.nothing_to_undo")
-                return After.ASK_AGAIN
-            self._history.undo_from(index)
-        self._stage.hands.hide()
-        self._stage.start_afresh()
-        self._talk.emit(events.Undone())
-        if (seat := request.commanded.seat) is None:
-            self._talk.say("table.undone")
-        else:
-            self._talk.say("table.undone_by", name=self._stage.name_of(seat))
-        return After.MOVE_ON
-
     def _write(self, step: Step) -> None:
         """A move that cannot be saved is not made. Whoever can free some space may try again."""
         talk = self._talk
@@ -314,5 +305,10 @@ class Table:
     def _show(self) -> None:
         cards = (name for picture in self._setup.deck.pictures for name in picture.names)
         self._talk.cast = Cast.of(self._talk.wording.language, cards, (player.name for player in self._setup.players))
+        self._talk.people = {
+            seat: player.name
+            for seat, player in enumerate(self._setup.players)
+            if not player.bot and not player.is_away
+        }
         if self._talk.channels.pages:
             self._talk.channels.pages.show_game(scenes(self._game, self._host))

@@ -19,6 +19,6 @@ async def gives_up_on_phones(talk: Conversation) -> bool:
     answers: list[Answer[str]] = [*talk.answers(Waiting.START), open_hands]
     prompt = Choose(question=talk.wording.line("web.waiting"), answers=answers, manner=Manner.OPTIONAL)
     while (chosen := await talk.offer(prompt)) and chosen.value == OPEN_HANDS.wish:
-        if await talk.table_agrees(chosen.seat, "web.seat_would_open_hands"):
+        if await talk.table_agrees(chosen.seat, ways[0]):
             return True
     return False

@@ -59,6 +59,10 @@ class Access:
     def name_of(self, token: str) -> str | None:
         return _holder(self._tokens, token)
 
+    @property
+    def has_seats(self) -> bool:
+        return bool(self._tokens)
+
     def has_joined(self, name: str) -> bool:
         return name in self._tokens
 

@@ -49,7 +49,10 @@ def table_app(hub: Hub, desk: Desk, wording: Wording) -> Starlette:
             token = hub.join(msgspec.json.decode(await request.body(), type=dict[str, str]).get("code", ""))
         except ValueError:
             return JSONResponse({"error": "wrong_code"}, 400)
-        return JSONResponse({"token": token}) if token else JSONResponse({"error": "wrong_code"}, 403)
+        if not token:
+            return JSONResponse({"error": "wrong_code"}, 403)
+        other_seat = hub.access.name_of(request.headers.get("authorization", "").removeprefix("Bearer "))
+        return JSONResponse({"token": token, "is_shared": other_seat is not None})
 
     async def follow(socket: WebSocket) -> None:
         await socket.accept()

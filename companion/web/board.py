@@ -36,7 +36,7 @@ class Board:
                 self.was_aside = True
             case events.Verdict():
                 self._verdict, self._said_before_verdict = event, self._said
-            case events.Overruled() | events.Undone() | events.GameStarted() | events.NextGame():
+            case events.Overruled() | events.Undone() | events.Redone() | events.GameStarted() | events.NextGame():
                 self.forget_verdict()
             case events.Conceal():
                 # The lines of earlier turns name the story's cards, in order.

@@ -14,7 +14,7 @@ from companion.dialogue import events
 from companion.dialogue.channels import ALL_SEATED, FORM
 from companion.dialogue.conversation import After, Conversation, Handler, Request
 from companion.dialogue.forms import Form, Offer
-from companion.dialogue.inputs import Stamp, Tap, Typed
+from companion.dialogue.inputs import Stamp, Tap, Typed, Typing
 from companion.dialogue.meanings import Command, Word
 from companion.dialogue.prompts import Pause, Privacy, Prompt
 from companion.dialogue.replies import Source
@@ -51,6 +51,7 @@ class Message(msgspec.Struct):
     prompt: int | None = None
     meaning: str | None = None
     text: str = ""
+    typing: bool = False
     reopen: str | None = None
     form: Form | None = None
     wants_level: bool = False  # with the token: it is then also sent how loud the room is
@@ -67,6 +68,7 @@ class Hub:
         self._commands: list[StrEnum] = []
         self._board = Board()
         self._private_lines: dict[int, str] = {}
+        self._writers: dict[int | None, Viewer] = {}  # by seat: the page that last sent some text
         self._offer: Offer | None = None
         self._forms: list[Form] = []
         self._reading: dict[str, object] | None = None
@@ -110,6 +112,10 @@ class Hub:
     def is_open(self) -> bool:
         with self._lock:
             return any(self.access.is_table(viewer.token) for viewer in self._viewers)
+
+    def may_have_seats(self) -> bool:
+        with self._lock:
+            return self.has_phones or self.access.has_seats
 
     def show_set_up(self, offer: Offer | None) -> None:
         with self._lock:
@@ -158,6 +164,11 @@ class Hub:
                 if self._seat_of(viewer) == seat:
                     viewer.send(_json({"whisper": text}))
 
+    def hand_back(self, seat: int | None, text: str) -> None:
+        with self._lock:
+            if (viewer := self._writers.get(seat)) in self._viewers and viewer:
+                viewer.send(_json({"unused": text}))
+
     def has_seat(self, seat: int) -> bool:
         with self._lock:
             return any(own == seat and self.access.has_joined(name) for name, own in self._seats().items())
@@ -205,7 +216,14 @@ class Hub:
             elif is_table and message.form and self._offer:
                 self._forms.append(message.form)
                 self._notice_forms()
-            elif message.prompt is not None and (is_table or (seat is not None and not self._prompt.for_table)):
+            elif not is_table and (seat is None or self._prompt.for_table):
+                if message.text:
+                    viewer.send(_json({"unused": message.text}))
+            elif message.typing:
+                inbox.put(Typing(Stamp(Source.PAGE, inbox.now(), None, seat)))
+            elif message.prompt is not None:
+                if message.meaning is None:
+                    self._writers[seat] = viewer
                 buttons = buttons_of_table(self._prompt, self._has_open_hands()) if is_table else {}
                 if button := buttons.get(message.meaning or ""):
                     seat = button.seat

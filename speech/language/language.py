@@ -63,6 +63,7 @@ class Language:
         self.openers = self._phrases(data["openers"])
         self.repairs = self._phrases(data["repairs"])
         self.changes_of_mind = self._phrases(data["changes_of_mind"])
+        self.refusals = self._phrases(data["refusals"])
         self.speech_verbs = frozenset(data["speech_verbs"].split())
         self.third_person_openings = frozenset(data["third_person_openings"].split())
         self.hedges = self._phrases(data["hedges"])
@@ -74,6 +75,7 @@ class Language:
         self._sound_rules = [(re.compile(spelling, re.MULTILINE), sound) for spelling, sound in data["sounds"]]
         self._confusions = {ord(other): group[0] for group in data["confusions"] for other in group[1:]}
         self._verb = re.compile(data["verbs"])
+        self._third_person = re.compile(data["third_person"])
         self._alteration = re.compile(data["alterations"])
         self.sound = lru_cache(_REMEMBERED_WORDS)(self._sound)
         self.has_word = lru_cache(_REMEMBERED_WORDS)(self._has_word)
@@ -114,6 +116,9 @@ class Language:
     def is_verb(self, written: str) -> bool:
         """True only for a conjugated form that can be nothing else."""
         return bool(self._verb.fullmatch(f"{written} {self.lemma(written)}"))
+
+    def is_third_person(self, written: str) -> bool:
+        return self.is_verb(written) and bool(self._third_person.search(written))
 
     def sound_of(self, text: str) -> str:
         """Word breaks cannot be heard, so "l'ana" sounds as "lana"."""

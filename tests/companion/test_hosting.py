@@ -158,7 +158,7 @@ def test_levels_are_remembered_and_rules_are_saved_under_a_name():
 
 
 def test_every_change_can_be_made_with_keys_alone():
-    sitting = Sitting(speech=[keys("="), keys("5"), keys("4")]).play("ricorda")
+    sitting = Sitting(speech=[keys("="), keys("5"), keys("3"), keys("4")]).play("ricorda")
     assert sitting.state.lives == (4, 4)
 
 

@@ -26,6 +26,7 @@ from companion.table.interview import SetUpWord
 from companion.table.menu import MenuWord
 from companion.table.status import StatusCommand
 from companion.table.table import TableWord
+from companion.table.undo import UndoCommand
 from companion.table.waiting import Waiting
 from companion.therapy import attempt
 from companion.therapy.exercises.sitting import ExerciseWord
@@ -64,6 +65,7 @@ MEANINGS += [
     Coming,
     Rule,
     MenuWord,
+    UndoCommand,
     SetUpWord,
     DeskCommand,
     PageWord,

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from companion.dialogue.floor import timing
-from companion.dialogue.floor.effects import Aside, Hush, Invite
+from companion.dialogue.floor.effects import Aside, HandBack, Hush, Invite
 from companion.dialogue.floor.state import Pressed, Timer
 from companion.dialogue.floor.step import Step
 from companion.dialogue.inputs import Key, Recorded, Stamp, Tap, Typed
 from companion.dialogue.meanings import Command, Word
-from companion.dialogue.prompts import Answer, Claim, Dictate, Manner, Race
+from companion.dialogue.prompts import Answer, Choose, Claim, Dictate, Manner, Race
 from companion.dialogue.reading import Remark
 from companion.dialogue.replies import Commanded, Source, TooLong, Unclear
 from companion.dialogue.understanding import Meaning, Sense
@@ -18,20 +18,34 @@ LONGEST_TEXT = 20_000
 
 
 def on_input(step: Step, item: Typed | Key | Tap | Recorded) -> None:
-    if item.stamp.question not in (None, step.question.number):
+    is_late = item.stamp.question not in (None, step.question.number)
+    if isinstance(item, Typed) and (is_late or not _has_the_floor(step, item.stamp)):
+        _hand_back(step, item)
+        return
+    if is_late:
         return
     match item:
         case Key(key, stamp):
             _on_key(step, key, stamp)
         case Tap():
             _on_tap(step, item)
-        case Typed(text, stamp, is_verbatim) if _has_the_floor(step, stamp):
-            _on_text(step, text, stamp, is_verbatim)
+        case Typed():
+            _on_text(step, item)
         case Recorded(utterance, stamp):
             # A near miss is let go, since the next recording is not there to say whether it was one.
             claims = step.question.claims_in(replace(utterance, near_misses=()), start=step.race_start - stamp.time)
             is_blank = not utterance.text and (not utterance.voiced or isinstance(step.prompt, Dictate))
             _on_sense(step, None if is_blank else step.question.sense_of_speech(utterance), claims, stamp)
+
+
+def on_typing(step: Step, stamp: Stamp) -> None:
+    if _has_the_floor(step, stamp) and isinstance(step.prompt, Choose | Dictate):
+        step.listening.typing_until = step.now + timing.WHILE_TYPING_S
+
+
+def _hand_back(step: Step, typed: Typed) -> None:
+    if typed.stamp.source.is_by_hand and typed.text.strip():
+        step.effects.append(HandBack(typed))
 
 
 def _has_the_floor(step: Step, stamp: Stamp) -> bool:
@@ -47,6 +61,9 @@ def _on_key(step: Step, key: str, stamp: Stamp) -> None:
 def _bounces(step: Step, pressed: str, meaning: Meaning | None, stamp: Stamp) -> bool:
     """A double click, or a key that is struck twice, answers one question."""
     last = step.floor.last_key
+    if isinstance(step.prompt, Choose) and step.prompt.waits_for_calm and stamp.time < step.floor.rush_until:
+        step.floor.rush_until = stamp.time + timing.CALM_S
+        return True
     if last and last[0] == pressed and stamp.time - last[1] < timing.BOUNCE_S:
         return True
     if isinstance(meaning, Answer) and not isinstance(step.prompt, Race):
@@ -65,12 +82,16 @@ def _on_tap(step: Step, tap: Tap) -> None:
         _press(step, meaning, stamp)
 
 
-def _on_text(step: Step, text: str, stamp: Stamp, is_verbatim: bool) -> None:
+def _on_text(step: Step, typed: Typed) -> None:
+    text, stamp = typed.text, typed.stamp
     if len(text) > LONGEST_TEXT:
+        _hand_back(step, typed)
         step.end(TooLong())
         return
-    sense = Sense(text, None, text) if is_verbatim else step.question.sense_of_text(text)
+    sense = Sense(text, None, text) if typed.is_verbatim else step.question.sense_of_text(text, stamp.source.is_by_hand)
     claims = step.question.claims_typed(sense.words, stamp.time - step.race_start)
+    if not claims and not step.question.surely_uses(sense):
+        _hand_back(step, typed)
     _on_sense(step, sense if sense.words else None, claims, stamp)
 
 
@@ -92,7 +113,7 @@ def _on_sense(step: Step, sense: Sense | None, claims: list[Claim[Any]], stamp: 
         listening.heard = sense
         _hush(step)
         step.end_with(None, stamp.source, sense.words, stamp.seat)
-    elif prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL):
+    elif prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL, Manner.CHECK):
         _hush(step)
         step.end(Unclear(stamp.source, sense.guess), sense.words, stamp.source is Source.RECORDING)
     elif prompt.manner is Manner.AMBIENT and not isinstance(prompt, Race):

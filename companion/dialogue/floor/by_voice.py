@@ -34,7 +34,7 @@ def on_pause(step: Step, pause: Paused) -> None:
         else:
             sense = _let_go(step, sense)
             step.set_timer(Timer.TAKE_UP, pause.since + timing.TAKE_UP_S)
-    elif sense.meaning is Remark.ASIDE and not isinstance(prompt, Dictate):
+    elif sense.meaning is Remark.ASIDE and not isinstance(prompt, Dictate) and prompt.manner is not Manner.CHECK:
         sense = _let_go(step, sense)
     elif listening.ear_opened is not None and isinstance(prompt, Dictate):
         step.set_timer(Timer.REMIND, pause.since + timing.REMIND_S)
@@ -92,7 +92,7 @@ def _matters(step: Step, sense: Sense) -> bool:
         return True
     if isinstance(prompt, Race):
         return False
-    if isinstance(prompt, Dictate) or prompt.manner is Manner.REQUIRED:
+    if isinstance(prompt, Dictate) or prompt.manner in (Manner.REQUIRED, Manner.CHECK):
         return bool(sense.words or sense.guess)
     return prompt.manner is Manner.OPTIONAL and sense.guess is not None
 

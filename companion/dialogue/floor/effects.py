@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from companion.dialogue.floor.state import Kept
+from companion.dialogue.inputs import Typed
 from companion.dialogue.replies import Commanded, Interruption, Reply
 from companion.dialogue.understanding import Question
 from speech.errors import SpeechError
@@ -96,6 +97,13 @@ class LetGo:
 
 
 @dataclass(frozen=True)
+class HandBack:
+    """Typed words that could not be used go back to where they were typed."""
+
+    typed: Typed
+
+
+@dataclass(frozen=True)
 class Aside:
     commanded: Commanded
 
@@ -109,4 +117,4 @@ class Done:
 
 
 VoiceEffect = AwaitQuiet | AwaitLastLine | Sound | Hold | Release | GiveWay | Remind | Hush
-Effect = Show | Announce | Invite | Listen | StopListening | VoiceEffect | Notice | LetGo | Aside | Done
+Effect = Show | Announce | Invite | Listen | StopListening | VoiceEffect | Notice | LetGo | HandBack | Aside | Done

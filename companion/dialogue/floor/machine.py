@@ -19,7 +19,19 @@ from companion.dialogue.floor.effects import (
 )
 from companion.dialogue.floor.state import Ask, Floor, Listening, Spoke, Tick, Timer
 from companion.dialogue.floor.step import Step
-from companion.dialogue.inputs import Input, InputEnded, Key, LastLine, Quiet, Recorded, Stop, Tap, Typed, VoiceTrouble
+from companion.dialogue.inputs import (
+    Input,
+    InputEnded,
+    Key,
+    LastLine,
+    Quiet,
+    Recorded,
+    Stop,
+    Tap,
+    Typed,
+    Typing,
+    VoiceTrouble,
+)
 from companion.dialogue.prompts import Manner, Race
 from companion.dialogue.replies import HearsAgain, Idle, Left, Source, Troubled
 from speech.listener import ALREADY_SPEAKING_S
@@ -71,6 +83,8 @@ def _take(step: Step, item: Input | Tick) -> None:
             by_hand.on_input(step, item)
             if was_awaiting_push and not step.listening.awaits_push:
                 _await_quiet(step)
+        case Typing(stamp):
+            by_hand.on_typing(step, stamp)
         case VoiceTrouble(error):
             step.effects.append(Notice(error))
         case Trouble():
@@ -161,6 +175,8 @@ def _on_timer(step: Step) -> None:
         case Timer.LIMIT:
             listening.kept = replace(listening.kept, clipped=True)
             by_voice.end_turn(step)
+        case Timer.TIMEOUT if step.now < listening.typing_until:
+            step.set_timer(Timer.TIMEOUT, listening.typing_until)
         case Timer.TIMEOUT if step.prompt.timeout is None:
             step.end(Idle())
         case Timer.TIMEOUT:

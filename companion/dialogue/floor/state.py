@@ -85,6 +85,7 @@ class Listening:
     needless_holds: int = 0
     has_reminded: bool = False
     deadline: float | None = None  # for anybody to begin
+    typing_until: float = 0.0
     timers: Mapping[Timer, float] = field(default_factory=dict)
     is_speaking: bool = False  # a phrase has begun that is not yet decoded
     heard: Sense | None = None
@@ -101,6 +102,7 @@ class Floor:
     has_spoken: bool = False  # the loudspeaker has been used since the ear last opened
     free_since: float | None = None  # sound from here on is neither the companion's nor part of an answer
     last_key: tuple[str, float] | None = None  # that answered a question, and when
+    rush_until: float = 0.0  # fingers may still be tapping for a race that is over
 
     @property
     def next_timer(self) -> float | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.dialogue.floor.effects import Done, Effect, LetGo
 from companion.dialogue.floor.state import Floor, Kept, Listening, Timer
+from companion.dialogue.floor.timing import CALM_S
 from companion.dialogue.meanings import Word
 from companion.dialogue.prompts import Answer, Claim, Manner, Race
 from companion.dialogue.reading import Remark
@@ -109,6 +110,7 @@ class Step:
 
     def end_by_time(self) -> None:
         if isinstance(self.prompt, Race):
+            self.floor.rush_until = self.now + CALM_S
             heard = self.listening.heard or Sense()
             # Times count from the end of the voice, as the bots' do, also for whoever did not wait for it.
             head_start = (self.listening.opened or self.now) - (self.race_opened or self.now)

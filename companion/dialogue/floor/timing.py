@@ -20,6 +20,8 @@ NOTICED_WITHIN_S = 0.55  # so an ear that opens under the voice reaches this far
 TAKE_UP_S = 0.7  # after talk that the voice stopped for in vain
 REMIND_S = 1.3  # longer than what ends a finished turn, which needs no reminder
 BOUNCE_S = 0.6  # the same key again this soon is one press, though the next question is already up
+CALM_S = 1.5  # with no tap, after a race
+WHILE_TYPING_S = 10.0  # no time limit runs out this soon after a keystroke
 LONGEST_TURN_S = 900.0
 LONGEST_SESSION_S = 60.0  # then listening for calls starts afresh at a pause, so that nothing piles up
 

@@ -36,6 +36,7 @@ class Intent(StrEnum):
     OLD_STORY = auto()
     CORRECT = auto()
     UNDO = auto()
+    REDO = auto()
     QUIT = auto()
     LEAVE = auto()
     JOIN = auto()

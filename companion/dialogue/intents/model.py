@@ -54,6 +54,11 @@ class IntentModel:
     def has_seen(self, plain_word: str) -> bool:
         return bool(self._sentences.rows([plain_word]))
 
+    def favours(self, plain_word: str, intent: Intent, over: Intent) -> bool:
+        """Whether this word, by itself, speaks more for the one than for the other."""
+        weights = dict(zip(Intent, self._sentences.at(self._sentences.rows([plain_word])).sum(axis=0), strict=True))
+        return bool(weights[intent] > max(weights[over], 0))
+
     def remarks(self, words: list[Word], cast: Cast) -> list[tuple[float, int, int]]:
         """The stretches of words that may be a remark, the likeliest first, with their odds."""
         rows = map(self._words.rows, word_features(self._language, words, cast))

@@ -25,7 +25,7 @@ class Calls:
         stage, heard = self._stage, None
         stage.state.apply(move)  # a refusal comes before the wait for calls
         while missing := [call for call in stage.state.calls_due(move) if call not in move.calls]:
-            heard = await self._leave_room(move.seat, missing, CALL_S)
+            heard = await self._leave_room(move.seat, missing, CALL_S, may_challenge=ANNA in missing)
             if heard is None or heard not in missing:
                 break
             move = replace(move, calls=(*move.calls, heard))
@@ -41,7 +41,7 @@ class Calls:
         if seat is None or stage.state.winners is not None:
             return
         if stage.people:
-            heard = await self._leave_room(seat, [] if stage.is_bot(seat) else [ANNA], CHALLENGE_S)
+            heard = await self._leave_room(seat, [] if stage.is_bot(seat) else [ANNA], CHALLENGE_S, may_challenge=True)
         bots = [other for other in stage.state.playing if other != seat and stage.is_bot(other)]
         if heard == ANNA:
             stage.play(LateCall(seat, ANNA), follows=True)
@@ -62,14 +62,17 @@ class Calls:
         if not self._talk.asks or self._stage.is_bot(seat):
             return False
         name = self._umpire.call(call).ways[0]
-        return await self._talk.confirm("annaotto.was_it_said", name=self._stage.name_of(seat), call=name)
+        return await self._talk.confirm(
+            "annaotto.was_it_said", for_table=True, name=self._stage.name_of(seat), call=name
+        )
 
-    async def _leave_room(self, seat: Seat, calls: list[str], seconds: float) -> str | None:
+    async def _leave_room(self, seat: Seat, calls: list[str], seconds: float, may_challenge: bool) -> str | None:
         talk, timeout = self._talk, self._talk.time_limit(seconds)
         (challenge,) = talk.answers(AnnaottoWord.CHALLENGE)
         answers = [self._umpire.call(call, seat) for call in calls]
         button = challenge.button and replace(challenge.button, not_for=seat)
-        answers.append(replace(challenge, ways=[*challenge.ways, *self._umpire.challenges], button=button))
+        if may_challenge:
+            answers.append(replace(challenge, ways=[*challenge.ways, *self._umpire.challenges], button=button))
         prompt = Choose(answers=answers, timeout=timeout, manner=Manner.UNANNOUNCED)
         if timeout is None:
             question = self._stage.line("untimed_calls")

@@ -188,7 +188,7 @@ def _rank(said: Mention, state: Annaotto, move: Discard) -> tuple[_Reading, bool
     """Lower is likelier. A face described in full is that very face, and the player's own before another's."""
     special, in_full = state.face_of(move).special, bool(said.face.colour and said.face.design)
     is_anothers = move.owner != move.seat and (in_full or special == WILD)
-    if special in said.trailing and state.calls_due(move):
+    if special in said.trailing and special not in said.leading and state.calls_due(move):
         return _Reading.STRETCHED, is_anothers
     if special in said.specials:
         return _Reading.NAMED, is_anothers

@@ -77,6 +77,8 @@ class DueMazziHost(Host[DueMazzi]):
             self.talk.say("story.card_is_down", name=stage.name_of(seat), card=self._cards.called(JOKER))
         question = stage.line("declare" if is_joker else "draw_cardboard", name=stage.name_of(seat))
         saying = await self._cards.ask_about(question if self.talk.asks or not is_joker else "", seat)
+        if is_joker or saying.joker:
+            saying = await self._cards.with_joker_named(saying, seat)
         actions: list[Action] = [Name(await self._cards.declared(saying, seat, is_joker or saying.joker))]
         if saying.story:
             actions.append(Tell(seat, saying.story))

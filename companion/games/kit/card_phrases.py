@@ -14,7 +14,9 @@ from companion.wording import Wording
 
 MOST_LITTLE_WORDS = 2  # "è un"; with more, as in "c'era una volta un", it is a story
 LONGEST_NAME, MOST_WORDS_IN_A_NAME = 60, 7
-SHORTEST_STORY = 3  # words, after a card has been named with no pause to show where that ends
+# Log odds against a mere choice of card. Dropping a sentence is the worse mistake.
+FOR_EACH_STORY_WORD, FOR_TELLING = 1.5, 5.0
+_FULL_STOP = re.compile(r"[;:!]|(?<!\.)\.(?!\.)")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Saying:
     colour: str = ""
     joker: bool = False
     story: str = ""  # what is told, besides naming the card
+    holds_back: bool = False  # its only card is named so as not to play it
     is_declared: bool = field(default=False, compare=False)  # in the plainest way, such as "jolly verde"
 
 
@@ -41,7 +44,7 @@ class CardPhrases:
     def __init__(self, deck: Deck, wording: Wording) -> None:
         self._colours, self._articles = wording.section("colours"), wording.section("words")["articles"]
         self._indefinite = wording.section("words")["indefinite_articles"]
-        self._language, self._only_plays = wording.language, wording.ways(CardWord.PLAY)[0]
+        self._language, self._only_for_cards = wording.language, wording.section("words")["only_for_cards"]
         self.cast = Cast.of(wording.language, (name for picture in deck.pictures for name in picture.names))
         names: dict[Meant, Sequence[str]] = {picture: picture.names for picture in deck.pictures}
         names |= {word: wording.ways(word) for word in CardWord}
@@ -60,6 +63,8 @@ class CardPhrases:
         things = [
             token for token in tokens if isinstance(token.meaning, Picture) or self._lexicon.says_something(token)
         ]
+        if self._only_holds_back(tokens):
+            return Saying(holds_back=True, is_declared=True)
         head = self._naming_part(text, tokens, things, asked_for_name)
         story = (text[head[-1].end :].lstrip(" ,.;:!") if head else text).strip()
         if head != tokens and (not head or not self._is_story(story)):
@@ -81,15 +86,34 @@ class CardPhrases:
         )
 
     def _is_story(self, text: str) -> bool:
-        scores = intent_model(self._language).scores(self._language.words(text), self.cast)
-        return scores[Intent.STORY] > scores[Intent.CARD]
+        """Rather than talk of which card to play."""
+        language, model, tokens = self._language, intent_model(self._language), self._lexicon.tokens(text)
+        scores, cards = model.scores(language.words(text), self.cast), _cards_among(tokens)
+        others = [token.words[0] for token in tokens if self._lexicon.says_something(token)]
+        story_words = [word for word in others if not model.favours(word.plain, Intent.CARD, over=Intent.STORY)]
+        after_card = [token.words[0].plain for token in tokens[tokens.index(cards[-1]) + 1 :]][:1] if cards else []
+        goes_on = bool(story_words) and any(
+            word in language.prepositions | language.conjunctions for word in after_card
+        )
+        tells = goes_on or any(language.is_third_person(word.written) for word in story_words)
+        compares = len(cards) > 1 and len(self._lexicon.settled_on(tokens, cards)) < len(cards)
+        odds = FOR_EACH_STORY_WORD * len(story_words) + FOR_TELLING * (tells - compares)
+        return scores[Intent.STORY] + odds > scores[Intent.CARD]
+
+    def _only_holds_back(self, tokens: list[Token]) -> bool:
+        """As "no, il jolly me lo tengo" does."""
+        cards = _cards_among(tokens)
+        has_little_else = sum(map(self._lexicon.says_something, tokens)) <= 1
+        return bool(cards) and has_little_else and all(self._lexicon.is_refused(tokens, card) for card in cards)
 
     def _choice(self, text: str, tokens: list[Token]) -> Saying | None:
         """A whole sentence that only picks a card, perhaps after a change of mind."""
-        cards = [token for token in tokens if isinstance(token.meaning, Picture) or token.meaning is CardWord.JOKER]
+        cards = _cards_among(tokens)
+        chosen = self._lexicon.settled_on(tokens, cards)
         if not cards or self._is_story(text):
             return None
-        chosen = self._lexicon.settled_on(tokens, cards)
+        if not chosen:
+            return Saying(holds_back=True)
         colour = next((str(token.meaning) for token in reversed(tokens) if token.meaning in self._colours), "")
         if joker := next((token for token in chosen if token.meaning is CardWord.JOKER), None):
             after = tokens[tokens.index(joker) + 1 :]
@@ -133,19 +157,42 @@ class CardPhrases:
         end = tokens.index(things[0]) + 1
         while end < len(tokens) and tokens[end] in markers:
             end += 1
-        is_short = self._little_words(tokens[:end], things) <= MOST_LITTLE_WORDS
-        stops = re.match(r"\s*[,.;:!]", text[tokens[end - 1].end :])
-        if stops and (declared or tokens[end - 1] in markers) and is_short:
-            return tokens[:end]
-        before = [token for token in markers if token.start < things[0].start]
-        if not declared or not before:
-            return []
-        goes_on = len(tokens) - end < SHORTEST_STORY or (tokens[end].words[0].plain,) in self._language.openers
-        if things[0].meaning and is_short and not goes_on:
-            return tokens[:end]
-        # "Metto gli occhiali e vedo un drago" is all story.
-        is_a_verb_of_story = before[-1].meaning is CardWord.PLAY and before[-1].words[0].written != self._only_plays
-        return [] if is_a_verb_of_story else tokens[: tokens.index(before[-1]) + 1]
+        opening, before = tokens[:end], [token for token in markers if token.start < things[0].start]
+        if self._little_words(opening, things) <= MOST_LITTLE_WORDS and self._is_announcement(
+            text, opening, tokens[end:], things[0]
+        ):
+            return opening
+        # In "jolly verde, un drago volava" the sentence begins after the colour.
+        return tokens[: tokens.index(before[-1]) + 1] if declared and self._declares_a_joker(opening) else []
+
+    def _is_announcement(self, text: str, opening: list[Token], rest: list[Token], thing: Token) -> bool:
+        """Whether the opening is no part of what follows, as it is in "prendo il girasole e parto"."""
+        if not rest:
+            return True
+        language, gap, next_word = self._language, text[opening[-1].end : rest[0].start], rest[0].words[0].plain
+        verb = next((token for token in opening if token.meaning is CardWord.PLAY), None)
+        stops = bool(_FULL_STOP.search(gap))
+        is_attached = (next_word,) in language.openers or next_word in language.prepositions
+        begins_anew = stops or (not is_attached and ("," in gap or next_word in language.function_words))
+        if self._declares_a_joker(opening):
+            return stops or ("," in gap and not is_attached)
+        if verb is None:
+            is_a_label = not thing.meaning or opening[0].words[0].plain not in self._articles
+            return (
+                is_a_label
+                and opening[-1].meaning in self._colours
+                and (stops or ("," in gap and not is_attached and opening[0] is thing))
+            )
+        if any(token.words[0].plain in language.prepositions for token in opening):
+            return False
+        is_named_again = thing.meaning is not None and any(token.meaning == thing.meaning for token in rest)
+        return begins_anew and (is_named_again or verb.words[-1].plain in self._only_for_cards)
+
+    def _declares_a_joker(self, opening: list[Token]) -> bool:
+        """Unlike "il jolly saltò fuori"."""
+        is_played = any(token.meaning is CardWord.PLAY for token in opening)
+        has_joker = any(token.meaning is CardWord.JOKER for token in opening)
+        return has_joker and (is_played or opening[0].words[0].plain not in self._articles)
 
     def _is_question(self, head: list[Token], things: list[Token]) -> bool:
         """ "Il jolly cosa vuol dire" has the shape of "jolly, è un tappeto volante", but no article before its name."""
@@ -167,6 +214,10 @@ class CardPhrases:
         before = tokens[: tokens.index(subject[0])][-1:]
         first = before[0] if before and before[0].words[0].plain in self._articles else subject[0]
         return text[first.start : subject[-1].end].lower()[:LONGEST_NAME]
+
+
+def _cards_among(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if isinstance(token.meaning, Picture) or token.meaning is CardWord.JOKER]
 
 
 def _as_heard(token: Token) -> Token:

@@ -1,6 +1,7 @@
 """Learning from a player what a joker or a piece of cardboard is."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
 from companion.decks.learnt import pictures_of
@@ -14,6 +15,7 @@ from rules.contract import Event, Illegal, Seat
 from speech.turn_ending import closing_silence, hangs, naming_silence
 
 # Log odds that such words are a move.
+TELLS_OF_A_HELD_CARD = 3.0
 DECLARED, JUST_A_NAME, NAMES_A_HELD_CARD, NAMES_A_CARD, NAMES_NO_CARD = 10.0, 8.0, 1.0, 0.5, -1.5
 
 
@@ -40,21 +42,27 @@ class Cards:
             return naming_silence(complete=bool(saying.colour or (saying.pictures and not saying.joker)))
         return closing_silence(language, saying.story, on_topic=bool(saying.pictures))
 
-    def wanted_card(self, asked_for_name: bool, held: Collection[Card] = (), of_joker: bool = False) -> Wanted:
+    def wanted_card(
+        self, asked_for_name: bool, held: Collection[Card] = (), of_joker: bool = False, may_pass: bool = False
+    ) -> Wanted:
         """A reply that names a card, tells a story, or both."""
 
         def fit(text: str) -> float:
             saying = self.read(text, asked_for_name)
             named = {picture.card for picture in saying.pictures} | ({JOKER} if saying.joker else set())
-            if saying.is_declared and (named or (saying.colour and (asked_for_name or self._setup.real))):
+            if saying.is_declared and (
+                named or saying.holds_back or (saying.colour and (asked_for_name or self._setup.real))
+            ):
                 return DECLARED
             may_be_anything = of_joker or self._setup.unknown_deck_size or (asked_for_name and not self._setup.real)
             is_a_player = set(self._wording.language.plain_words(saying.subject)) <= self._talk.cast.names
             if may_be_anything and not is_a_player and not saying.story:
                 is_bare = len(self._wording.language.words(text)) <= len(saying.subject.split())
                 return JUST_A_NAME if is_bare else JUST_A_NAME / 2
+            if named & set(held):
+                return TELLS_OF_A_HELD_CARD if self._tells_of_somebody(saying.story) else NAMES_A_HELD_CARD
             if named:
-                return NAMES_A_HELD_CARD if named & set(held) else NAMES_A_CARD
+                return NAMES_A_CARD
             return NAMES_NO_CARD if held else 0
 
         def about(text: str) -> dict[str, object]:
@@ -64,10 +72,18 @@ class Cards:
                 names = self._wording.ways(CardWord.JOKER)[:1]
             elif not names and (asked_for_name or self._setup.real) and saying.subject:
                 names = [saying.subject]
+            if saying.holds_back and may_pass:
+                return {"as": "pass"}
             kind = "story" if saying.story else "card" if len(names) == 1 or saying.colour else "unclear"
             return {"as": kind, "card": names[0]} if len(names) == 1 else {"as": kind}
 
         return Wanted((Intent.STORY, Intent.CARD), fit, about)
+
+    def _tells_of_somebody(self, story: str) -> bool:
+        language = self._wording.language
+        words = language.words(story)
+        is_a_statement = bool(words) and words[0].plain in language.third_person_openings and "?" not in story
+        return is_a_statement and any(language.is_third_person(word.written) for word in words)
 
     async def ask_about(self, question: str, seat: Seat | None, of_joker: bool = False) -> Saying:
         return self.read(await self.hear_about(question, seat, of_joker), asked_for_name=True)
@@ -78,6 +94,18 @@ class Cards:
         prompt = Dictate[None](question=question, turn=turn, closing_silence=self.silence_after, wanted=wanted)
         return (await self._talk.hear(prompt)).text
 
+    async def with_joker_named(self, saying: Saying, seat: Seat | None) -> Saying:
+        """Whoever is asked what theirs shows may go straight on to its story."""
+        if saying.subject or not self._talk.asks:
+            return saying
+        more = await self.ask_about(self._wording.line("cards.joker_picture"), seat, of_joker=True)
+        name = more.subject or next(
+            (picture.with_article for picture in more.pictures), self._wording.line("cards.joker")
+        )
+        return replace(
+            saying, subject=name, colour=more.colour or saying.colour, story=f"{saying.story} {more.story}".strip()
+        )
+
     async def declared(self, saying: Saying, seat: Seat | None, joker: bool, colour: str | None = None) -> Card:
         """The joker or the cardboard that a player means. `colour` stands in if they give none; None asks for it.
 
@@ -87,13 +115,9 @@ class Cards:
         if is_nameless and colour is None and not saying.colour and not self._setup.unknown_deck_size:
             saying = await self.ask_about(self._wording.line("cards.which_is_it"), seat)
             joker = saying.joker
+        if joker:
+            saying = await self.with_joker_named(saying, seat)
         name, colour = saying.subject, saying.colour or colour
-        if joker and not name and self._talk.asks:
-            more = await self.ask_about(self._wording.line("cards.joker_picture"), seat, of_joker=True)
-            name, colour = (
-                more.subject or next((picture.with_article for picture in more.pictures), ""),
-                more.colour or colour,
-            )
         if not joker and saying.pictures:
             name = name or saying.pictures[0].name
             if self._setup.knows_colours:

@@ -14,6 +14,9 @@ from companion.games.kit.storytelling import Storytelling
 from rules.cards import JOKER, UNKNOWN, Card, Laid, Lay
 from rules.contract import Action, Pass, Seat
 from rules.story import Tell
+from speech.judge import shared_words
+
+RETOLD = 0.7  # of a sentence's words
 
 Pick = Card | Word  # the word is a pass
 
@@ -62,17 +65,18 @@ class HandPlay:
             for card in dict.fromkeys([*held, JOKER])
         ]
         (passing,) = self._talk.answers(Word.PASS, seat=None if self._setup.real else seat)
-        may_pass = Pass(seat) in self._stage.state.legal_actions()
         return [
             *answers,
-            Answer(Word.PASS, passing.id, self._rules.ways_to_pass(), passing.button if may_pass else None),
+            Answer(Word.PASS, passing.id, self._rules.ways_to_pass(), passing.button if self._may_pass(seat) else None),
         ]
 
     async def choose_and_tell(self, seat: Seat, first: Chose[Pick] | None = None) -> None:
         """A story that names no card, or two, is kept while the card is asked for."""
         reply, story = first or await self._ask(seat), ""
-        while (saying := self._saying(reply)) is not None:
-            story = saying.story or story
+        while (saying := self._saying(reply)) is not None and not (saying.holds_back and self._may_pass(seat)):
+            if saying.joker and (self._setup.real or JOKER in self._stage.state.hands[seat]):
+                saying = await self._cards.with_joker_named(saying, seat)
+            story = self._joined(story, saying.story)
             if card := await self._card_meant(seat, saying):
                 actions: list[Action] = [Lay(seat, card)]
                 if story:
@@ -83,6 +87,15 @@ class HandPlay:
         if isinstance(reply, Chose) and not reply.is_sure and not await self._talk.check("story.do_you_pass"):
             return
         self._stage.play(Pass(seat))
+
+    def _may_pass(self, seat: Seat) -> bool:
+        return Pass(seat) in self._stage.state.legal_actions()
+
+    def _joined(self, earlier: str, later: str) -> str:
+        """The later words take the place of the earlier ones only if they tell the same thing again."""
+        language = self._stage.wording.language
+        is_retold = shared_words(language, earlier, later) > shared_words(language, earlier, earlier) * RETOLD
+        return later if is_retold else f"{earlier} {later}".strip()
 
     def card_to_tell(self, seat: Seat) -> Card | None:
         laid: Card | None = self._stage.state.laid
@@ -116,7 +129,7 @@ class HandPlay:
             help=self._stage.line("how"),
             closing_silence=self._cards.silence_after,
             privacy=Privacy.PRIVATE if self._stage.hands.secret else Privacy.PUBLIC,
-            wanted=self._cards.wanted_card(asked_for_name=False, held=hand),
+            wanted=self._cards.wanted_card(asked_for_name=False, held=hand, may_pass=self._may_pass(seat)),
             hints=tuple(card.name or self._cards.called(card) for card in hand),
         )
         return await self._talk.hear_or_choose(prompt)
@@ -127,7 +140,8 @@ class HandPlay:
             return self._cards.read(reply.text)
         if isinstance(reply.value, Word):
             return None
-        return Saying(joker=True) if reply.value.joker else Saying((self._setup.deck.picture(reply.value),))
+        pictures = () if reply.value.joker else (self._setup.deck.picture(reply.value),)
+        return Saying(pictures, joker=reply.value.joker, story=self._cards.read(reply.said.text).story)
 
     async def _card_meant(self, seat: Seat, saying: Saying) -> Card | None:
         hand = self._stage.state.hands[seat]

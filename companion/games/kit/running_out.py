@@ -17,4 +17,4 @@ def running_out(stage: Stage[Any]) -> dict[StrEnum, Handler]:
         stage.play(RunOut())
         return After.MOVE_ON
 
-    return {StockWord.RUN_OUT: Handler(end)} if stage.setup.real else {}
+    return {StockWord.RUN_OUT: Handler(end, affects_everybody=True)} if stage.setup.real else {}

@@ -117,11 +117,13 @@ class Stage(Generic[GameState]):
             self.announce_move()
 
     async def ask_who(self, question: str, seats: Iterable[Seat]) -> Seat:
-        return await self.talk.choose(Choose(question=question, answers=self.players(seats)))
+        """It decides between players, so it is for the table to say, and not for one of their phones."""
+        prompt = Choose(question=question, answers=self.players(seats), for_table=self.talk.is_shared)
+        return await self.talk.choose(prompt)
 
     async def ask_who_if_anybody(self, question: str, seats: Iterable[Seat]) -> Seat | None:
         answers: list[Answer[Seat | Word]] = [*self.players(seats), *self.talk.answers(Word.NOBODY)]
-        who = await self.talk.choose(Choose(question=question, answers=answers))
+        who = await self.talk.choose(Choose(question=question, answers=answers, for_table=self.talk.is_shared))
         return None if isinstance(who, Word) else who
 
     async def ask_colour(self, offered: Iterable[str], seat: Seat | None) -> str:

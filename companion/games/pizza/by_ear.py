@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from companion.dialogue.conversation import After, Handler, Request
 from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Choose, Claim, Dictate, Manner, Race
+from companion.dialogue.prompts import Answer, Claim, Dictate, Manner, Race
 from companion.dialogue.replies import Said
 from companion.games.kit.card_phrases import CardWord, Saying
 from companion.games.kit.cards import Cards
@@ -14,7 +14,7 @@ from companion.games.kit.running_out import StockWord
 from companion.games.kit.stage import Stage
 from companion.games.pizza.host import RACE_S
 from rules.cards import JOKER, Card, Name
-from rules.contract import Event, Seat
+from rules.contract import Event
 from rules.pizza import Unclaimed
 from rules.pizza_by_ear import Calls, Finish, PizzaByEar, Took
 
@@ -33,7 +33,7 @@ class ByEarHost(Host[PizzaByEar]):
         self.stage.play(Calls(tuple(dict.fromkeys(calls))))
 
     def commands(self) -> dict[StrEnum, Handler]:
-        return {StockWord.RUN_OUT: Handler(self._finish)}
+        return {StockWord.RUN_OUT: Handler(self._finish, affects_everybody=True)}
 
     def standings(self) -> str:
         return self.stage.line("count_your_own")
@@ -110,9 +110,7 @@ class ByEarHost(Host[PizzaByEar]):
 
     async def _finish(self, _: Request) -> After:
         seats = range(len(self.setup.players))
-        first: Seat = await self.talk.choose(
-            Choose(question=self.stage.line("who_has_most"), answers=self.stage.players(seats))
-        )
+        first = await self.stage.ask_who(self.stage.line("who_has_most"), seats)
         others = [seat for seat in seats if seat != first]
         level = await self.stage.ask_who_if_anybody(self.stage.line("anybody_level"), others)
         self.stage.play(Finish((first,) if level is None else (first, level)))

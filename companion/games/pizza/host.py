@@ -216,5 +216,5 @@ class PizzaHost(Host[Pizza]):
             card = await self._ask_to_throw(seat, held)
             if card is None or held in (card, UNKNOWN) or not self.talk.asks:
                 return card
-            if await self.talk.confirm("talk.did_you_say", phrase=self._cards.called(card)):
+            if await self.talk.check("talk.did_you_say", phrase=self._cards.called(card)):
                 return card

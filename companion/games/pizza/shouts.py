@@ -67,7 +67,7 @@ class Shouts:
             is_beaten = any(c.time < doubt.time or c.value.card == card for c in kept if self.could_win(c))
             may_be_held = self._stage.hands.secret or held & {card, UNKNOWN}  # asking must not give a hand away
             matters = doubt.near_miss and self.could_win(doubt) and may_be_held and not is_beaten
-            if matters and self._talk.asks and await self._talk.confirm("talk.did_you_say", phrase=self._name(card)):
+            if matters and await self._talk.check("talk.did_you_say", phrase=self._name(card)):
                 kept.append(Claim(doubt.value, doubt.time))
         return sorted(kept, key=lambda claim: claim.time)
 

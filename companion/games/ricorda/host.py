@@ -49,7 +49,10 @@ class RicordaHost(Host[Ricorda]):
         await self._verdicts.decide(seat, recital, await recital.hear(begun))
 
     def commands(self) -> dict[StrEnum, Handler]:
-        return {**super().commands(), RicordaWord.OVERRULE: Handler(self._verdicts.overrule, intent=Intent.OBJECT)}
+        return {
+            **super().commands(),
+            RicordaWord.OVERRULE: Handler(self._verdicts.overrule, affects_everybody=True, intent=Intent.OBJECT),
+        }
 
     async def hint(self, request: Request) -> None:
         seat, is_reciting = self.state.turn, RicordaWord.GIVE_UP in {a.value for a in request.question.prompt.answers}

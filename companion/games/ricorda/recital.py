@@ -110,7 +110,7 @@ class Recital:
         )
         reply = await self._talk.dictate(prompt)
         if isinstance(reply, Chose):
-            return reply.value
+            return reply.value if await self._talk.table_agrees(reply.seat, answers[0].ways[0]) else None
         if not isinstance(reply, Said) or not reply.is_live:
             return None
         words = self._language.plain_words(reply.text[len(recited.text) :])

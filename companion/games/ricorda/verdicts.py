@@ -137,7 +137,11 @@ class Verdicts:
         objection = talk.spoken_answers(RicordaWord.OVERRULE)
         if judgement.verdict == "unsure":
             answers = talk.answers(RicordaWord.VALID, RicordaWord.INVALID) + objection
-            return await talk.choose(Choose(question=line("does_it_count"), answers=answers, read_as=_DOES_IT_COUNT))
+            return await talk.choose(
+                Choose(
+                    question=line("does_it_count"), answers=answers, read_as=_DOES_IT_COUNT, for_table=talk.is_shared
+                )
+            )
         answers, timeout = (
             talk.answers(RicordaWord.OBJECT, RicordaWord.AGREED) + objection,
             talk.time_limit(OBJECTION_S),
@@ -151,7 +155,10 @@ class Verdicts:
                 read_as=_ANY_OBJECTION,
             )
         )
-        return chosen.value if chosen else RicordaWord.AGREED
+        if chosen is None or chosen.value is RicordaWord.AGREED:
+            return RicordaWord.AGREED
+        is_upheld = await talk.table_agrees(chosen.seat, talk.wording.ways(chosen.value)[0])
+        return chosen.value if is_upheld else RicordaWord.AGREED
 
     async def _overturn(self, seat: Seat, passed: bool, continuation: str, replacing: int | None = None) -> None:
         name = self._stage.name_of(seat)

@@ -5,8 +5,9 @@ import { byId, words } from "./elements.js";
 const RECONNECT_MS = 1000;
 let socket;
 
-// A tab keeps what it is. A new tab is the table if this browser has been it, or else the last seat.
-const token = () => sessionStorage.token ?? localStorage.table ?? localStorage.token ?? "";
+// A tab keeps what it is. A new tab is the table if this browser has been it, or else the browser's only seat.
+sessionStorage.token ??= localStorage.table ?? (localStorage.sharedBy === localStorage.token ? "" : (localStorage.token ?? ""));
+const token = () => sessionStorage.token;
 
 export function send(message) {
   if (socket.readyState !== WebSocket.OPEN) return false;
@@ -31,9 +32,13 @@ export function connect(listener) {
 }
 
 export async function join(code) {
-  const reply = await post("/join", { code }).catch(() => ({ error: "disconnected" }));
+  const reply = await post("/join", { code }, localStorage.token).catch(() => ({ error: "disconnected" }));
   byId("join-error").textContent = reply.error ? words[reply.error] : "";
-  if (reply.token) sessionStorage.token = localStorage.token = reply.token;
+  if (!reply.token) return;
+  sessionStorage.token = reply.token;
+  // Where two players share a phone, a new tab could be either's.
+  if (reply.is_shared) localStorage.sharedBy = localStorage.token;
+  else localStorage.token = reply.token;
 }
 
 export function becomeTable(key) {
@@ -43,7 +48,7 @@ export function becomeTable(key) {
 // The reply has an `error`, in words, if it could not be done.
 export const askDesk = (what, wish = {}) => post(`/desk/${what}`, wish).catch(() => ({ error: words.disconnected }));
 
-async function post(path, body) {
-  const headers = { Authorization: `Bearer ${token()}` };
+async function post(path, body, bearer = token()) {
+  const headers = { Authorization: `Bearer ${bearer}` };
   return (await fetch(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
 }

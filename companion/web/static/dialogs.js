@@ -4,7 +4,7 @@ import { send } from "./connection.js";
 import { byId, decoration, element, part, quietButton, words } from "./elements.js";
 import { EMBLEMS } from "./emblems.js";
 
-const TOOLS = ["finished", "hint", "repeat", "undo", "pause", "changes"]; // always in sight
+const TOOLS = ["finished", "hint", "repeat", "undo", "redo", "pause", "changes"]; // always in sight
 const PHONE_TOOLS = ["finished", "hint", "read_back"];
 const BESIDE_THE_FORM = ["repeat", "pause", "quit", "faster", "slower", "hush"];
 
@@ -32,7 +32,8 @@ export function showCommands({ commands, push_to_talk: pushToTalk, scene, set_up
     ),
   );
   const wanted = scene?.game === "ricorda" ? ["read_back", ...TOOLS] : TOOLS;
-  const tools = wanted.map((tool) => scene && named.find(({ meaning }) => meaning === tool)).filter(Boolean);
+  const isOfUse = (tool) => scene && (tool !== "redo" || scene.can_redo);
+  const tools = wanted.map((tool) => isOfUse(tool) && named.find(({ meaning }) => meaning === tool)).filter(Boolean);
   part("tools", tools, () =>
     tools.map(({ meaning, label }) => {
       const attributes = { id: `tool-${meaning}`, class: `tool ${PHONE_TOOLS.includes(meaning) ? "" : "wide-only"}` };

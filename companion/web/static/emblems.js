@@ -9,11 +9,11 @@ const GOING_ON = ["resume", "go_on", "all_seated", "begin"];
 export const STOCKS = { draw: 0, settle: 0, left: 0, right: 1 };
 export const EMBLEMS = {
   again: "🔁", other_game: "🎲", enough: "👋", quit: "👋", retry: "🔁", object: "✋", agreed: "⏭️", overrule: "✋", challenge: "☝️",
-  pass: "⏭️", keep: "🤲", none: "🚫", nothing: "🚫", nobody: "🚫", no_title: "🚫", unnamed: "🤐", give_up: "🏳️",
+  pass: "⏭️", keep: "🤲", none: "🚫", drop: "🚫", everybody: "👪", nobody: "🚫", no_title: "🚫", unnamed: "🤐", give_up: "🏳️",
   you_choose: "🎩", mine: "🙋", theirs: "👉", finished: "✅", cue: "💡", hint: "💡", open_hands: "👀",
   add_bot: "🤖", real_cards: "🃏", untimed: "🐢", easy: "🖼️", together: "🤝", join: "➕", leave: "🚪", easier: "🐣",
   harder: "🦁", lives: "❤️", no_elimination: "🤝", match: "🏆", hints_allowed: "💡", save_rules: "💾", use_rules: "🏠",
-  undo: "↩️", pause: "⏸️", repeat: "👂", changes: "🔧", read_story: "📖", read_back: "💬", faster: "🐇", slower: "🐢", hush: "🤫",
+  undo: "↩️", redo: "↪️", pause: "⏸️", repeat: "👂", changes: "🔧", read_story: "📖", read_back: "💬", faster: "🐇", slower: "🐢", hush: "🤫",
 };
 
 export function manner(meaning) {

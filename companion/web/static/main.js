@@ -11,6 +11,7 @@ import { choose, showMoves } from "./moves.js";
 import { showSetUp } from "./set_up.js";
 import { showReading, showStrip } from "./story.js";
 import { showTable } from "./table.js";
+import { leaveBox, takeBack, takeLetter } from "./telling.js";
 import { hush, whisper } from "./voice.js";
 
 const KEY_NAMES = { " ": "space", Enter: "enter", Escape: "escape" };
@@ -27,6 +28,7 @@ const listener = {
   received(message) {
     if ("level" in message) byId("level").value = message.level;
     else if ("whisper" in message) whisper(message.whisper);
+    else if ("unused" in message) takeBack(message.unused);
     else show(message);
   },
 };
@@ -60,20 +62,25 @@ async function enter() {
 function press(event) {
   const key = KEY_NAMES[event.key] ?? event.key.toLowerCase();
   if (key === "escape") hush();
-  if (key === "escape" && event.target === byId("text")) byId("moves").focus();
+  if (key === "escape" && event.target === byId("text")) leaveBox();
   const picksByNumber = event.target === byId("text") && !event.target.value && !state?.prompt?.takes_text && /\d/.test(key);
   const isTyping = event.target.matches("input, select") && !picksByNumber;
   const pressesControl = ["space", "enter"].includes(key) && event.target.matches("a, button, summary");
-  if (!state || !byId("use-keys").checked || isTyping || pressesControl || event.repeat) return;
+  if (!state || isTyping || pressesControl || event.repeat) return;
   if (event.ctrlKey || event.altKey || event.metaKey || state.set_up || document.querySelector("dialog[open]")) return;
+  const action = byId("use-keys").checked && actionOf(key);
+  if (takeLetter(event, action) || !action) return;
+  action();
+  event.preventDefault();
+}
+
+function actionOf(key) {
   const choice = state.prompt?.choices.find((offered) => offered.key === key);
   const command = state.commands.find((offered) => offered.key === key);
-  if (choice) choose(choice);
-  else if (key === "?") byId("more").showModal();
-  else if (command) giveCommand(command.meaning);
-  else if (key === "r") whisper(byId("whisper").textContent || (state.captions.at(-1)?.text ?? ""));
-  else return;
-  event.preventDefault();
+  if (choice) return () => choose(choice);
+  if (key === "?") return () => byId("more").showModal();
+  if (command) return () => giveCommand(command.meaning);
+  return key === "r" && (() => whisper(byId("whisper").textContent || (state.captions.at(-1)?.text ?? "")));
 }
 
 // By the second tap of a double one, another button may lie under the finger.

@@ -1,20 +1,18 @@
-// What this page can do now: its choices, its hand and its text box.
+// What this page can do now: its choices and its hand.
 
 import { animal, cardList } from "./cards.js";
 import { send } from "./connection.js";
 import { isSure, keyHint } from "./dialogs.js";
 import { byId, decoration, element, part, words } from "./elements.js";
 import { EMBLEMS, emblem, manner } from "./emblems.js";
+import { showBox } from "./telling.js";
 
 const PICKED_MS = 1500;
 const MANY = 6, CROWD = 12;
 // They cost somebody something, so no child should be drawn to them.
 const MINOR = ["give_up", "agreed", "challenge", "unnamed", "quit", "enough"];
 const ASKS_FIRST = { give_up: words.really_give_up, quit: words.really_quit, enough: words.really_quit };
-const hasKeyboard = matchMedia("(hover: hover)");
-const box = byId("text");
-let state, pickedTimer, turn;
-let isWaitingToSend = false;
+let state, pickedTimer;
 
 export function showMoves(next) {
   state = next;
@@ -28,9 +26,9 @@ export function showMoves(next) {
   const title = rest.length < hand.length ? words.other_cards : words.your_hand;
   part("hand", rest.length && [title, rest], () => [element("h2", {}, title), cardList(rest, `cards ${rest.length > MANY ? "many" : ""}`)]);
   byId("hand").classList.toggle("beside-choices", choices.some((choice) => choice.card));
-  showBox(choices, wasHere);
+  showBox(state, choices, wasHere);
   // The group takes the focus and not its first button, so that a second Enter cannot make a move.
-  if (changed && wasHere && document.activeElement !== box) byId("moves").focus({ preventScroll: true });
+  if (changed && wasHere && document.activeElement !== byId("text")) byId("moves").focus({ preventScroll: true });
 }
 
 export async function choose(choice) {
@@ -72,31 +70,3 @@ function button(choice, kind) {
 
 const placeOfRaceButton = () =>
   element("div", { class: "row" }, element("p", { class: "choice race waiting" }, decoration("emblem", "🍕"), words.wait_for_name));
-
-function showBox(choices, wasHere) {
-  const takesText = Boolean(state.prompt?.takes_text) && !state.set_up;
-  const now = state.scene ? `${state.scene.game} ${state.scene.turn}` : "";
-  if (turn !== now) box.value = "";
-  turn = now;
-  // While somebody is typing it stays, or their next letters would be taken for one-key commands.
-  byId("telling").hidden = !takesText && (document.activeElement !== box || Boolean(state.set_up));
-  const isOnlyWay = takesText && !state.has_ear && choices.every((choice) => choice.seat === null);
-  if (isOnlyWay && wasHere && hasKeyboard.matches && byId("telling").dataset.asked !== String(state.prompt.number)) box.focus();
-  byId("telling").dataset.asked = takesText ? state.prompt.number : "";
-  if (isWaitingToSend && takesText) sendText();
-}
-
-// Between two questions nothing is listening, so the words wait in the box for the next.
-function sendText() {
-  const { prompt } = state;
-  isWaitingToSend = Boolean(box.value) && !prompt?.takes_text && !prompt?.choices.length;
-  if (isWaitingToSend || !box.value || !send({ prompt: prompt.number, text: box.value })) return;
-  box.value = "";
-  if (!hasKeyboard.matches) box.blur();
-}
-
-byId("telling").onsubmit = (event) => {
-  event.preventDefault();
-  sendText();
-};
-box.oninput = () => (isWaitingToSend = false);

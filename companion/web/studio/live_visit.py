@@ -245,6 +245,9 @@ class LiveVisit:
     def tell_privately(self, seat: int, text: str) -> None:
         """An exercise has no seats."""
 
+    def hand_back(self, seat: int | None, text: str) -> None:
+        pass
+
     def has_seat(self, seat: int) -> bool:
         return False
 
