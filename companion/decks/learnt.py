@@ -18,10 +18,11 @@ def learnt_deck_file(code: str) -> Path:
 
 
 def learnt_deck(code: str) -> Deck:
+    path = learnt_deck_file(code)
     try:
-        return read_deck(learnt_deck_file(code))
+        return read_deck(path) if path.exists() and read_text(path) else Deck()
     except Problem as problem:
-        if problem.reason not in ("file_missing", "deck_empty"):
+        if problem.reason != "deck_empty":
             raise
         return Deck()
 
@@ -53,7 +54,8 @@ def keep_deck(pictures: Iterable[Picture], wording: Wording) -> Path:
         new = not_in(known, pictures)
         if len(known.cards) + len(new) > MOST_CARDS:
             raise Problem("deck_too_large", path=path, most=MOST_CARDS)
-        text = read_text(path) if path.exists() else _heading(wording)
+        text = read_text(path) if path.exists() else ""
+        text = text or _heading(wording)
         delimiter, columns = layout_of(path, text)
         rows = csv.writer(added := io.StringIO(), delimiter=delimiter, lineterminator="\n")
         for picture in new:

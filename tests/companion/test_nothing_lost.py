@@ -58,6 +58,14 @@ def test_keeping_a_card_leaves_the_rest_of_the_file_as_it_is(encoding, delimiter
     assert (names(), learnt_deck("it").jokers) == (["faro", "nave"], 2)
 
 
+@pytest.mark.parametrize("left", ["", "nome;colore\n"])
+def test_a_file_that_was_emptied_is_begun_again(left):
+    (path := learnt_deck_file("it")).parent.mkdir(parents=True)
+    path.write_text(left)
+    keep_deck([Picture("nave", "green")], ITALIAN)
+    assert names() == ["nave"]
+
+
 def test_an_accent_makes_another_card():
     keep_deck(pictures_of([Card("il papa", "blue"), Card("il papà", "green"), Card("pero", "blue")], ITALIAN), ITALIAN)
     keep_deck(pictures_of([Card("però", "blue"), Card("Papà", "green")], ITALIAN), ITALIAN)
