@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
-from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.history import DummyHistory
 from prompt_toolkit.input import Input
 from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
@@ -81,12 +81,12 @@ class Keyboard:
         if self._wants_sentence and not self._prefers_typing and key.isalpha() and len(key) == 1:
             presses = self._with_next_press(presses)
         opens_sentence = self._opens_sentence(key, following=presses[1:])
-        store_typeahead(self._terminal, presses if opens_sentence else presses[1:])
+        store_typeahead(self._terminal, presses if opens_sentence and key != UP else presses[1:])
         if key in ("c-c", "c-d"):
             self._inbox.put(Stop())
         elif opens_sentence or key == TAB:
             self._inbox.put(Key("escape", self._inbox.stamp(Source.KEYBOARD)))
-            self._take_sentence()
+            self._take_sentence(self._handed_back if key == UP else "")
         else:
             self._inbox.put(Key(KEY_NAMES.get(key, key.lower()), self._inbox.stamp(Source.KEYBOARD)))
 
@@ -106,17 +106,18 @@ class Keyboard:
         goes_on = self._wants_sentence and key.isalpha() and any(press.data.isprintable() for press in following[:1])
         return (self._prefers_typing or goes_on) and is_text and not is_seat_in_race
 
-    def _take_sentence(self) -> None:
+    def _take_sentence(self, opening: str) -> None:
         output = create_output(sys.stderr) if self._redraws else DummyOutput()
         try:
             with patch_stdout(raw=True) if self._redraws else nullcontext():
-                # No other history: it would hand the next player of Ricorda the story.
-                history = InMemoryHistory([self._handed_back] if self._handed_back else [])
+                # No history: it would hand the next player of Ricorda the story.
                 self._editor = PromptSession(
-                    "> ", history=history, key_bindings=_leaving_keys(), input=self._terminal, output=output
+                    "> ", history=DummyHistory(), key_bindings=_leaving_keys(), input=self._terminal, output=output
                 )
                 with nullcontext() if self._redraws else _echoing(self._editor):
-                    line = self._editor.prompt(handle_sigint=False, pre_run=self._begin_telling_of_typing)
+                    line = self._editor.prompt(
+                        default=opening, handle_sigint=False, pre_run=self._begin_telling_of_typing
+                    )
         except (KeyboardInterrupt, EOFError):
             self._inbox.put(Stop())
         else:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from companion.therapy.database import disk_faults, records_folder
+from speech.voice.system_voice import remove_abandoned_renderings
 
 
 @contextmanager
@@ -24,3 +25,4 @@ def sweep() -> None:
     with disk_faults(records_folder()):
         for path in records_folder().glob(".*.part*"):
             path.unlink(missing_ok=True)
+    remove_abandoned_renderings()

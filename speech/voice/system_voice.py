@@ -5,20 +5,31 @@ own with a time limit. The next process is started ahead, so that it is ready wh
 """
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from speech.audio import Samples, read_audio
 from speech.errors import SpeechError
 from speech.voice import VOICE_RATE, pyttsx3_process
 
 TIME_LIMIT_S = 8.0
+_FOLDER = "cantastorie-voice"
 _MARKUP = re.compile(r"[<>\[\]«»\x00-\x1f]")  # system voices take some of these for commands
+
+
+def remove_abandoned_renderings() -> None:
+    """A kill leaves the sentence that was being rendered, which may be a patient's own."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_FOLDER}-[0-9]*-*"):
+        if not psutil.pid_exists(int(folder.name.split("-")[2])):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 class SystemVoice:
@@ -29,7 +40,7 @@ class SystemVoice:
 
     def render(self, text: str, words_per_minute: int) -> Samples:
         process = self._ready
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(prefix=f"{_FOLDER}-{os.getpid()}-") as folder:
             file = Path(folder, "speech.wav")
             request = {"text": _MARKUP.sub(" ", text), "rate": words_per_minute, "file": str(file)}
             try:

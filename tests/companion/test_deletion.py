@@ -4,6 +4,8 @@ import io
 import shutil
 import socket
 import sqlite3
+import subprocess
+import sys
 import tempfile
 import time
 import tracemalloc
@@ -22,6 +24,7 @@ from companion.therapy.records import Patient, Visit, open_records
 from companion.therapy.safety_copies import safety_copies
 from companion.therapy.scratch import scratch_file
 from speech.language.language import language
+from speech.voice.system_voice import SystemVoice
 from tests.support.program import run, running
 from tests.support.studio import open_studio
 
@@ -167,3 +170,16 @@ def test_the_studio_removes_what_a_kill_left():
     with scratch_file() as left, running("studio") as studio:
         studio.until("web")
         assert not left.exists()
+
+
+def test_a_sentence_that_a_kill_left_half_rendered_goes_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(temporary := tmp_path / "temporary"))
+    temporary.mkdir()
+    render = f"import sys, {SystemVoice.__module__} as voices; "
+    render += "voices.SystemVoice('it', [sys.executable, '-c', sys.argv[1]]).render('x', 99)"
+    kill = "import json, os; open(json.loads(input())['file'], 'w').write('her words'); os.kill(os.getppid(), 9)"
+    subprocess.run([sys.executable, "-c", render, kill], check=False)
+    assert len(list(temporary.rglob("*.wav"))) == 1
+    run("patients", "add", "Girasole")
+    run("patients", "delete", "Girasole", "--yes")
+    assert list(temporary.iterdir()) == []

@@ -89,7 +89,7 @@ def test_annaotto_by_keyboard_alone(chromium):
                 assert violations(page) == violations(table) == []
             if "go_on" in str(state_of(page)["prompt"]):
                 until(page, lambda: all(map(has_a_move, seats)))
-                (page,) = [seat for seat in seats if "challenge" not in str(state_of(seat)["prompt"])]
+                page = next(seat for seat in seats if state_of(seat)["prompt"]["choices"][0]["seat"] is not None)
                 calls += 1
             prompt = state_of(page)["prompt"]
             choices = prompt["choices"]

@@ -41,7 +41,7 @@ def join(game, code):
 
 
 def state_where(socket, wanted):
-    while not wanted(state := json.loads(socket.recv(20))):
+    while "role" not in (state := json.loads(socket.recv(20))) or not wanted(state):
         pass
     return state
 
