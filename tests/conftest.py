@@ -3,9 +3,9 @@ import pytest
 from models.catalogue import model_for
 from models.errors import ModelError
 from models.store import Store
-from speech.engines.parakeet import ParakeetRecogniser
-from speech.engines.whisper import WhisperRecogniser
 from speech.language.language import language
+from speech.recognition.engines.parakeet import ParakeetRecogniser
+from speech.recognition.engines.whisper import WhisperRecogniser
 from tests.support.browser import chromium, launched_chromium  # noqa: F401
 from tests.support.cores import share_of_cores  # noqa: F401
 from tests.support.vosk_models import korean_model, tone_model  # noqa: F401

@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 from companion.cli import command_line
-from companion.devices.displays import JsonLines
+from companion.devices.terminal.displays import JsonLines
 from companion.dialogue.inputs import Typed
 from tests.support.table import script_of
 

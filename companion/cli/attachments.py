@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from companion.devices.room import Attachment
-from companion.dialogue.conversation import Conversation
+from companion.dialogue.dialogue import Dialogue
 from companion.dialogue.inputs import Stop
 
 # SIGHUP, which Windows lacks, is the terminal being closed.
@@ -13,21 +13,21 @@ STOPPING = [getattr(signal, name) for name in ("SIGTERM", "SIGINT", "SIGHUP") if
 
 
 def attachments(web: bool = False, lan: bool = False, port: int = 0) -> list[Attachment]:
-    def pages(talk: Conversation) -> AbstractContextManager[object]:
+    def pages(dialogue: Dialogue) -> AbstractContextManager[object]:
         # Imported here, since only a table with pages should wait for the server to load.
         from companion.web.table_pages import open_pages
 
-        return open_pages(talk, lan, port)
+        return open_pages(dialogue, lan, port)
 
     signal.signal(signal.SIGTERM, _exit)  # until the room is open, as while a model is being fetched
     return [pages, _stopping_on_signals] if web or lan else [_stopping_on_signals]
 
 
 @contextmanager
-def _stopping_on_signals(talk: Conversation) -> Iterator[None]:
+def _stopping_on_signals(dialogue: Dialogue) -> Iterator[None]:
     with ExitStack() as restoring:
         for number in STOPPING:
-            before = signal.signal(number, lambda *_: talk.channels.inbox.put(Stop()))
+            before = signal.signal(number, lambda *_: dialogue.channels.inbox.put(Stop()))
             restoring.callback(signal.signal, number, before)
         yield
 

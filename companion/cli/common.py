@@ -11,7 +11,7 @@ import typer
 
 from companion.decks.deck import Deck
 from companion.decks.reading import default_deck, read_deck
-from companion.devices.displays import notify
+from companion.devices.terminal.displays import notify
 from companion.errors import EXPLAINED, Problem
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE, Settings, load_settings
 from companion.wording import Wording

@@ -11,7 +11,7 @@ from companion.cli.common import chosen, chosen_deck, explained
 from companion.decks.checking import warnings_for
 from companion.decks.reading import default_deck_file
 from companion.decks.sheets import WORKBOOKS
-from companion.devices.displays import print_json
+from companion.devices.terminal.displays import print_json
 from companion.errors import Problem
 from companion.files import write_page, write_whole
 

@@ -11,8 +11,8 @@ from companion.cli import common
 from companion.cli.attachments import attachments
 from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
 from companion.cli.hearing import listening
-from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes
+from companion.devices.terminal.displays import notify, print_json
 from companion.errors import Problem
 from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.recordings import record_retelling
@@ -24,7 +24,7 @@ from companion.therapy.story_files import find_story, read_story, shipped_storie
 from companion.therapy.visit import run_exercise
 from speech.audio import recordings_in
 from speech.errors import SpeechError
-from speech.utterance import Expectation
+from speech.recognition.utterance import Expectation
 
 app = typer.Typer(
     help="Recall exercises with one patient. Not a diagnostic test.", no_args_is_help=True, rich_markup_mode=None

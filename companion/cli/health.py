@@ -12,24 +12,24 @@ from companion.cli import common
 from companion.cli.attachments import attachments
 from companion.cli.common import chosen, explained
 from companion.decks.reading import default_deck
-from companion.devices.displays import print_json
-from companion.devices.engines import Engines
+from companion.devices.provisioning.engines import Engines
+from companion.devices.provisioning.trial import bundled_recordings
+from companion.devices.provisioning.voices import open_voice
 from companion.devices.room import Wishes, open_room
 from companion.devices.scripts import AudioScript
-from companion.devices.trial import bundled_recordings
-from companion.devices.voices import open_voice
+from companion.devices.terminal.displays import print_json
 from companion.saving.journal import create_journal
 from companion.saving.setup import Player, Setup
 from companion.settings import Settings
 from companion.table.table import sit_down
 from companion.wording import Wording
 from speech.audio import read_audio
-from speech.devices import Kind, numbered_devices
-from speech.echo.check import check_echo
+from speech.audio.devices import Kind, numbered_devices
+from speech.audio.loudspeaker import Loudspeaker
+from speech.audio.microphone import BLOCK_S, Microphone
 from speech.errors import SpeechError
-from speech.microphone import BLOCK_S, Microphone
+from speech.listening.echo_check import check_echo
 from speech.voice import VOICE_RATE
-from speech.voice.loudspeaker import Loudspeaker
 
 DEMO_SEED = 1  # deals the cards that the recordings speak of
 MICROPHONE_TEST_S = 1.5
@@ -48,13 +48,13 @@ def demo(
     wishes = Wishes(
         audio=bundled_recordings(settings.lang), mute=mute, json=json, shows_everything=True, attachments=attachments()
     )
-    with tempfile.TemporaryDirectory() as folder, open_room(settings, wishes) as talk:
-        script, speaker = talk.channels.script, talk.channels.speaker
+    with tempfile.TemporaryDirectory() as folder, open_room(settings, wishes) as dialogue:
+        script, speaker = dialogue.channels.script, dialogue.channels.speaker
         if speaker and isinstance(script, AudioScript):
             script.before_each = lambda path: speaker.play_through(read_audio(path, VOICE_RATE))
-        talk.say("health.demo")
+        dialogue.say("health.demo")
         create_journal(path := Path(folder, "demo.jsonl"), setup)
-        sit_down(talk, path)
+        sit_down(dialogue, path)
 
 
 @explained

@@ -11,8 +11,8 @@ import typer
 
 from companion.cli import common
 from companion.cli.common import chosen, explained
-from companion.devices.displays import notify, print_json
-from companion.devices.engines import Engines
+from companion.devices.provisioning.engines import Engines
+from companion.devices.terminal.displays import notify, print_json
 from companion.dialogue.floor.by_hand import LONGEST_TEXT
 from companion.errors import Problem
 from companion.files import printable, read_text
@@ -21,10 +21,10 @@ from companion.settings import Settings
 from companion.wording import Wording
 from speech import judge as referee
 from speech.audio import read_blocks
-from speech.engines import Phrase
 from speech.errors import SpeechError
 from speech.judge.retelling import judge_retelling
-from speech.utterance import Expectation, Utterance, hear_recording
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Expectation, Utterance, hear_recording
 
 MOST_PIECES = 1000
 Files = Annotated[list[str], typer.Argument(help="WAV, FLAC, Ogg, MP3, M4A, a video and the like.")]

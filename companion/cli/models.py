@@ -7,10 +7,10 @@ import typer
 
 from companion.cli import common
 from companion.cli.common import chosen, explained
-from companion.devices.displays import print_json
-from companion.devices.engine_table import ENGINE_NAMES
-from companion.devices.engines import Engines
-from companion.devices.voices import install_voice, try_voice
+from companion.devices.provisioning.engine_table import ENGINE_NAMES
+from companion.devices.provisioning.engines import Engines
+from companion.devices.provisioning.voices import install_voice, try_voice
+from companion.devices.terminal.displays import print_json
 from companion.errors import Problem
 from models.catalogue import CATALOGUE, VOICES, Model, model_for, voice_for
 from models.store import Store

@@ -3,12 +3,12 @@
 from contextlib import ExitStack
 from enum import StrEnum, auto
 
-from companion.devices.displays import has_desktop
-from companion.dialogue.conversation import Conversation
-from companion.dialogue.loop import run
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Choose
+from companion.devices.terminal.displays import has_desktop
+from companion.dialogue.dialogue import Dialogue
+from companion.dialogue.host_runner import run
 from companion.errors import Problem
+from companion.prompts import Answer, Choose
+from companion.prompts.keywords import Keyword
 from companion.settings import save_settings
 
 
@@ -16,23 +16,23 @@ class PageWord(StrEnum):
     WITH_PHONES = auto()
 
 
-_SETTING_FOR: dict[StrEnum, str] = {Word.YES: "here", PageWord.WITH_PHONES: "phones", Word.NO: "never"}
+_SETTING_FOR: dict[StrEnum, str] = {Keyword.YES: "here", PageWord.WITH_PHONES: "phones", Keyword.NO: "never"}
 
 
-def offer_page(closing: ExitStack, talk: Conversation) -> None:
+def offer_page(closing: ExitStack, dialogue: Dialogue) -> None:
     """The answer is remembered."""
     if not has_desktop():
         return
     try:
-        if talk.settings.page == "ask":
-            answers: list[Answer[StrEnum]] = talk.answers(*_SETTING_FOR)
-            wish = run(talk, talk.choose(Choose(question=talk.wording.line("web.offer"), answers=answers)))
-            talk.settings = talk.settings.overridden(page=_SETTING_FOR[wish])
-            save_settings(page=talk.settings.page)
-            talk.write("web.remembered")
+        if dialogue.settings.page == "ask":
+            answers: list[Answer[StrEnum]] = dialogue.answers(*_SETTING_FOR)
+            wish = run(dialogue, dialogue.choose(Choose(question=dialogue.wording.line("web.offer"), answers=answers)))
+            dialogue.settings = dialogue.settings.overridden(page=_SETTING_FOR[wish])
+            save_settings(page=dialogue.settings.page)
+            dialogue.write("web.remembered")
     except Problem as problem:
-        talk.speak(talk.wording.explain(problem))
-    if talk.settings.page != "never":
+        dialogue.speak(dialogue.wording.explain(problem))
+    if dialogue.settings.page != "never":
         from companion.web.table_pages import open_pages  # only now, so that the greeting does not wait for it
 
-        closing.enter_context(open_pages(talk, lan=talk.settings.page == "phones", port=0))
+        closing.enter_context(open_pages(dialogue, lan=dialogue.settings.page == "phones", port=0))

@@ -11,7 +11,7 @@ from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.cli.exercise import Pseudonym
 from companion.cli.studio import studio
-from companion.devices.displays import print_json
+from companion.devices.terminal.displays import print_json
 from companion.errors import Problem
 from companion.files import write_page
 from companion.therapy.deletion import delete_patient, is_in_a_safety_copy

@@ -12,8 +12,8 @@ from companion.cli.attachments import attachments
 from companion.cli.common import chosen, chosen_deck, chosen_seed, explained
 from companion.cli.page_offer import offer_page
 from companion.cli.studio import studio
-from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes, open_room
+from companion.devices.terminal.displays import notify, print_json
 from companion.errors import Problem
 from companion.games import GAMES
 from companion.saving.index import summaries
@@ -21,8 +21,8 @@ from companion.saving.journal import read_journal
 from companion.saving.setup import Cards, Player, Referee, Setup
 from companion.saving.shelf import find_saved_game
 from companion.table.evening import carry_on, play_evening
-from companion.table.interview import WantsStudio
 from companion.table.seating import check_setup, seated, with_known_levels
+from companion.table.setup.interview import WantsStudio
 from companion.wording import Wording
 from rules.match import Method
 from speech.judge import Level
@@ -35,8 +35,8 @@ def welcome() -> None:
     settings = chosen()[0]
     draft = Setup("", (), chosen_seed(None), chosen_deck(None, settings), settings.lang)
     try:
-        with open_room(settings, Wishes(attachments=attachments())) as talk, ExitStack() as closing:
-            play_evening(talk, draft, offer_page=partial(offer_page, closing))
+        with open_room(settings, Wishes(attachments=attachments())) as dialogue, ExitStack() as closing:
+            play_evening(dialogue, draft, offer_page=partial(offer_page, closing))
     except WantsStudio:
         studio()
 
@@ -112,8 +112,8 @@ def play(
         attachments=attachments(web, lan, port),
     )
     try:
-        with open_room(settings, wishes) as talk:
-            play_evening(talk, draft, everybodys_level=_everybodys_level(level or []))
+        with open_room(settings, wishes) as dialogue:
+            play_evening(dialogue, draft, everybodys_level=_everybodys_level(level or []))
     except WantsStudio:
         studio(lang=lang, engine=engine, mute=mute, json=json)
 
@@ -163,8 +163,8 @@ def resume(
         has_page=web or lan,
         attachments=attachments(web, lan, port),
     )
-    with open_room(settings, wishes) as talk:
-        carry_on(talk, path, referee)
+    with open_room(settings, wishes) as dialogue:
+        carry_on(dialogue, path, referee)
 
 
 def _list_saved(wording: Wording, json: bool) -> None:

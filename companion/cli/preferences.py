@@ -7,7 +7,7 @@ import typer
 
 from companion.cli import common
 from companion.cli.common import explained
-from companion.devices.displays import print_json
+from companion.devices.terminal.displays import print_json
 from companion.errors import Problem
 from companion.settings import Settings, load_settings, save_settings, settings_file
 from speech.language.invisible import visible

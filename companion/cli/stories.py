@@ -8,14 +8,14 @@ import typer
 from companion.cli import common
 from companion.cli.attachments import attachments
 from companion.cli.common import chosen, explained
-from companion.devices.displays import notify, print_json
 from companion.devices.room import Wishes, open_room
-from companion.dialogue.loop import run
+from companion.devices.terminal.displays import notify, print_json
+from companion.dialogue.host_runner import run
 from companion.errors import Problem
 from companion.files import printable, write_page
 from companion.games import GAMES
 from companion.saving.storybook import SavedStory, finished_stories, with_pictures
-from companion.table.bedtime import read_aloud
+from companion.table.commands.read_aloud import read_aloud
 from companion.wording import as_story
 
 app = typer.Typer(help="List, read aloud and export finished stories.", rich_markup_mode=None)
@@ -65,9 +65,9 @@ def read(number: Number = None, mute: common.Mute = False, rate: common.Rate = N
     story = _story(number)
     with open_room(
         chosen(lang=story.lang, rate=rate)[0], Wishes(mute=mute, json=json, listens=False, attachments=attachments())
-    ) as talk:
-        run(talk, read_aloud(talk, story))
-        run(talk, talk.rest(0))
+    ) as dialogue:
+        run(dialogue, read_aloud(dialogue, story))
+        run(dialogue, dialogue.rest(0))
 
 
 @app.command()

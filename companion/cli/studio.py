@@ -9,7 +9,7 @@ from contextlib import suppress
 from companion.cli import common
 from companion.cli.attachments import STOPPING
 from companion.cli.common import chosen, explained
-from companion.devices.displays import print_json
+from companion.devices.terminal.displays import print_json
 from companion.errors import Problem
 
 

@@ -11,39 +11,39 @@ from pathlib import Path
 
 from companion import log
 from companion.devices.consent import Audience, audience_here
-from companion.devices.displays import JsonLines, Terminal, is_watched
-from companion.devices.engine_table import ENGINES
-from companion.devices.engines import Engines
+from companion.devices.provisioning.engine_table import ENGINES
+from companion.devices.provisioning.engines import Engines
+from companion.devices.provisioning.upgrade import RecogniserUpgrade, VoiceUpgrade
+from companion.devices.provisioning.voices import lacks_a_good_voice, open_voice
 from companion.devices.scripts import AudioScript, TextScript, reading
-from companion.devices.standard_input import follow_lines, input_lines
-from companion.devices.upgrade import Upgrade, VoiceUpgrade
-from companion.devices.voices import lacks_a_good_voice, open_voice
+from companion.devices.terminal.displays import JsonLines, Terminal, is_watched
+from companion.devices.terminal.standard_input import follow_lines, input_lines
 from companion.dialogue.channels import Channels, Display
-from companion.dialogue.conversation import Conversation
+from companion.dialogue.dialogue import Dialogue
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import VoiceTrouble
-from companion.dialogue.intents.model import intent_model
-from companion.dialogue.replies import Leaving
 from companion.errors import EXPLAINED, Problem
+from companion.language.intents.model import intent_model
+from companion.prompts.replies import Leaving
 from companion.settings import Settings
 from companion.wording import Wording
 from speech.audio import recordings_in
-from speech.devices import look_for_new_devices
-from speech.echo.playback import Playback
-from speech.echo.source import EchoFreeSource
-from speech.echo.steady_loudspeaker import SteadyLoudspeaker
-from speech.engines import Recogniser
+from speech.audio.devices import look_for_new_devices
+from speech.audio.echo.playback import Playback
+from speech.audio.echo.source import EchoFreeSource
+from speech.audio.echo.steady_loudspeaker import SteadyLoudspeaker
+from speech.audio.loudspeaker import Loudspeaker
+from speech.audio.microphone import Microphone, SoundSource
 from speech.errors import SpeechError
 from speech.language.meaning import word_table
-from speech.listener import Listener
-from speech.microphone import Microphone, Source
-from speech.voice.loudspeaker import Loudspeaker
+from speech.listening.listener import Listener
+from speech.recognition.protocol import Recogniser
 from speech.voice.speaker import Speaker
 
 GREETING_FIRST_S = 1.0  # loading a model would slow the first word down, and there is time while it is spoken
 WRONG_SETTINGS = ("no_such_device", "several_devices")
 
-Attachment = Callable[[Conversation], AbstractContextManager[object]]
+Attachment = Callable[[Dialogue], AbstractContextManager[object]]
 
 
 @dataclass(frozen=True)
@@ -61,53 +61,53 @@ class Wishes:
 
 
 @contextmanager
-def open_room(settings: Settings, wishes: Wishes) -> Iterator[Conversation]:
+def open_room(settings: Settings, wishes: Wishes) -> Iterator[Dialogue]:
     """Leaving ends the block quietly."""
     if wishes.text and wishes.audio:
         raise Problem("text_or_audio")
     channels = Channels(Inbox())
-    talk, notices = Conversation(channels, Wording(settings.lang), settings), list[str]()
+    dialogue, notices = Dialogue(channels, Wording(settings.lang), settings), list[str]()
     with ExitStack() as closing, suppress(Leaving):
-        redraws = _open_screen(talk, wishes)
+        redraws = _open_screen(dialogue, wishes)
         is_live = wishes.listens and not wishes.text and not wishes.audio
         playback = Playback() if is_live and not wishes.mute and not settings.screen_reader else None
         if not wishes.mute:
-            _open_voices(talk, playback, closing, notices)
+            _open_voices(dialogue, playback, closing, notices)
         script: AudioScript | TextScript | None = None
         if wishes.audio:
-            script = _recordings(talk, wishes.audio)
+            script = _recordings(dialogue, wishes.audio)
         elif is_live:
-            _open_ear(talk, playback, wishes, closing, notices)
+            _open_ear(dialogue, playback, wishes, closing, notices)
         if channels.ear and channels.speaker and lacks_a_good_voice(settings):
-            _add_upgrade(talk, VoiceUpgrade(talk), closing)
+            _add_upgrade(dialogue, VoiceUpgrade(dialogue), closing)
         for attach in wishes.attachments:
-            closing.enter_context(attach(talk))
+            closing.enter_context(attach(dialogue))
         if not wishes.audio and not wishes.display:
-            script = _open_standard_input(talk, wishes, redraws, closing)
+            script = _open_standard_input(dialogue, wishes, redraws, closing)
         channels.script = script
         is_unwatched = script is not None and (wishes.json or not is_watched())
         if not channels.pages and (is_unwatched or (wishes.mute and not wishes.listens)):
             channels.inbox.may_skip = lambda: script is None or not script.is_awaited
         for notice in notices:
-            talk.speak(notice)
-        yield talk
+            dialogue.speak(notice)
+        yield dialogue
 
 
-def _open_screen(talk: Conversation, wishes: Wishes) -> bool:
+def _open_screen(dialogue: Dialogue, wishes: Wishes) -> bool:
     """True if it is a terminal whose lines may be taken back."""
     if wishes.display or wishes.json:
-        talk.channels.displays.append(wishes.display or JsonLines())
+        dialogue.channels.displays.append(wishes.display or JsonLines())
         return False
-    redraws = is_watched() and not talk.settings.screen_reader
-    terminal = Terminal(talk.wording, redraws, wishes.shows_everything)
-    talk.channels.displays.append(terminal)
+    redraws = is_watched() and not dialogue.settings.screen_reader
+    terminal = Terminal(dialogue.wording, redraws, wishes.shows_everything)
+    dialogue.channels.displays.append(terminal)
     if redraws and _has_terminal() and not wishes.audio:
-        talk.channels.screen = terminal
+        dialogue.channels.screen = terminal
     return redraws
 
 
-def _open_voices(talk: Conversation, playback: Playback | None, closing: ExitStack, notices: list[str]) -> None:
-    settings, channels = talk.settings, talk.channels
+def _open_voices(dialogue: Dialogue, playback: Playback | None, closing: ExitStack, notices: list[str]) -> None:
+    settings, channels = dialogue.settings, dialogue.channels
 
     def speaker(device: str, has_voice: bool, record: Playback | None = None) -> Speaker:
         output = SteadyLoudspeaker(device or None, record) if record else Loudspeaker(device or None)
@@ -126,26 +126,26 @@ def _open_voices(talk: Conversation, playback: Playback | None, closing: ExitSta
         if error.reason not in ("no_loudspeaker", "no_portaudio", "no_sound_server"):
             raise
         log.fault(error)
-        notices.append(talk.wording.explain(SpeechError("no_loudspeaker")))
+        notices.append(dialogue.wording.explain(SpeechError("no_loudspeaker")))
 
 
-def _recordings(talk: Conversation, folder: Path) -> AudioScript:
-    files, engines = recordings_in(folder), Engines(talk.wording)
-    model = engines.provide(talk.settings.engine)
-    return AudioScript(files, lambda: engines.load(model), talk.channels.inbox)
+def _recordings(dialogue: Dialogue, folder: Path) -> AudioScript:
+    files, engines = recordings_in(folder), Engines(dialogue.wording)
+    model = engines.provide(dialogue.settings.engine)
+    return AudioScript(files, lambda: engines.load(model), dialogue.channels.inbox)
 
 
 def _open_ear(
-    talk: Conversation, playback: Playback | None, wishes: Wishes, closing: ExitStack, notices: list[str]
+    dialogue: Dialogue, playback: Playback | None, wishes: Wishes, closing: ExitStack, notices: list[str]
 ) -> None:
-    settings, wording, is_exercise = talk.settings, talk.wording, wishes.is_exercise
+    settings, wording, is_exercise = dialogue.settings, dialogue.wording, wishes.is_exercise
     engines = Engines(wording, audience=Audience.PAGE if wishes.display else audience_here(wishes.has_page))
 
-    def open_microphone() -> Source:
+    def open_microphone() -> SoundSource:
         opened = Microphone(settings.microphone or None)
         return EchoFreeSource(opened, playback) if playback else opened
 
-    def reopen_microphone() -> Source:
+    def reopen_microphone() -> SoundSource:
         look_for_new_devices()
         return open_microphone()
 
@@ -162,18 +162,18 @@ def _open_ear(
         return
 
     def load() -> Recogniser:
-        if talk.channels.speaker:
-            talk.channels.speaker.has_begun.wait(GREETING_FIRST_S)
+        if dialogue.channels.speaker:
+            dialogue.channels.speaker.has_begun.wait(GREETING_FIRST_S)
         recogniser = engines.load(model)
         word_table(wording.language).warm_up()
         intent_model(wording.language)
         return recogniser
 
-    talk.channels.ear = listener = Listener(
+    dialogue.channels.ear = listener = Listener(
         microphone,
         load,
         wording.language,
-        talk.channels.inbox.put,
+        dialogue.channels.inbox.put,
         playback=playback,
         players_only=not is_exercise,
         reopen=reopen_microphone,
@@ -181,24 +181,24 @@ def _open_ear(
     listener.cancels_echo &= not is_exercise and not settings.take_turns
     closing.callback(listener.close)
     if ENGINES[model.engine].has_fixed_vocabulary:
-        talk.channels.unknown_words = listener.unknown_words
+        dialogue.channels.unknown_words = listener.unknown_words
     if settings.engine == "auto":
-        _add_upgrade(talk, Upgrade(engines, model, listener, talk), closing)
+        _add_upgrade(dialogue, RecogniserUpgrade(engines, model, listener, dialogue), closing)
 
 
-def _add_upgrade(talk: Conversation, upgrade: Upgrade | VoiceUpgrade, closing: ExitStack) -> None:
-    talk.channels.upgrades.append(upgrade)
+def _add_upgrade(dialogue: Dialogue, upgrade: RecogniserUpgrade | VoiceUpgrade, closing: ExitStack) -> None:
+    dialogue.channels.upgrades.append(upgrade)
     closing.callback(upgrade.close)
     upgrade.start_if_wanted()
 
 
-def _open_standard_input(talk: Conversation, wishes: Wishes, redraws: bool, closing: ExitStack) -> TextScript | None:
-    channels = talk.channels
+def _open_standard_input(dialogue: Dialogue, wishes: Wishes, redraws: bool, closing: ExitStack) -> TextScript | None:
+    channels = dialogue.channels
     if _has_terminal() and not wishes.text:
         # Imported here, since only a person at a terminal should wait for the line editor to load.
         from prompt_toolkit.input import create_input
 
-        from companion.devices.keyboard import Keyboard
+        from companion.devices.terminal.keyboard import Keyboard
 
         channels.keyboard = keyboard = Keyboard(channels.inbox, create_input(), redraws)
         closing.enter_context(keyboard.reading())

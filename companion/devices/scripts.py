@@ -4,15 +4,15 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from companion.devices.displays import notify
+from companion.devices.terminal.displays import notify
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import InputEnded, Recorded, Stamp, Typed
-from companion.dialogue.prompts import Answer, Dictate, Manner
-from companion.dialogue.replies import Source
-from companion.dialogue.understanding import Question, Sense
+from companion.language.interpret import Question, Sense
+from companion.prompts import Answer, Dictate, Manner
+from companion.prompts.replies import Source
 from speech.audio import read_blocks
-from speech.engines import Recogniser
-from speech.utterance import hear_recording
+from speech.recognition.protocol import Recogniser
+from speech.recognition.utterance import hear_recording
 
 
 def _may_stay_silent(question: Question) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from companion.dialogue.events import Event
-from companion.dialogue.forms import Form, Offer
 from companion.dialogue.inbox import Inbox
-from companion.dialogue.scenes import Scene, StoryScene
-from companion.dialogue.understanding import Question
-from speech.utterance import Expectation
+from companion.language.interpret import Question
+from companion.prompts.events import PublicEvent
+from companion.prompts.forms import Form, Offer
+from companion.prompts.scenes import Scene, StoryScene
+from speech.recognition.utterance import Expectation
 from speech.voice.speaker import Speaker
 
 ALL_SEATED = "all_seated"  # an answer that the pages give by themselves, once everybody has joined
@@ -17,7 +17,7 @@ FORM = "form"  # a command that the table's page gives when it has changed the s
 
 
 class Display(Protocol):
-    def show(self, event: Event) -> None: ...
+    def show(self, event: PublicEvent) -> None: ...
 
 
 class Screen(Protocol):
@@ -117,7 +117,7 @@ class Channels:
     table_page: TablePage | None = None
     on_words: Callable[[str], None] = lambda _: None  # of a turn that is still going on
 
-    def emit(self, event: Event) -> None:
+    def emit(self, event: PublicEvent) -> None:
         for display in self.displays:
             display.show(event)
 

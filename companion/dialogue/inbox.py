@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from companion.dialogue.inputs import Input, Stamp
-from companion.dialogue.replies import Source
+from companion.prompts.replies import Source
 
 LONGEST_WAIT_S = 1.0  # Windows delivers no signal during an endless wait
 

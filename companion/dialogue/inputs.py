@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from companion.dialogue.replies import Source
+from companion.prompts.replies import Source
 from speech.errors import SpeechError
-from speech.reports import Report
-from speech.utterance import Utterance
+from speech.listening.reports import Report
+from speech.recognition.utterance import Utterance
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from itertools import pairwise
 
-from companion.dialogue.replies import Said
+from companion.prompts.replies import Said
 
 PAUSES_KEPT = 20
 SHORTEST_PAUSE_S, LONGEST_PAUSE_S = 0.5, 8.0  # less is a breath, and more is not the same turn

@@ -14,7 +14,7 @@ from speech.judge import Level
 VERSION = 1
 
 
-class HouseRules(msgspec.Struct, frozen=True):
+class SavedRules(msgspec.Struct, frozen=True):
     games: int
     options: dict[str, bool | int]
     players: tuple[Player, ...]  # for their own levels and lives
@@ -23,7 +23,7 @@ class HouseRules(msgspec.Struct, frozen=True):
 class Household(msgspec.Struct):
     version: int = VERSION
     levels: dict[str, Level] = {}  # by name, in lower case with no accents
-    rules: dict[str, HouseRules] = {}
+    rules: dict[str, SavedRules] = {}
 
 
 def household_file() -> Path:

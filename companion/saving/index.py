@@ -22,7 +22,7 @@ from rules.story import stories_in
 VERSION = 2
 
 
-class Told(msgspec.Struct, frozen=True, array_like=True):
+class ListedPiece(msgspec.Struct, frozen=True, array_like=True):
     seat: int
     card: str
     text: str
@@ -36,7 +36,7 @@ class Summary(msgspec.Struct, frozen=True):
     players: tuple[str, ...]
     options: dict[str, bool | int]
     is_finished: bool
-    stories: tuple[tuple[Told, ...], ...]  # the finished ones
+    stories: tuple[tuple[ListedPiece, ...], ...]  # the finished ones
     titles: dict[int, str]  # by a story's place among them
 
     @property
@@ -86,7 +86,7 @@ def _summary(path: Path, games: Rulebooks) -> Summary:
 def _summed_up(path: Path, header: Header, history: History[Any]) -> Summary:
     setup = history.setup
     stories = tuple(
-        tuple(Told(piece.seat, piece.card.name, piece.text) for piece in story)
+        tuple(ListedPiece(piece.seat, piece.card.name, piece.text) for piece in story)
         for story, is_finished in stories_in(history.events())
         if is_finished
     )

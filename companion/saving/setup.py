@@ -41,6 +41,10 @@ class Setup:
     counts_cardboard: bool = True  # false if the table would rather not be asked whose each card is
 
     @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    @property
     def real(self) -> bool:
         return self.cards == "real"
 

@@ -7,7 +7,7 @@ from typing import Any
 from companion.decks.deck import Picture
 from companion.errors import Problem
 from companion.saving.history import History
-from companion.saving.index import Summary, Told, summaries
+from companion.saving.index import ListedPiece, Summary, summaries
 from companion.saving.rulebook import Rulebooks
 from companion.saving.shelf import read_game
 from rules.story import stories_in
@@ -19,7 +19,7 @@ class ListedStory:
     place: int  # among that game's finished stories
 
     @property
-    def pieces(self) -> tuple[Told, ...]:
+    def pieces(self) -> tuple[ListedPiece, ...]:
         return self.saved.stories[self.place]
 
     @property
@@ -32,7 +32,7 @@ class ListedStory:
 
 
 @dataclass(frozen=True)
-class Part:
+class StoryPart:
     teller: str
     picture: Picture
     text: str
@@ -44,7 +44,7 @@ class SavedStory:
     lang: str
     date: datetime
     tellers: list[str]
-    parts: tuple[Part, ...]
+    parts: tuple[StoryPart, ...]
     title: str = ""
 
 
@@ -64,7 +64,7 @@ def story_of(history: History[Any], place: int) -> SavedStory:
     setup = history.setup
     story = [story for story, is_finished in stories_in(history.events()) if is_finished][place]
     parts = tuple(
-        Part(
+        StoryPart(
             setup.players[piece.seat].name,
             replace(setup.deck.picture(piece.card), colour=piece.card.colour),
             piece.text,

@@ -6,100 +6,100 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.decks.reading import default_deck
-from companion.dialogue.conversation import Conversation
-from companion.dialogue.loop import run
-from companion.dialogue.replies import Leaving
+from companion.dialogue.dialogue import Dialogue
+from companion.dialogue.host_runner import run
 from companion.errors import Problem
 from companion.games import GAMES
+from companion.prompts.replies import Leaving
 from companion.saving.journal import read_journal
 from companion.saving.setup import UNCOUNTED, Referee, Setup
 from companion.saving.shelf import find_saved_game, new_saved_game, read_game
 from companion.settings import save_settings, settings_file
-from companion.table.interview import complete
+from companion.table.setup.interview import complete
 from companion.table.table import sit_down
 from speech.judge import Level
 
 
 def play_evening(
-    talk: Conversation,
+    dialogue: Dialogue,
     draft: Setup,
     everybodys_level: Level | None = None,
-    offer_page: Callable[[Conversation], None] = lambda _: None,
+    offer_page: Callable[[Dialogue], None] = lambda _: None,
 ) -> None:
-    talk.asks = draft.referee == "ask"
+    dialogue.asks = draft.referee == "ask"
     if not draft.game and not draft.players:
-        talk.say("interview.hello")
-        talk.write("interview.studio")
-        run(talk, _offer_screen_reader(talk))
-        offer_page(talk)
-        if draft.referee == "ask" and (path := run(talk, _unfinished_game(talk))):
-            return carry_on(talk, path, None)
-    _play_on(talk, draft, everybodys_level, last_game=draft.game if draft.players else "")
+        dialogue.say("interview.hello")
+        dialogue.write("interview.studio")
+        run(dialogue, _offer_screen_reader(dialogue))
+        offer_page(dialogue)
+        if draft.referee == "ask" and (path := run(dialogue, _unfinished_game(dialogue))):
+            return carry_on(dialogue, path, None)
+    _play_on(dialogue, draft, everybodys_level, last_game=draft.game if draft.players else "")
 
 
-def carry_on(talk: Conversation, path: Path, referee: Referee | None) -> None:
-    with _farewell(talk):
-        draft = sit_down(talk, path, referee=referee)
-    _play_on(talk, draft, None, read_journal(path)[0].setup.game)
+def carry_on(dialogue: Dialogue, path: Path, referee: Referee | None) -> None:
+    with _farewell(dialogue):
+        draft = sit_down(dialogue, path, referee=referee)
+    _play_on(dialogue, draft, None, read_journal(path)[0].setup.game)
 
 
-def _play_on(talk: Conversation, draft: Setup | None, everybodys_level: Level | None, last_game: str) -> None:
+def _play_on(dialogue: Dialogue, draft: Setup | None, everybodys_level: Level | None, last_game: str) -> None:
     """The rules are offered for any game but the last one."""
-    usual_deck = default_deck(talk.wording.code)
+    usual_deck = default_deck(dialogue.wording.code)
     while draft:
         usual_deck = usual_deck if draft.unknown_deck_size == UNCOUNTED else draft.deck
-        setup = complete(talk, draft, usual_deck, everybodys_level, is_new_game=draft.game != last_game)
+        setup = complete(dialogue, draft, usual_deck, everybodys_level, is_new_game=draft.game != last_game)
         if isinstance(setup, Path):
-            draft, last_game = _resumed(talk, setup, draft), ""
+            draft, last_game = _resumed(dialogue, setup, draft), ""
             continue
         path = new_saved_game(replace(setup, deck=setup.deck.with_images_kept()))
-        with _farewell(talk):
-            draft = sit_down(talk, path, offer_rules=setup.game != last_game)
+        with _farewell(dialogue):
+            draft = sit_down(dialogue, path, offer_rules=setup.game != last_game)
         last_game = setup.game
 
 
-def _resumed(talk: Conversation, path: Path, draft: Setup) -> Setup | None:
+def _resumed(dialogue: Dialogue, path: Path, draft: Setup) -> Setup | None:
     """A game that cannot be opened, as when another table is playing it, leads back to the set-up."""
     try:
-        with _farewell(talk):
-            return sit_down(talk, path)
+        with _farewell(dialogue):
+            return sit_down(dialogue, path)
     except Problem as problem:
-        talk.speak(talk.wording.explain(problem))
+        dialogue.speak(dialogue.wording.explain(problem))
         return replace(draft, game="")
 
 
 @contextmanager
-def _farewell(talk: Conversation) -> Iterator[None]:
+def _farewell(dialogue: Dialogue) -> Iterator[None]:
     try:
         yield
     except Leaving:
-        talk.write("table.saved")
+        dialogue.write("table.saved")
         raise
 
 
-async def _unfinished_game(talk: Conversation) -> Path | None:
+async def _unfinished_game(dialogue: Dialogue) -> Path | None:
     try:
         path = find_saved_game(None)
         history = read_game(path, GAMES)[1]
     except Problem:
         return None
     setup = history.setup
-    if history.now.state.winners is not None or len(history.positions) < 2 or setup.lang != talk.wording.code:
+    if history.now.state.winners is not None or len(history.positions) < 2 or setup.lang != dialogue.wording.code:
         return None
-    title, names = GAMES[setup.game].names(talk.wording)[0], [player.name for player in setup.players]
-    return path if await talk.confirm("interview.resume", title=title, names=names) else None
+    title, names = GAMES[setup.game].names(dialogue.wording)[0], [player.name for player in setup.players]
+    return path if await dialogue.confirm("interview.resume", title=title, names=names) else None
 
 
-async def _offer_screen_reader(talk: Conversation) -> None:
+async def _offer_screen_reader(dialogue: Dialogue) -> None:
     """Once, aloud, at the first launch in a terminal."""
-    channels = talk.channels
-    if settings_file().exists() or not channels.keyboard or talk.settings.screen_reader:
+    channels = dialogue.channels
+    if settings_file().exists() or not channels.keyboard or dialogue.settings.screen_reader:
         return
-    wanted = await talk.confirm("interview.screen_reader")
+    wanted = await dialogue.confirm("interview.screen_reader")
     try:
         save_settings(screen_reader=wanted)
     except Problem as problem:
-        talk.speak(talk.wording.explain(problem))
+        dialogue.speak(dialogue.wording.explain(problem))
     if wanted:
-        talk.use_screen_reader()
-        talk.say("interview.screen_reader_on")
+        dialogue.use_screen_reader()
+        dialogue.say("interview.screen_reader_on")

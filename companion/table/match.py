@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from companion.dialogue import events
 from companion.games.kit.description import Game
 from companion.games.kit.stage import Stage
+from companion.prompts import events
 from rules.contract import SeatView
 from rules.match import match_scores, match_winners
 
 
 def tell_match(game: Game, stage: Stage[Any]) -> None:
-    talk, setup, results = stage.talk, stage.setup, stage.history.results()
+    dialogue, setup, results = stage.dialogue, stage.setup, stage.history.results()
     latecomers = (SeatView[Any](),) * len(setup.players)
     games = [
         [
@@ -21,9 +21,9 @@ def tell_match(game: Game, stage: Stage[Any]) -> None:
     ]
     key = "table.match_points" if setup.match_by == "points" else "table.match_wins"
     scores = enumerate(match_scores(games, setup.match_by))
-    lines = [talk.wording.line(key, name=stage.name_of(seat), count=score) for seat, score in scores]
-    talk.say("table.match_so_far", count=len(games), scores=lines)
+    lines = [dialogue.wording.line(key, name=stage.name_of(seat), count=score) for seat, score in scores]
+    dialogue.say("table.match_so_far", count=len(games), scores=lines)
     if len(games) == setup.games:
         winners = stage.names_of(match_winners(games, setup.match_by))
-        talk.say("table.match_winners", names=winners, count=len(winners))
-        talk.emit(events.MatchOver(winners))
+        dialogue.say("table.match_winners", names=winners, count=len(winners))
+        dialogue.emit(events.MatchOver(winners))

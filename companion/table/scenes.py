@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from companion.dialogue.scenes import Look, PieceScene, Scene, SeatScene, StoryScene
 from companion.games.kit.description import Game
 from companion.games.kit.host import Host
 from companion.games.kit.options import OPEN_HANDS
+from companion.prompts.scenes import Look, PieceScene, Scene, SeatScene, StoryScene
 from companion.saving.setup import UNCOUNTED
 from companion.saving.storybook import SavedStory
 from companion.wording import Wording, as_story

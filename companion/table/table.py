@@ -7,36 +7,35 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from companion.dialogue import events
 from companion.dialogue.channels import Pages
-from companion.dialogue.conversation import After, Conversation, Handler, Request
-from companion.dialogue.intents import Intent
-from companion.dialogue.intents.features import Cast
-from companion.dialogue.loop import run, run_turn
-from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Answer, Choose, Manner
+from companion.dialogue.dialogue import After, Dialogue, Handler, Request
+from companion.dialogue.host_runner import run, run_turn
 from companion.errors import Problem
 from companion.games import GAMES
 from companion.games.kit.host import HelpWord
 from companion.games.kit.options import OPEN_HANDS
 from companion.games.kit.stage import Stage
+from companion.language.intents.features import Cast
+from companion.prompts import Answer, Choose, Manner, events
+from companion.prompts.intents import Intent
+from companion.prompts.keywords import Command
 from companion.saving.history import History
 from companion.saving.index import note_played, summaries
 from companion.saving.journal import Journal, Step, held_journal
 from companion.saving.setup import Referee, Setup
 from companion.saving.shelf import replayed
-from companion.table.bedtime import shelf_commands, title_and_read
-from companion.table.comings import Comings
-from companion.table.house_rules import RuleChanges
+from companion.table.commands.house_rules import RuleChanges
+from companion.table.commands.join_leave import JoinLeave
+from companion.table.commands.menu import under_one_menu
+from companion.table.commands.read_aloud import shelf_commands, title_and_read
+from companion.table.commands.status import Status
+from companion.table.commands.undo import Undoing
 from companion.table.match import tell_match
-from companion.table.menu import under_one_menu
 from companion.table.own_deck import offer_to_keep_deck
 from companion.table.scenes import scenes
 from companion.table.seating import next_table
-from companion.table.status import Status
-from companion.table.undo import Undoing
-from companion.table.waiting import gives_up_on_phones
-from companion.table.wishes import about_game, game_in
+from companion.table.setup.phone_lobby import gives_up_on_phones
+from companion.table.slots import about_game, game_in
 from rules.contract import Event, GameOver, Illegal
 
 MOST_WORDS_NAMED = 8
@@ -58,49 +57,49 @@ _AGAIN = {
 }
 
 
-def sit_down(talk: Conversation, path: Path, offer_rules: bool = False, referee: Referee | None = None) -> Setup | None:
+def sit_down(dialogue: Dialogue, path: Path, offer_rules: bool = False, referee: Referee | None = None) -> Setup | None:
     """A draft, if the players then want another game or another table. Raises Leaving if they stop before the end."""
-    commands, suggested = dict(talk.commands), talk.suggested
+    commands, suggested = dict(dialogue.commands), dialogue.suggested
     with held_journal(path) as journal:
         history = replayed(path, journal.header, journal.steps, GAMES)
-        talk.asks = (referee or history.setup.referee) == "ask"
+        dialogue.asks = (referee or history.setup.referee) == "ask"
         try:
-            return Table(talk, history, journal).run(offer_rules)
+            return Table(dialogue, history, journal).run(offer_rules)
         finally:
-            talk.commands, talk.suggested, talk.people = commands, suggested, {}
+            dialogue.commands, dialogue.suggested, dialogue.people = commands, suggested, {}
             note_played(path, journal.header, history)
-            if talk.channels.pages:
-                talk.channels.pages.show_game({})
+            if dialogue.channels.pages:
+                dialogue.channels.pages.show_game({})
 
 
 class Table:
-    def __init__(self, talk: Conversation, history: History[Any], journal: Journal) -> None:
-        self._talk, self._history, self._journal = talk, history, journal
+    def __init__(self, dialogue: Dialogue, history: History[Any], journal: Journal) -> None:
+        self._dialogue, self._history, self._journal = dialogue, history, journal
         self._game = game = GAMES[history.setup.game]
-        self._stage = stage = Stage(talk, history, game.section, game.labels(history.setup, talk.wording))
+        self._stage = stage = Stage(dialogue, history, game.section, game.labels(history.setup, dialogue.wording))
         self._host = game.host(stage)
         self._status = Status(game, self._host)
         self._next_draft: Setup | None = None
         self._has_just_ended = False
         changes = {
-            **Comings(game, stage, self._rearrange).commands(),
-            **RuleChanges(talk, lambda: history.setup, self._rearrange, lambda: history.now.game_number).commands(),
+            **JoinLeave(game, stage, self._rearrange).commands(),
+            **RuleChanges(dialogue, lambda: history.setup, self._rearrange, lambda: history.now.game_number).commands(),
             TableWord.OTHER_GAME: Handler(
                 self._change_game,
                 affects_everybody=True,
                 intent=Intent.CHANGE_GAME,
-                about=partial(about_game, talk.wording),
+                about=partial(about_game, dialogue.wording),
             ),
         }
-        talk.commands |= {
+        dialogue.commands |= {
             HelpWord.HINT: Handler(self._hint),
             **self._status.commands(),
             **Undoing(stage).commands(),
             **self._host.commands(),
-            **shelf_commands(talk),
-            **under_one_menu(talk, changes),
+            **shelf_commands(dialogue),
+            **under_one_menu(dialogue, changes),
         }
-        talk.suggested = self._host.suggestions()
+        dialogue.suggested = self._host.suggestions()
         history.write = self._write
         stage.announce, stage.on_change, stage.longest_story_before = self._announce, self._show, self._longest_story
 
@@ -112,7 +111,7 @@ class Table:
         self._show()
         scene: Awaitable[TableWord | None] = self._open(offer_rules)
         while True:
-            self._talk.is_unsettled = False
+            self._dialogue.is_unsettled = False
             match self._outcome_of(scene):
                 case _ if self._next_draft:
                     return self._next_draft
@@ -137,55 +136,55 @@ class Table:
 
     def _outcome_of(self, scene: Awaitable[TableWord | None]) -> TableWord | After | None:
         try:
-            return run_turn(self._talk, scene)
+            return run_turn(self._dialogue, scene)
         except Illegal as refusal:
-            self._talk.tone("wrong")
-            self._talk.say(f"refusals.{refusal.reason}", **refusal.details)
+            self._dialogue.tone("wrong")
+            self._dialogue.say(f"refusals.{refusal.reason}", **refusal.details)
             return None
 
     async def _open(self, offer_rules: bool) -> None:
-        talk, stage, is_new = self._talk, self._stage, not self._journal.steps
-        for upgrade in talk.channels.upgrades if talk.asks else []:
+        dialogue, stage, is_new = self._dialogue, self._stage, not self._journal.steps
+        for upgrade in dialogue.channels.upgrades if dialogue.asks else []:
             await upgrade.offer()
         self._take_up_upgrades()
         names = [player.name for player in self._setup.players]
-        talk.emit(events.GameStarted(self._game.name, names, self._journal.path.stem))
-        talk.say("table.welcome" if is_new else "table.resuming", title=stage.line("title"), names=names)
+        dialogue.emit(events.GameStarted(self._game.name, names, self._journal.path.stem))
+        dialogue.say("table.welcome" if is_new else "table.resuming", title=stage.line("title"), names=names)
         if self._journal.was_torn:
-            talk.say("table.torn")
-        if unknown := talk.channels.unknown_words(stage.labels.vocabulary()):
-            talk.say("table.unknown_words", words=unknown[:MOST_WORDS_NAMED], count=len(unknown))
-        if offer_rules and talk.asks and await talk.confirm("table.offer_rules"):
-            await talk.read_out(self._status.rules())
+            dialogue.say("table.torn")
+        if unknown := dialogue.channels.unknown_words(stage.labels.vocabulary()):
+            dialogue.say("table.unknown_words", words=unknown[:MOST_WORDS_NAMED], count=len(unknown))
+        if offer_rules and dialogue.asks and await dialogue.confirm("table.offer_rules"):
+            await dialogue.read_out(self._status.rules())
         if self._game.has_hands and stage.people and not self._setup.real:
             stage.hands.explain()
-        if talk.channels.pages:
-            await self._invite(talk.channels.pages)
+        if dialogue.channels.pages:
+            await self._invite(dialogue.channels.pages)
         if is_new:
             stage.announce_move()
         elif stage.state.winners is None and self._host.story:
             await self._host.story.read_so_far()
         elif stage.state.winners is not None:
-            talk.say("table.already_over")
-            talk.speak(self._host.line_for(self._history.events()[-1]) or self._status.scores())
+            dialogue.say("table.already_over")
+            dialogue.speak(self._host.line_for(self._history.events()[-1]) or self._status.scores())
 
     async def _invite(self, pages: Pages) -> None:
-        talk, stage = self._talk, self._stage
+        dialogue, stage = self._dialogue, self._stage
         needs_pages = self._game.has_hands and stage.hands.secret
         pages.invite(aloud=needs_pages)
-        must_wait = needs_pages and talk.asks and not all(map(pages.has_seat, stage.people))
-        if must_wait and await gives_up_on_phones(talk):
+        must_wait = needs_pages and dialogue.asks and not all(map(pages.has_seat, stage.people))
+        if must_wait and await gives_up_on_phones(dialogue):
             self._history.rearrange(OPEN_HANDS.set_in(self._setup, True))
             self._show()
             stage.hands.explain()
 
     async def _after_game(self) -> TableWord | None:
-        talk, stage = self._talk, self._stage
+        dialogue, stage = self._dialogue, self._stage
         if self._setup.games > 1 and stage.needs_introducing:
             stage.mark_introduced()
             tell_match(self._game, stage)
         is_mid_match = bool(self._setup.games_played_of_match(self._history.now.game_number + 1))
-        ways_on = talk.answers(TableWord.AGAIN, TableWord.OTHER_GAME, TableWord.ENOUGH)
+        ways_on = dialogue.answers(TableWord.AGAIN, TableWord.OTHER_GAME, TableWord.ENOUGH)
         chosen = None
         if self._has_just_ended and stage.people:
             # Not before the title is given: an objection may still put the game back on.
@@ -196,20 +195,24 @@ class Table:
             return TableWord.AGAIN
         if not stage.people:
             return TableWord.ENOUGH
-        talk.is_unsettled = False  # or "annulla" would take back only the answers since the end
-        chosen = chosen or await talk.offer(self._again_prompt(ways_on))
-        if chosen and not await talk.table_agrees(chosen.seat, talk.wording.ways(chosen.value)[0]):
+        dialogue.is_unsettled = False  # or "annulla" would take back only the answers since the end
+        chosen = chosen or await dialogue.offer(self._again_prompt(ways_on))
+        if chosen and not await dialogue.table_agrees(chosen.seat, dialogue.wording.ways(chosen.value)[0]):
             return None
         if chosen and chosen.value is TableWord.OTHER_GAME:
             self._want_other_game(chosen.words)
         return chosen.value if chosen else TableWord.ENOUGH
 
     def _again_prompt(self, ways_on: list[Answer[TableWord]]) -> Choose[TableWord]:
-        talk = self._talk
-        timeout = None if talk.channels.pages else talk.time_limit(AFTER_GAME_S if talk.asks else AFTER_GAME_S / 4)
-        if not talk.asks:
+        dialogue = self._dialogue
+        timeout = (
+            None
+            if dialogue.channels.pages
+            else dialogue.time_limit(AFTER_GAME_S if dialogue.asks else AFTER_GAME_S / 4)
+        )
+        if not dialogue.asks:
             return Choose(answers=ways_on[:1], timeout=timeout, manner=Manner.UNANNOUNCED, waits_for_calm=True)
-        question = talk.wording.line("table.again")
+        question = dialogue.wording.line("table.again")
         return Choose(
             question=question,
             answers=ways_on,
@@ -224,13 +227,13 @@ class Table:
         return After.ASK_AGAIN
 
     async def _change_game(self, request: Request) -> After:
-        if not await self._talk.is_meant(request, "table.really_change"):
+        if not await self._dialogue.is_meant(request, "table.really_change"):
             return After.ASK_AGAIN
         self._want_other_game(request.commanded.text)
         return After.MOVE_ON
 
     def _want_other_game(self, words: str) -> None:
-        found = game_in(words, self._talk.wording)
+        found = game_in(words, self._dialogue.wording)
         self._next_draft = self._draft_for(found[0] if found else "")
 
     def _rearrange(self, setup: Setup) -> After:
@@ -253,24 +256,24 @@ class Table:
     def _next_game(self) -> None:
         self._take_up_upgrades()
         self._history.next_game()
-        self._talk.emit(events.NextGame(self._history.now.game_number + 1))
+        self._dialogue.emit(events.AnotherGame(self._history.now.game_number + 1))
         self._show()
-        self._talk.say("table.new_game", number=self._history.now.game_number + 1)
+        self._dialogue.say("table.new_game", number=self._history.now.game_number + 1)
         self._stage.announce_move()
 
     def _take_up_upgrades(self) -> None:
-        for upgrade in self._talk.channels.upgrades:
+        for upgrade in self._dialogue.channels.upgrades:
             upgrade.take_over()
 
     def _announce(self, event: Event) -> None:
         if isinstance(event, GameOver):
             self._has_just_ended = True
-            self._talk.tone("win")
+            self._dialogue.tone("win")
             if self._game.counts_points(self._setup):
-                self._talk.speak(self._status.scores())
+                self._dialogue.speak(self._status.scores())
         self._host.announce(event)
         if isinstance(event, GameOver):
-            self._talk.emit(events.GameOver(self._stage.names_of(event.winners)))
+            self._dialogue.emit(events.GameEnded(self._stage.names_of(event.winners)))
 
     def _longest_story(self) -> int:
         """That these same players, in any order, have finished in another sitting with the same switches."""
@@ -289,26 +292,28 @@ class Table:
 
     def _write(self, step: Step) -> None:
         """A move that cannot be saved is not made. Whoever can free some space may try again."""
-        talk = self._talk
+        dialogue = self._dialogue
         while True:
             try:
                 return self._journal.append(step)
             except Problem as problem:
-                if not talk.channels.has_people or not self._stage.people:
+                if not dialogue.channels.has_people or not self._stage.people:
                     raise
-                talk.speak(talk.wording.explain(problem))
-                answers: list[Answer[StrEnum]] = [*talk.answers(TableWord.RETRY), *talk.answers(Command.QUIT)]
-                prompt = Choose(question=talk.wording.line("table.save_again"), answers=answers, exclusive=True)
-                if run(talk, talk.choose(prompt)) is Command.QUIT:
+                dialogue.speak(dialogue.wording.explain(problem))
+                answers: list[Answer[StrEnum]] = [*dialogue.answers(TableWord.RETRY), *dialogue.answers(Command.QUIT)]
+                prompt = Choose(question=dialogue.wording.line("table.save_again"), answers=answers, exclusive=True)
+                if run(dialogue, dialogue.choose(prompt)) is Command.QUIT:
                     raise
 
     def _show(self) -> None:
         cards = (name for picture in self._setup.deck.pictures for name in picture.names)
-        self._talk.cast = Cast.of(self._talk.wording.language, cards, (player.name for player in self._setup.players))
-        self._talk.people = {
+        self._dialogue.cast = Cast.of(
+            self._dialogue.wording.language, cards, (player.name for player in self._setup.players)
+        )
+        self._dialogue.people = {
             seat: player.name
             for seat, player in enumerate(self._setup.players)
             if not player.bot and not player.is_away
         }
-        if self._talk.channels.pages:
-            self._talk.channels.pages.show_game(scenes(self._game, self._host))
+        if self._dialogue.channels.pages:
+            self._dialogue.channels.pages.show_game(scenes(self._game, self._host))

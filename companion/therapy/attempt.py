@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.dialogue.cues import CueKind
+from companion.wording.cues import CueKind
 from speech.judge import Level
 
 Exercise = Literal["span", "retell", "naming"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
-from companion.dialogue.intents.features import given_names
+from companion.language.intents.features import given_names
 from companion.therapy.attempt import Attempt
 from companion.therapy.measures import utterances
 from companion.wording import Wording

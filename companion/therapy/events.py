@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.dialogue.events import Event
+from companion.prompts.events import PublicEvent
 
 
 @dataclass(frozen=True)
-class Attempt(Event):
+class AttemptSaved(PublicEvent):
+    json_name = "attempt"
     id: int
     exercise: str
     phase: str
@@ -16,17 +17,18 @@ class Attempt(Event):
 
 
 @dataclass(frozen=True)
-class Cue(Event):
+class CueGiven(PublicEvent):
+    json_name = "cue"
     unit: int
     kind: str
 
 
 @dataclass(frozen=True)
-class Span(Event):
+class Span(PublicEvent):
     span: int
 
 
 @dataclass(frozen=True)
-class Naming(Event):
+class Naming(PublicEvent):
     named: int
     pictures: int

@@ -1,6 +1,6 @@
 """What kind of answer a picture got. The machine proposes, and the therapist confirms."""
 
-from companion.dialogue.lexicon import Lexicon
+from companion.language.slots import Lexicon
 from companion.therapy.attempt import Mark, Response, Unit
 from speech.language.language import Language, Word, occurrences
 from speech.language.meaning import SYNONYM, word_table
@@ -25,8 +25,8 @@ def response_to(language: Language, unit: Unit, text: str) -> Response:
     """The last thing that is named and not denied is the answer."""
     lexicon = Lexicon(language, {"right": [unit.keyword], "synonym": unit.other_names})
     tokens = lexicon.tokens(text)
-    talk = {place for span in _talk_in(language, [token.words[0] for token in tokens]) for place in range(*span)}
-    things = [t for place, t in enumerate(tokens) if t.meaning or (lexicon.says_something(t) and place not in talk)]
+    dialogue = {place for span in _talk_in(language, [token.words[0] for token in tokens]) for place in range(*span)}
+    things = [t for place, t in enumerate(tokens) if t.meaning or (lexicon.says_something(t) and place not in dialogue)]
     if not things:
         return "none"
     kinds = {

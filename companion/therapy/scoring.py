@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.therapy.attempt import RECALLED, Heard, Mark, Scores, Unit
 from companion.therapy.naming_responses import MARKS, response_to
-from speech.judge import Finding, Piece, Status, judge
+from speech.judge import Finding, Status, ToldPiece, judge
 from speech.judge.retelling import judge_retelling
 from speech.language.language import Language, language, occurrences
 
@@ -25,7 +25,7 @@ _MARKS: dict[Status, Mark] = {
 
 def findings_for(heard: Heard, units: Sequence[Unit], text: str) -> tuple[Finding, ...]:
     """A span is a recitation in order, as in the game. Only there does the patient's level count."""
-    spoken, pieces = language(heard.lang), [Piece(unit.text, unit.keyword) for unit in units]
+    spoken, pieces = language(heard.lang), [ToldPiece(unit.text, unit.keyword) for unit in units]
     if not spoken.words(text):
         return (Finding("missing", "", 0, 1.0),) * len(units)
     if heard.exercise == "span":

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from companion.devices.room import Wishes, open_room
-from companion.dialogue.loop import run
+from companion.dialogue.host_runner import run
 from companion.settings import Settings
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.in_use import records_in_use
@@ -26,6 +26,6 @@ def run_exercise(
     with records_in_use(), open_records() as records:
         patient = records.patient(pseudonym)
         settings = settings.overridden(rate=patient.rate, patience=patient.patience)
-        with open_room(settings, replace(wishes, is_exercise=True)) as talk:
-            talk.keep_rate = lambda rate: records.change_patient(replace(patient, rate=rate))
-            run(talk, exercise(Sitting(talk, records, Visit(patient, date.today(), new_visit), cue_after)))
+        with open_room(settings, replace(wishes, is_exercise=True)) as dialogue:
+            dialogue.keep_rate = lambda rate: records.change_patient(replace(patient, rate=rate))
+            run(dialogue, exercise(Sitting(dialogue, records, Visit(patient, date.today(), new_visit), cue_after)))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
-from companion.dialogue import events
+from companion.prompts import events
 
 CAPTIONS_KEPT = 24
 WORDS_SHOWN, SECRET_WORDS_SHOWN = 16, 4  # the last ones; of a recitation, too few to learn the story from
@@ -23,12 +23,12 @@ class Board:
         self._verdict: events.Verdict | None = None
         self._said = self._burst = self._said_before_verdict = 0
 
-    def take(self, event: events.Event) -> bool:
+    def take(self, event: events.PublicEvent) -> bool:
         """False if it changes nothing."""
         match event:
             case events.Say():
                 self._caption(event.as_json())
-            case events.Heard(player, text, secret=False):
+            case events.WordsHeard(player, text, secret=False):
                 self._caption({"text": text, "player": player, "heard": True})
                 self.heard = ""
             case events.Understood(text, "aside") if text:
@@ -36,14 +36,14 @@ class Board:
                 self.was_aside = True
             case events.Verdict():
                 self._verdict, self._said_before_verdict = event, self._said
-            case events.Overruled() | events.Undone() | events.Redone() | events.GameStarted() | events.NextGame():
+            case events.Overruled() | events.Undone() | events.Redone() | events.GameStarted() | events.AnotherGame():
                 self.forget_verdict()
             case events.Conceal():
                 # The lines of earlier turns name the story's cards, in order.
                 recent = (line for line in self.captions if line["number"] > self._said_before_verdict)
                 self.captions = deque((line for line in recent if not line.get("secret")), CAPTIONS_KEPT)
                 self._verdict, self.heard = self._verdict and replace(self._verdict, cards=()), ""
-            case events.Turn():
+            case events.TurnBegan():
                 self.heard = ""
             case _:
                 return False

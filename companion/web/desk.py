@@ -9,16 +9,16 @@ from starlette.requests import Request as PageRequest
 from starlette.responses import Response
 from starlette.routing import Route
 
-from companion.devices.engines import Engines
-from companion.devices.upgrade import Fetching
-from companion.dialogue.conversation import After, Conversation, Handler, Request
+from companion.devices.provisioning.engines import Engines
+from companion.devices.provisioning.upgrade import Fetching
+from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.dialogue.inputs import Stamp, Tap
-from companion.dialogue.replies import Source
 from companion.errors import EXPLAINED, Problem
 from companion.games import GAMES
+from companion.prompts.replies import Source
 from companion.saving.storybook import ListedStory, SavedStory, finished_stories, with_pictures
 from companion.settings import load_settings, save_settings
-from companion.table.bedtime import read_aloud
+from companion.table.commands.read_aloud import read_aloud
 from companion.table.scenes import story_scene
 from companion.web.access import Access
 from models.catalogue import Model, voice_for
@@ -35,11 +35,11 @@ class DeskCommand(StrEnum):
 
 
 class Desk:
-    def __init__(self, talk: Conversation, access: Access) -> None:
-        self._talk, self._access, self._engines = talk, access, Engines(talk.wording)
+    def __init__(self, dialogue: Dialogue, access: Access) -> None:
+        self._dialogue, self._access, self._engines = dialogue, access, Engines(dialogue.wording)
         self._to_read: SavedStory | None = None
         self._fetching: dict[str, Fetching] = {}
-        talk.commands[DeskCommand.SHELVED_STORY] = Handler(self._read_aloud, is_listed=False)
+        dialogue.commands[DeskCommand.SHELVED_STORY] = Handler(self._read_aloud, is_listed=False)
 
     def routes(self) -> list[Route]:
         answers = {
@@ -65,7 +65,7 @@ class Desk:
             except ValueError:
                 return Response(status_code=400)
             except EXPLAINED as error:
-                reply, status = {"error": self._talk.wording.explain(error)}, 422
+                reply, status = {"error": self._dialogue.wording.explain(error)}, 422
             return Response(msgspec.json.encode(reply), status, media_type="application/json")
 
         return respond
@@ -84,30 +84,32 @@ class Desk:
         ]
 
     def _story(self, wish: Wish) -> object:
-        return story_scene(_shelved(wish), self._talk.wording)
+        return story_scene(_shelved(wish), self._dialogue.wording)
 
     def _ask_to_read(self, wish: Wish) -> object:
-        self._to_read, inbox = _shelved(wish), self._talk.channels.inbox
+        self._to_read, inbox = _shelved(wish), self._dialogue.channels.inbox
         inbox.put(Tap(DeskCommand.SHELVED_STORY, Stamp(Source.PAGE, inbox.now(), None)))
         return {}
 
     async def _read_aloud(self, _: Request) -> After:
         if self._to_read:
-            await read_aloud(self._talk, self._to_read)
+            await read_aloud(self._dialogue, self._to_read)
         return After.ASK_AGAIN
 
     def _settings(self, wish: Wish) -> object:
-        talk = self._talk
+        dialogue = self._dialogue
         if changes := {name: wish[name] for name in (*AT_ONCE, *AT_NEXT_START) if name in wish}:
             save_settings(**changes)
-        talk.settings = talk.settings.overridden(**{name: changes.get(name) for name in AT_ONCE})
+        dialogue.settings = dialogue.settings.overridden(**{name: changes.get(name) for name in AT_ONCE})
         if "rate" in changes:
-            talk.set_rate(talk.settings.rate)
+            dialogue.set_rate(dialogue.settings.rate)
         saved = load_settings()
-        return {name: getattr(talk.settings if name in AT_ONCE else saved, name) for name in (*AT_ONCE, *AT_NEXT_START)}
+        return {
+            name: getattr(dialogue.settings if name in AT_ONCE else saved, name) for name in (*AT_ONCE, *AT_NEXT_START)
+        }
 
     def _models(self, wish: Wish) -> object:
-        lang = self._talk.wording.code
+        lang = self._dialogue.wording.code
         models = [*self._engines.by_accuracy(), voice_for(lang)]
         for model in models:
             earlier = self._fetching.get(model.name)

@@ -10,16 +10,15 @@ from typing import Any
 
 import msgspec
 
-from companion.dialogue import events
 from companion.dialogue.channels import ALL_SEATED, FORM
-from companion.dialogue.conversation import After, Conversation, Handler, Request
-from companion.dialogue.forms import Form, Offer
+from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.dialogue.inputs import Stamp, Tap, Typed, Typing
-from companion.dialogue.meanings import Command, Word
-from companion.dialogue.prompts import Pause, Privacy, Prompt
-from companion.dialogue.replies import Source
-from companion.dialogue.scenes import Scene, StoryScene
-from companion.dialogue.understanding import Question
+from companion.language.interpret import Question
+from companion.prompts import Pause, Privacy, Prompt, events
+from companion.prompts.forms import Form, Offer
+from companion.prompts.keywords import Command, Keyword
+from companion.prompts.replies import Source
+from companion.prompts.scenes import Scene, StoryScene
 from companion.web.access import Access
 from companion.web.board import Board
 from companion.web.views import buttons_of_table, invitation, join_address, prompt_for_seat, prompt_for_table
@@ -58,8 +57,8 @@ class Message(msgspec.Struct):
 
 
 class Hub:
-    def __init__(self, talk: Conversation, table_key: str, has_phones: bool) -> None:
-        self._talk, self.access, self.address, self.has_phones = talk, Access(table_key), "", has_phones
+    def __init__(self, dialogue: Dialogue, table_key: str, has_phones: bool) -> None:
+        self._dialogue, self.access, self.address, self.has_phones = dialogue, Access(table_key), "", has_phones
         self._lock = threading.RLock()  # the table's thread and the server's both come here
         self._viewers: set[Viewer] = set()
         self._scenes: Mapping[int | None, Scene] = {}
@@ -73,9 +72,9 @@ class Hub:
         self._forms: list[Form] = []
         self._reading: dict[str, object] | None = None
         self._listening = self._takes_forms = self._has_ended = False
-        talk.commands[PageCommand.CODES] = Handler(self._say_codes)
+        dialogue.commands[PageCommand.CODES] = Handler(self._say_codes)
 
-    def show(self, event: events.Event) -> None:
+    def show(self, event: events.PublicEvent) -> None:
         with self._lock:
             if isinstance(event, events.Listening):
                 self._listening = event.microphone
@@ -154,7 +153,7 @@ class Hub:
     @property
     def level(self) -> float:
         """Of the microphone, from 0 to 1, in steps that the eye can tell apart."""
-        ear = self._talk.channels.ear
+        ear = self._dialogue.channels.ear
         return round(min(sqrt(ear.level * FULL_SCALE), 1), 1) if ear else 0
 
     def tell_privately(self, seat: int, text: str) -> None:
@@ -177,9 +176,9 @@ class Hub:
         with self._lock:
             codes = {name: self.access.codes[name] for name in self._seats() if name in self.access.codes}
         for name, code in codes.items():
-            self._talk.emit(events.Seat(name, code, join_address(self.address, code)))
+            self._dialogue.emit(events.Seat(name, code, join_address(self.address, code)))
         for name, code in codes.items() if aloud else ():
-            self._talk.speak(self._talk.wording.line("web.code", name=name, digits=" ".join(code)), local=True)
+            self._dialogue.speak(self._dialogue.wording.line("web.code", name=name, digits=" ".join(code)), local=True)
 
     def join(self, code: str) -> str | None:
         with self._lock:
@@ -205,7 +204,7 @@ class Hub:
             return not self.access.is_table(token) and self.access.name_of(token) is None
 
     def take(self, viewer: Viewer, message: Message) -> None:
-        inbox = self._talk.channels.inbox
+        inbox = self._dialogue.channels.inbox
         with self._lock:
             is_table, seat = self.access.is_table(viewer.token), self._seat_of(viewer)
             if is_table and message.reopen in self._seats():
@@ -235,12 +234,12 @@ class Hub:
         return After.ASK_AGAIN
 
     def _notice_full_table(self) -> None:
-        inbox = self._talk.channels.inbox
+        inbox = self._dialogue.channels.inbox
         if ALL_SEATED in self._prompt.buttons_for(None) and all(map(self.access.has_joined, self._seats())):
             inbox.put(Tap(ALL_SEATED, Stamp(Source.PAGE, inbox.now(), self._number)))
 
     def _notice_forms(self) -> None:
-        inbox = self._talk.channels.inbox
+        inbox = self._dialogue.channels.inbox
         if self._forms and self._takes_forms:
             inbox.put(Tap(FORM, Stamp(Source.PAGE, inbox.now(), None)))
 
@@ -258,8 +257,8 @@ class Hub:
         if not is_table and seat is None:
             return []
         commands = [command for command in self._commands if is_table or command not in TABLE_ONLY]
-        if self._talk.channels.ear is not None and (is_table or self._prompt.seat in (None, seat)):
-            commands.append(Word.FINISHED)
+        if self._dialogue.channels.ear is not None and (is_table or self._prompt.seat in (None, seat)):
+            commands.append(Keyword.FINISHED)
         return commands
 
     def _publish(self) -> None:
@@ -267,9 +266,9 @@ class Hub:
             viewer.send(self._state(viewer))
 
     def _state(self, viewer: Viewer) -> str:
-        is_table, seat, talk = self.access.is_table(viewer.token), self._seat_of(viewer), self._talk
+        is_table, seat, dialogue = self.access.is_table(viewer.token), self._seat_of(viewer), self._dialogue
         is_guest, board = self.is_guest(viewer.token), self._board
-        keys, names = talk.wording.section("keys"), talk.wording.section("phrases")
+        keys, names = dialogue.wording.section("keys"), dialogue.wording.section("phrases")
         return _json(
             {
                 "role": "table" if is_table else "guest" if is_guest else "seat",
@@ -277,12 +276,12 @@ class Hub:
                 "scene": self._scenes.get(seat),
                 "prompt": self._prompt_for(is_table, seat),
                 "listening": self._listening,
-                "push_to_talk": talk.settings.screen_reader,
-                "has_voice": talk.has_voice,
+                "push_to_talk": dialogue.settings.screen_reader,
+                "has_voice": dialogue.has_voice,
                 "captions": [line for line in board.captions if is_table or not line.get("local")],
                 "verdict": board.verdict,
                 "animals": board.animals,
-                "has_ear": talk.channels.ear is not None,
+                "has_ear": dialogue.channels.ear is not None,
                 "heard": None if is_guest else {"text": board.heard, "aside": board.was_aside},
                 "set_up": self._offer if is_table and self._takes_forms else None,
                 "reading": self._reading,

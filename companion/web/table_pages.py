@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from urllib.parse import urlsplit
 
-from companion.devices.displays import has_desktop
-from companion.dialogue.conversation import Conversation
-from companion.dialogue.events import Web
+from companion.devices.terminal.displays import has_desktop
+from companion.dialogue.dialogue import Dialogue
 from companion.errors import Problem
+from companion.prompts.events import Web
 from companion.web.app import table_app
 from companion.web.desk import Desk
 from companion.web.hub import Hub
@@ -18,11 +18,11 @@ from companion.web.server import serving
 
 
 @contextmanager
-def open_pages(talk: Conversation, lan: bool, port: int) -> Iterator[Hub]:
-    last, channels = last_table(), talk.channels
-    hub = Hub(talk, last.key, has_phones=lan)
-    with closing(Desk(talk, hub.access)) as desk, ExitStack() as stopping:
-        app = table_app(hub, desk, talk.wording)
+def open_pages(dialogue: Dialogue, lan: bool, port: int) -> Iterator[Hub]:
+    last, channels = last_table(), dialogue.channels
+    hub = Hub(dialogue, last.key, has_phones=lan)
+    with closing(Desk(dialogue, hub.access)) as desk, ExitStack() as stopping:
+        app = table_app(hub, desk, dialogue.wording)
         try:
             hub.address = stopping.enter_context(serving(app, port or last.port, lan))
         except Problem:
@@ -33,8 +33,8 @@ def open_pages(talk: Conversation, lan: bool, port: int) -> Iterator[Hub]:
         remember_table(LastTable(urlsplit(hub.address).port or 0, last.key))
         # The key follows a "#", so a browser never sends it as part of an address.
         url = f"{hub.address}#table={last.key}"
-        talk.emit(Web(url))
-        talk.write("web.address" if lan else "web.local_address", url=url, address=hub.address)
+        dialogue.emit(Web(url))
+        dialogue.write("web.address" if lan else "web.local_address", url=url, address=hub.address)
         channels.displays.append(hub)
         channels.pages, channels.table_page, channels.on_words = hub, hub, hub.note_words
         open_in_browser(url)

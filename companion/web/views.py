@@ -6,7 +6,7 @@ from typing import Any
 
 import segno
 
-from companion.dialogue.prompts import Button, Choose, Dictate, Manner, Pause, Prompt, Race
+from companion.prompts import Button, Choose, Compete, Dictate, Manner, Pause, Prompt
 
 
 def buttons_of_table(prompt: Prompt[Any], open_hands: bool) -> dict[str, Button]:
@@ -46,7 +46,11 @@ def _shown(
     ]
     is_typed = isinstance(prompt, Dictate | Choose) and prompt.typed
     is_open_question = is_typed or (isinstance(prompt, Dictate) and prompt.manner is Manner.REQUIRED)
-    return {"choices": choices, "takes_text": is_open_question and has_the_floor, "is_race": isinstance(prompt, Race)}
+    return {
+        "choices": choices,
+        "takes_text": is_open_question and has_the_floor,
+        "is_race": isinstance(prompt, Compete),
+    }
 
 
 def join_address(address: str, code: str) -> str:

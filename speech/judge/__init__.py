@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
-from speech.engines import Phrase
-from speech.judge.comparison import NAMES_CARD, Piece, content_weights, mentions, spoken_words, word_similarity
+from speech.judge.comparison import NAMES_CARD, ToldPiece, content_weights, mentions, spoken_words, word_similarity
 from speech.judge.continuation import continuation_in, retelling_end
 from speech.judge.events import event_features, is_a_bare_list, is_plainly_denied, is_turned_round
 from speech.judge.evidence import ANCHORED, MATCHED, Evidence, Recitation
@@ -17,8 +16,9 @@ from speech.judge.second_hearing import (
     was_heard_badly,
 )
 from speech.language.language import Language, occurrences
+from speech.recognition.protocol import Phrase
 
-__all__ = ["Finding", "Judgement", "Level", "Piece", "Status", "Verdict", "judge", "names", "shared_words"]
+__all__ = ["Finding", "Judgement", "Level", "Status", "ToldPiece", "Verdict", "judge", "names", "shared_words"]
 
 Verdict = Literal["pass", "fail", "unsure"]
 Status = Literal["verbatim", "reworded", "missing", "replaced", "out_of_order", "uncertain"]
@@ -70,7 +70,7 @@ class Judgement:
 
 def judge(
     language: Language,
-    story: list[Piece],
+    story: list[ToldPiece],
     said: str,
     new_card: str = "",
     level: Level = "normal",
@@ -164,7 +164,9 @@ def _with_whole_place(finding: Finding, recitation: Recitation, said: str, evide
     return replace(finding, heard=said[first.start : last.end], start=first.start)
 
 
-def _differs_by_mishearing(recitation: Recitation, piece: Piece, evidence: Evidence, phrases: Sequence[Phrase]) -> bool:
+def _differs_by_mishearing(
+    recitation: Recitation, piece: ToldPiece, evidence: Evidence, phrases: Sequence[Phrase]
+) -> bool:
     start, end = evidence.slot
     places = [place for place in range(start, end) if recitation.explained[place] < MATCHED]
     strangers = [recitation.words[place] for place in places if recitation.content[place] > 0.5]
@@ -173,7 +175,7 @@ def _differs_by_mishearing(recitation: Recitation, piece: Piece, evidence: Evide
 
 
 def _may_be_misheard(
-    recitation: Recitation, said: str, piece: Piece, evidence: Evidence, phrases: Sequence[Phrase]
+    recitation: Recitation, said: str, piece: ToldPiece, evidence: Evidence, phrases: Sequence[Phrase]
 ) -> bool:
     (start, end), words = evidence.slot, recitation.words
     if has_unwritten_speech(said, _room_for(recitation, said, start, end), phrases):

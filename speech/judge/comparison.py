@@ -26,7 +26,7 @@ CARDS_AT_ONCE = 12
 
 
 @dataclass(frozen=True)
-class Piece:
+class ToldPiece:
     text: str
     card: str = ""
 
@@ -101,7 +101,7 @@ def content_weights(language: Language, words: Sequence[Word]) -> Matrix:
     return np.asarray(np.interp(commonness, [4.8, 6.3], [1.0, 0.35]) * content, np.float32)
 
 
-def compare(language: Language, story: Sequence[Piece], turn: Sequence[Word]) -> list[Terms]:
+def compare(language: Language, story: Sequence[ToldPiece], turn: Sequence[Word]) -> list[Terms]:
     told = [spoken_words(language, piece.text)[:MOST_WORDS_IN_A_PIECE] for piece in story]
     cards = [[w for w in language.words(piece.card) if w.plain not in language.function_words][:1] for piece in story]
     words = [word for text, card in zip(told, cards, strict=True) for word in (*text, *card)]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from speech.judge.alignment import Span, align, best_span, with_last_words
-from speech.judge.comparison import SAME_ROOT, Piece, Terms, compare, content_weights, mentions, spoken_words
+from speech.judge.comparison import SAME_ROOT, Terms, ToldPiece, compare, content_weights, mentions, spoken_words
 from speech.language.language import Language, Matrix, occurrences
 from speech.language.meaning import word_table
 
@@ -41,7 +41,7 @@ class Evidence:
 class Recitation:
     """A turn aligned with a story."""
 
-    def __init__(self, language: Language, story: Sequence[Piece], said: str, new_card: str) -> None:
+    def __init__(self, language: Language, story: Sequence[ToldPiece], said: str, new_card: str) -> None:
         self.language, self.said = language, said
         self.words = spoken_words(language, said)
         self.plain = [word.plain for word in self.words]

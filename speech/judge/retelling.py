@@ -12,7 +12,7 @@ import numpy as np
 
 from speech.judge import Finding, Judgement, Status, Verdict
 from speech.judge.alignment import Span, best_span
-from speech.judge.comparison import SAME_ROOT, Piece, Terms, compare, content_weights, spoken_words
+from speech.judge.comparison import SAME_ROOT, Terms, ToldPiece, compare, content_weights, spoken_words
 from speech.judge.evidence import MATCHED
 from speech.judge.odds import chance_from
 from speech.language.language import Language, Matrix, Word
@@ -35,7 +35,7 @@ class Claim:
     swaps_its_fact: bool
 
 
-def judge_retelling(language: Language, units: list[Piece], said: str) -> Judgement:
+def judge_retelling(language: Language, units: list[ToldPiece], said: str) -> Judgement:
     words = spoken_words(language, said)
     claims = claims_of(language, units, words)
     chances = [chance_from(f"retelling_{language.code}", claim.features) if claim else 0.0 for claim in claims]
@@ -64,11 +64,14 @@ def judge_retelling(language: Language, units: list[Piece], said: str) -> Judgem
     return Judgement(verdict, tuple(findings), "", bool(chances) and chances[-1] >= RECALLED, gave_up=False)
 
 
-def claims_of(language: Language, units: list[Piece], words: list[Word]) -> list[Claim | None]:
+def claims_of(language: Language, units: list[ToldPiece], words: list[Word]) -> list[Claim | None]:
     """None for a unit of which nothing was said."""
     if not words:
         return [None] * len(units)
-    pieces, content = compare(language, [Piece(unit.text) for unit in units], words), content_weights(language, words)
+    pieces, content = (
+        compare(language, [ToldPiece(unit.text) for unit in units], words),
+        content_weights(language, words),
+    )
     free, spans = np.ones(len(words), np.float32), dict[int, tuple[Span, Matrix]]()
     offers = {index: _offer(piece, free) for index, piece in enumerate(pieces) if piece.weights.any()}
     first_offers = dict(offers)

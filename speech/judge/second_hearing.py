@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz
 
-from speech.engines import Phrase
 from speech.language.language import Language, Word
+from speech.recognition.protocol import Phrase
 
 BADLY_HEARD = 0.4  # a word's confidence
 # Log-likelihood of the story's own words against those that were written, in the same place of the same sound.

@@ -13,10 +13,10 @@ import numpy as np
 import soxr
 
 from speech.audio import Samples, silence
-from speech.echo.playback import Playback
+from speech.audio.echo.playback import Playback
+from speech.audio.loudspeaker import BUFFER_S
 from speech.errors import SpeechError, explained
 from speech.voice import VOICE_RATE, Synthesiser
-from speech.voice.loudspeaker import BUFFER_S
 from speech.voice.sentences import sentences_of
 from speech.voice.tones import Tone, tone
 

@@ -11,17 +11,17 @@ import numpy as np
 import soxr
 from rapidfuzz.distance import Levenshtein
 
-from companion.devices.voices import open_voice
+from companion.devices.provisioning.voices import open_voice
 from companion.games import GAMES
 from companion.settings import Settings
 from companion.wording import Wording
 from models.catalogue import model_for, voice_for
 from models.store import Store
 from speech.audio import RATE, read_audio, silence
-from speech.engines.parakeet import ParakeetRecogniser
+from speech.audio.loudspeaker import BUFFER_S, CHUNK_S
 from speech.language.language import language
+from speech.recognition.engines.parakeet import ParakeetRecogniser
 from speech.voice import VOICE_RATE
-from speech.voice.loudspeaker import BUFFER_S, CHUNK_S
 from speech.voice.piper_voice import PiperVoice
 from speech.voice.sentences import sentences_of
 from speech.voice.speaker import BEFORE_FIRST_SOUND_S, Speaker

@@ -10,13 +10,13 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from companion.games.ricorda.checking import Check
-from speech.judge import Piece
+from speech.judge import ToldPiece
 from speech.language.language import language
 from tests.benchmarks.recitations import CASES, misheard_recitations, read_cases
 
 
 def judged(case):
-    story = [Piece(piece["text"], piece["card"]) for piece in case["story"]]
+    story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
     check = Check(language("it"), story, case["new_card"])
     return check.judged(check.without_remarks(case["said"]), "normal")
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from speech.audio import RATE, read_audio, silence
 from speech.language.language import language
-from speech.utterance import Expectation, hear_recording
+from speech.recognition.utterance import Expectation, hear_recording
 from tests.benchmarks.accuracy import recogniser
 
 DEFAULT_FOLDER = "/usr/share/asterisk/sounds/it_IT_f_Menardi"

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import speech.judge
-from speech.judge import _LIMITS, Piece
+from speech.judge import _LIMITS, ToldPiece
 from speech.judge.continuation import possible_ends, retelling_end
 from speech.judge.events import event_features
 from speech.judge.evidence import Recitation
@@ -41,7 +41,7 @@ def save_weights(name, model, features):
 
 
 def recitation_of(case):
-    story = [Piece(piece["text"], piece["card"]) for piece in case["story"]]
+    story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
     return Recitation(language("it"), story, case["said"], case["new_card"])
 
 

@@ -16,10 +16,10 @@ from sklearn.linear_model import LogisticRegression
 
 import companion.wording
 from companion.decks.reading import default_deck
-from companion.dialogue.intents import Intent
-from companion.dialogue.intents.features import Cast, given_names, sentence_features, word_features
-from companion.dialogue.intents.model import MEANING_WEIGHT, REMARK_BEGINS, REMARK_GOES_ON, STORY
 from companion.games import GAMES
+from companion.language.intents.features import Cast, given_names, sentence_features, word_features
+from companion.language.intents.model import MEANING_WEIGHT, REMARK_BEGINS, REMARK_GOES_ON, STORY
+from companion.prompts.intents import Intent
 from companion.wording import Wording
 from tests.benchmarks.recitations import CASES, read_cases
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import speech.judge
-from speech.judge import Piece
+from speech.judge import ToldPiece
 from speech.judge.evidence import Recitation
 from speech.judge.odds import FAULTS, features
 from speech.language.language import language
@@ -44,7 +44,7 @@ def training_cases():
 
 
 def examples(case):
-    story = [Piece(piece["text"], piece["card"]) for piece in case["story"]]
+    story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
     evidence = Recitation(language("it"), story, case["said"], case["new_card"]).evidence()
     moved = "swapped" in case["kind"] or case["kind"] == "moved"
     fault = "out_of_order" if moved else "replaced" if case["kind"] == "replaced" else "missing"

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import cohen_kappa_score
 from sklearn.model_selection import GroupKFold
 
-from speech.judge import Piece
+from speech.judge import ToldPiece
 from speech.judge.comparison import spoken_words
 from speech.judge.retelling import RECALLED, WORTH_CHECKING, claims_of
 from speech.language.language import language
@@ -31,7 +31,7 @@ def table_of(cases, code):
     """For each unit: its features or None, whether it was recalled, and its case's number."""
     for number, case in enumerate(cases):
         words = spoken_words(language(code), case["said"])
-        for index, claim in enumerate(claims_of(language(code), [Piece(unit) for unit in case["units"]], words)):
+        for index, claim in enumerate(claims_of(language(code), [ToldPiece(unit) for unit in case["units"]], words)):
             yield claim and claim.features, index in case["recalled"], number
 
 

@@ -16,11 +16,11 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from speech import call_odds
 from speech.audio import read_audio
-from speech.call_odds import CallOdds, Evidence
+from speech.detection.phrases import PhraseBegan, PhraseCutter, PhraseEnded
 from speech.language.language import language
-from speech.phrases import PhraseBegan, PhraseCutter, PhraseEnded
+from speech.recognition import call_odds
+from speech.recognition.call_odds import CallOdds, Evidence
 from tests.benchmarks.accuracy import recogniser
 from tests.benchmarks.recitations import read_cases
 

@@ -15,13 +15,13 @@ import psutil
 
 from companion.decks.checking import warnings_for
 from companion.decks.reading import read_deck
+from companion.devices.provisioning.trial import bundled_recordings
 from companion.devices.scripts import AudioScript
-from companion.devices.trial import bundled_recordings
 from companion.wording import Wording
 from speech.audio import read_blocks, recordings_in
-from speech.judge import Piece, judge
+from speech.judge import ToldPiece, judge
 from speech.language.language import language
-from speech.utterance import Expectation, hear_recording
+from speech.recognition.utterance import Expectation, hear_recording
 from tests.benchmarks.accuracy import recogniser
 from tests.benchmarks.recitations import CASES, misrecognise, read_cases, vocabulary
 from tests.support.clips import joined, saved
@@ -61,7 +61,7 @@ def story(pieces):
     texts = list(
         {piece["text"]: piece for case in read_cases(CASES / "recall-tuning.jsonl") for piece in case["story"]}.values()
     )
-    told = [Piece(piece["text"], piece["card"]) for piece in texts[:pieces]]
+    told = [ToldPiece(piece["text"], piece["card"]) for piece in texts[:pieces]]
     said = misrecognise(" ".join(piece.text for piece in told), 0.1, 0.3, Random(0))
     return lambda: judge(ITALIAN, told, said)
 

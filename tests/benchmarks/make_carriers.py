@@ -9,7 +9,7 @@ echoes. The words are in no deck and no command, so that the carrier favours no 
 import numpy as np
 
 from speech.audio import RATE, silence
-from speech.engines.parakeet import carrier_file
+from speech.recognition.engines.parakeet import carrier_file
 from tests.benchmarks.speakers import synthesised
 from tests.support.clips import encoded
 from tests.support.echoes import across_a_room

@@ -22,15 +22,15 @@ import psutil
 from faster_whisper import WhisperModel
 from threadpoolctl import threadpool_limits
 
-from companion.devices.engine_table import ENGINES
+from companion.devices.provisioning.engine_table import ENGINES
 from models.catalogue import model_for
 from models.errors import ModelError
 from models.store import Store
 from speech.audio import RATE, read_audio
-from speech.judge import Piece, judge
+from speech.detection.phrases import PAUSE_S, PhraseCutter, PhraseEnded
+from speech.judge import ToldPiece, judge
 from speech.language.language import language
-from speech.phrases import PAUSE_S, PhraseCutter, PhraseEnded
-from speech.utterance import Expectation, UtteranceBuilder, hear_recording
+from speech.recognition.utterance import Expectation, UtteranceBuilder, hear_recording
 from tests.benchmarks.accuracy import recogniser, word_errors
 from tests.benchmarks.recitations import CASES, long_story, read_cases
 from tests.support.clips import TEXTS, joined, sound
@@ -89,7 +89,7 @@ def idle_share(room, engine):
 
 def judging_time():
     *story, new = long_story(read_cases(CASES / "recall-tuning.jsonl"), 55, Random(0))
-    pieces, said = [Piece(p["text"], p["card"]) for p in story], " ".join(p["text"] for p in [*story, new])
+    pieces, said = [ToldPiece(p["text"], p["card"]) for p in story], " ".join(p["text"] for p in [*story, new])
     return median(timed(lambda: judge(ITALIAN, pieces, said, new["card"])) for _ in range(9))
 
 

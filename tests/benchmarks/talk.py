@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 
 from companion.decks.reading import default_deck
-from companion.dialogue.replies import Leaving
+from companion.prompts.replies import Leaving
 from companion.table.evening import play_evening
 from companion.table.seating import seated
 from tests.benchmarks.recitations import CASES, read_cases
@@ -50,9 +50,9 @@ def situations(lang):
 def understood(said, situation, lang):
     game, names, seed, before = situation
     sitting = Sitting([*before, said], lang=lang)
-    draft = setup_of(game, seated(names, 0, sitting.talk.wording), seed, default_deck(lang), lang=lang)
+    draft = setup_of(game, seated(names, 0, sitting.dialogue.wording), seed, default_deck(lang), lang=lang)
     with tempfile.TemporaryDirectory() as os.environ["CANTASTORIE_HOME"], suppress(Leaving):
-        play_evening(sitting.talk, draft)
+        play_evening(sitting.dialogue, draft)
     return next((event for event in sitting.all("understood") if event["text"] == said), {"as": "no event"})
 
 

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 from prompt_toolkit.input import create_pipe_input
 
-from companion.devices.keyboard import Keyboard
+from companion.devices.terminal.keyboard import Keyboard
 from companion.dialogue.inbox import Inbox
-from companion.dialogue.prompts import Race
 from companion.games import GAMES
+from companion.prompts import Compete
 from tests.support.table import Key, Sitting, keys, stacked
 
 
@@ -100,7 +100,7 @@ def typed(presses, count):
     inbox = Inbox()
     with create_pipe_input() as terminal:
         keyboard = Keyboard(inbox, terminal, redraws=False)
-        keyboard.offer(SimpleNamespace(prompt=Race(is_decided=bool)), can_listen=False)
+        keyboard.offer(SimpleNamespace(prompt=Compete(is_decided=bool)), can_listen=False)
         with keyboard.reading():
             terminal.send_text(presses)
             return [getattr(item, "key", None) or item.text for item in (inbox.take(None) for _ in range(count))]

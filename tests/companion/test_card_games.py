@@ -4,7 +4,7 @@ import pytest
 
 from companion.decks.reading import default_deck
 from companion.games import GAMES
-from companion.games.kit.card_phrases import CardPhrases
+from companion.language.cards import CardPhrases
 from companion.saving.storybook import finished_stories
 from companion.wording import Wording
 from tests.support.table import Key, Sitting, stacked

@@ -5,8 +5,8 @@ import sys
 import pexpect
 import pytest
 
+from companion.language.names import names_in
 from companion.settings import load_settings, settings_file
-from companion.table.names import names_in
 from companion.wording import Wording
 from tests.support.program import named, records, run, said
 

@@ -3,9 +3,9 @@
 import pytest
 
 from companion.dialogue.inputs import Stamp, Tap, Typed
-from companion.dialogue.replies import Source
 from companion.games import GAMES
 from companion.games.ricorda.options import COOPERATIVE, VISIBLE_ROW
+from companion.prompts.replies import Source
 from tests.support.annaotto import dealing, position
 from tests.support.table import Key, Sitting, keys, stacked
 
@@ -54,7 +54,7 @@ def test_a_check_lapses_in_silence():
 
 @pytest.mark.parametrize("later", [["mamma mi versi l'acqua", "sì"], [(20, "sì")]])
 def test_a_later_yes_does_not_store_words_that_were_doubted(monkeypatch, later):
-    monkeypatch.setattr("companion.dialogue.reading.TAKEN_AS_SPEECH", 1.1)
+    monkeypatch.setattr("companion.language.classify.TAKEN_AS_SPEECH", 1.1)
     sitting = Sitting(speech=["la nonna preparò il divano e partì", *later]).play("ricorda")
     assert ("Dicevi a me?" in sitting.said, sitting.state.story) == (True, ())
 

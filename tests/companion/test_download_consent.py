@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from companion.devices.consent import Audience
-from companion.devices.engines import Engines
+from companion.devices.provisioning.engines import Engines
+from companion.devices.provisioning.trial import Trial
+from companion.devices.provisioning.voices import try_voice
 from companion.devices.room import Wishes, open_room
-from companion.devices.trial import Trial
-from companion.devices.voices import try_voice
 from companion.errors import Problem
 from companion.settings import Settings
 from companion.wording import Wording
@@ -79,13 +79,15 @@ def test_without_a_yes_the_game_goes_on_typed(fetched, monkeypatch, capsys, has_
         at_a_terminal(monkeypatch, "no\n")
     monkeypatch.setattr("companion.devices.room.Microphone", lambda _: io.StringIO())
     monkeypatch.setattr("companion.devices.room._open_standard_input", lambda *_: None)
-    with open_room(Settings(), Wishes(mute=True, has_page=has_page)) as talk:
-        assert talk.channels.ear is None
+    with open_room(Settings(), Wishes(mute=True, has_page=has_page)) as dialogue:
+        assert dialogue.channels.ear is None
     assert (fetched, "Giochiamo con la tastiera" in capsys.readouterr().out) == (["vosk"] * has_page, True)
 
 
 def test_a_yes_to_the_voice_fetches_no_recogniser(fetched, monkeypatch):
-    monkeypatch.setattr("companion.devices.voices._natural", lambda *_: SimpleNamespace(render=lambda *_: sound("no")))
+    monkeypatch.setattr(
+        "companion.devices.provisioning.voices._natural", lambda *_: SimpleNamespace(render=lambda *_: sound("no"))
+    )
     (Store().root / (voice := voice_for("it")).name).mkdir(parents=True)
     try_voice(Engines(ITALIAN), voice, ITALIAN)
     assert (fetched, Store().passed_trial(voice)) == ([], True)

@@ -133,7 +133,7 @@ def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards,
             game, "Anna,Luca,Otto", int(cards == "virtual"), seed, cards=cards, **options
         )
         was_told_to = {"quit", "change_game", "leave", "yes"} & set(sitting.all("understood", "as")[-3:])
-        goodbyes = [sitting.talk.wording.line("comings.goes", name=name) for name in ("Anna", "Luca", "Otto")]
+        goodbyes = [sitting.dialogue.wording.line("comings.goes", name=name) for name in ("Anna", "Luca", "Otto")]
         was_told_to = was_told_to or sitting.events[-1].get("text") in goodbyes
         assert next(left, None) is None or sitting.state.winners is not None or was_told_to, "it stopped listening"
         assert was_told_to or len(sitting.history.positions) > 1 or sitting.all("undone") or sitting.all("call")

@@ -1,12 +1,12 @@
 """What people say in their own words, in every game."""
 
 import pytest
+from tests.benchmarks.dialogue import figures, situations
 
 from companion.games.annaotto.faces import FaceLabels
-from companion.table.names import names_in
+from companion.language.names import names_in
 from companion.wording import Wording
 from tests.benchmarks.recitations import CASES, read_cases
-from tests.benchmarks.talk import figures, situations
 from tests.support.table import Sitting, stacked
 
 ONE, TWO, THREE = "c'era un signore sul divano", "che parte con l'astronave", "e poi suona il tamburo"
@@ -75,14 +75,14 @@ def test_a_plea_never_puts_out_a_player_who_had_passed():
 
 @pytest.mark.parametrize(("answer", "pieces"), [("sì", 1), ("no", 0)])
 def test_what_is_unclear_gets_one_question(monkeypatch, answer, pieces):
-    monkeypatch.setattr("companion.dialogue.reading.TAKEN_AS_SPEECH", 1.1)
+    monkeypatch.setattr("companion.language.classify.TAKEN_AS_SPEECH", 1.1)
     sitting = Sitting(["la nonna preparò il divano e partì", answer]).play("ricorda")
     assert (sitting.said.count("Dicevi a me?"), len(sitting.state.story)) == (1, pieces)
 
 
 @pytest.mark.parametrize("wish", ["mi sa che mi arrendo non ce la faccio", "direi di chiudere qui per oggi"])
 def test_a_doubtful_reading_is_checked_before_it_ends_anything(monkeypatch, wish):
-    monkeypatch.setattr("companion.dialogue.reading.SURE", 1.1)
+    monkeypatch.setattr("companion.language.classify.SURE", 1.1)
     sitting = ricorda(wish, "no", f"{ONE} {TWO} {THREE}")
     assert (sitting.state.lives, len(sitting.state.story)) == ((1, 1, 1), 3)
 

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.devices.engines import Engines
-from companion.devices.upgrade import Upgrade, VoiceUpgrade
-from companion.devices.voices import open_voice
+from companion.devices.provisioning.engines import Engines
+from companion.devices.provisioning.upgrade import RecogniserUpgrade, VoiceUpgrade
+from companion.devices.provisioning.voices import open_voice
 from companion.settings import Settings
 from models.catalogue import model_for
 from models.store import Store
@@ -39,7 +39,7 @@ def machine(tmp_path, monkeypatch):
         return process
 
     monkeypatch.setenv("CANTASTORIE_MODELS", str(tmp_path / "models"))
-    monkeypatch.setattr("companion.devices.upgrade.subprocess.Popen", start)
+    monkeypatch.setattr("companion.devices.provisioning.upgrade.subprocess.Popen", start)
     monkeypatch.setattr(Store, "find", lambda _, model: model in machine.installed)
     monkeypatch.setattr(Store, "pace", lambda *_: 0.2)
     monkeypatch.setattr(Store, "has_room_for", lambda *_: machine.has_room)
@@ -50,7 +50,7 @@ def machine(tmp_path, monkeypatch):
 def evening(machine, speech, **options):
     sitting = Sitting(speech=speech)
     listener = SimpleNamespace(change_recogniser=machine.changes.append)
-    upgrade = Upgrade(Engines(sitting.talk.wording), VOSK, listener, sitting.talk)
+    upgrade = RecogniserUpgrade(Engines(sitting.dialogue.wording), VOSK, listener, sitting.dialogue)
     sitting.channels.upgrades.append(upgrade)
     upgrade.start_if_wanted()
     try:
@@ -113,11 +113,11 @@ def test_the_natural_voice_is_fetched_tried_listed_and_then_used(tmp_path, monke
 
 @pytest.mark.parametrize(("answer", "again", "downloads"), [("sì", False, 2), ("no", False, 0), ((), True, 0)])
 def test_the_natural_voice_is_offered_until_answered(machine, monkeypatch, answer, again, downloads):
-    monkeypatch.setattr("companion.dialogue.conversation.Conversation.has_voice", True)
+    monkeypatch.setattr("companion.dialogue.dialogue.Dialogue.has_voice", True)
     offered = []
     for _ in range(2):
         sitting = Sitting(speech=[answer])
-        with closing(VoiceUpgrade(sitting.talk)) as upgrade:
+        with closing(VoiceUpgrade(sitting.dialogue)) as upgrade:
             sitting.channels.upgrades.append(upgrade)
             upgrade.start_if_wanted()
             offered.append("voce più naturale" in sitting.play("ricorda").said)

@@ -10,15 +10,15 @@ from companion.dialogue.floor.effects import AwaitQuiet, Done, Listen
 from companion.dialogue.floor.machine import advance
 from companion.dialogue.floor.state import Ask, Circumstances, Floor, Kept, Spoke, Tick
 from companion.dialogue.inputs import Key, Quiet, Stamp, Tap, VoiceTrouble
-from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Answer, Button, Choose, Dictate, Pause, Race, Wanted
-from companion.dialogue.replies import Chose, Raced, Said, Silence, Source
-from companion.dialogue.understanding import Question
+from companion.language.interpret import Question
+from companion.prompts import Answer, Button, Choose, Compete, Dictate, Pause, Wanted
+from companion.prompts.keywords import Command
+from companion.prompts.replies import Chose, Raced, Said, Silence, Source
 from companion.wording import Wording
-from speech.engines import Phrase
 from speech.errors import SpeechError
-from speech.listener import Paused, Speaking, Trouble
-from speech.utterance import Utterance
+from speech.listening.reports import Paused, Speaking, Trouble
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Utterance
 from tests.support.table import Key as Pressed
 from tests.support.table import Sitting, stacked
 
@@ -47,7 +47,7 @@ class Table:
                 Dictate(answers=answers, closing_silence=lambda _: 1.2, wanted=ANY_WORDS),
                 Dictate(answers=answers, closing_silence=lambda _: 8, wanted=ANY_WORDS),
                 Choose(answers=answers),
-                Race(answers=answers, is_decided=bool, timeout=4),
+                Compete(answers=answers, is_decided=bool, timeout=4),
                 Pause(timeout=1),
             ]
         )

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from companion.dialogue.inputs import Stamp, Typed, Typing
-from companion.dialogue.replies import Source
+from companion.prompts.replies import Source
 from tests.support.table import Key, Sitting, stacked
 
 HAND = {"farfalla": "la", "palloncino": "il", "gatto": "il", "cactus": "il", "polpo": "il"}

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 from prompt_toolkit.input import create_pipe_input
 
-from companion.devices.keyboard import Keyboard
+from companion.devices.terminal.keyboard import Keyboard
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import Key, Typed, Typing
-from companion.dialogue.prompts import Dictate
+from companion.prompts import Dictate
 
 
 @contextmanager

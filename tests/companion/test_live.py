@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.decks.reading import read_deck
-from companion.devices.trial import bundled_recordings
+from companion.devices.provisioning.trial import bundled_recordings
 from companion.saving.setup import Player, Setup
 from companion.settings import save_settings
 from rules.pizza import Pizza

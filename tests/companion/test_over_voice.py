@@ -6,15 +6,15 @@ from companion.dialogue.floor.effects import Done, GiveWay, Hold, Release, Remin
 from companion.dialogue.floor.machine import advance
 from companion.dialogue.floor.state import Ask, Circumstances, Floor, Kept, Spoke, Tick
 from companion.dialogue.inputs import LastLine
-from companion.dialogue.meanings import Command
 from companion.dialogue.pauses import Pauses
-from companion.dialogue.prompts import Answer, Choose, Dictate, Pause
-from companion.dialogue.replies import Said, Source
-from companion.dialogue.understanding import Question
+from companion.language.interpret import Question
+from companion.prompts import Answer, Choose, Dictate, Pause
+from companion.prompts.keywords import Command
+from companion.prompts.replies import Said, Source
 from companion.wording import Wording
-from speech.engines import Phrase
-from speech.reports import Interrupting, Paused, Speaking
-from speech.utterance import Utterance
+from speech.listening.reports import Interrupting, Paused, Speaking
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Utterance
 
 YES_OR_NO = Choose(question="Va bene?", answers=[Answer(True, "yes", ["sì"]), Answer(False, "no", ["no"])])
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from companion.devices.trial import bundled_recordings
+from companion.devices.provisioning.trial import bundled_recordings
 from tests.support.clips import TEXTS, clip, folder_of
 from tests.support.program import named, records, run, said
 from tests.support.table import Sitting

@@ -4,11 +4,11 @@ import pytest
 
 from companion.decks.reading import default_deck
 from companion.dialogue.inputs import Stamp, Tap, VoiceTrouble
-from companion.dialogue.replies import Source
+from companion.prompts.replies import Source
 from companion.saving.setup import Player, Setup
 from companion.saving.shelf import new_saved_game
 from speech.errors import SpeechError
-from speech.listener import Trouble
+from speech.listening.listener import Trouble
 from tests.support.table import Clipped, Key, Sitting, stacked
 
 ONE = "Un investigatore cercava indizi nella nebbia"
@@ -270,7 +270,7 @@ def test_an_overrule_that_is_not_completed_changes_nothing(play, last):
 def test_a_notice_in_mid_turn_loses_nothing(play, fault, moment, referee):
     sitting = play(speech=[ONE, f"{ONE} {TWO}", (ONE, moment, fault, 2 - moment, f"{TWO} {THREE}")], referee=referee)
     assert (sitting.all("verdict", "verdict"), story(sitting)) == (["pass"] * 3, [ONE, TWO, THREE])
-    assert sitting.said.count(sitting.talk.wording.explain(fault.error)) == 1
+    assert sitting.said.count(sitting.dialogue.wording.explain(fault.error)) == 1
 
 
 def test_a_loudspeaker_that_fails_is_told_once_and_play_goes_on(monkeypatch):

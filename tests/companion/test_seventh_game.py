@@ -8,11 +8,11 @@ from typer.testing import CliRunner
 
 from companion import games, wording
 from companion.cli import command_line
-from companion.dialogue.prompts import Answer, Button, Choose
 from companion.games.kit.description import Game
 from companion.games.kit.host import Host
 from companion.games.kit.labels import PictureLabels
 from companion.games.kit.options import Option
+from companion.prompts import Answer, Button, Choose
 from rules.contract import Action, Event, GameOver, SeatView, View
 from tests.support.program import named, said
 
@@ -51,7 +51,7 @@ class HeapHost(Host):
             return
         answers = [Answer(count, str(count), [str(count)], Button(str(count))) for count in counts]
         question = self.stage.line("how_many", name=self.stage.name_of(seat))
-        self.stage.play(Draw(await self.talk.choose(Choose(question=question, answers=answers))))
+        self.stage.play(Draw(await self.dialogue.choose(Choose(question=question, answers=answers))))
 
     def line_for(self, event):
         return self.stage.line("left", count=event.count) if isinstance(event, Left) else super().line_for(event)

@@ -21,10 +21,10 @@ from playwright.sync_api import expect
 
 from companion.decks.reading import default_deck
 from companion.devices.room import Wishes
-from companion.dialogue import loop
+from companion.dialogue import host_runner
 from companion.dialogue.inputs import Stamp, Stop, Typed
-from companion.dialogue.replies import Leaving, Source
 from companion.errors import Problem
+from companion.prompts.replies import Leaving, Source
 from companion.settings import Settings, load_settings
 from companion.therapy.attempt import Heard, Review, Segment, Unit
 from companion.therapy.chat import chat_transcript
@@ -66,8 +66,9 @@ def exercise(records):
         patient, table = records.patient("girasole"), Sitting(lines, speech, patience=3)
         exercise.table = table
         with suppress(Leaving):
-            loop.run(
-                table.talk, run_it(exercises.Sitting(table.talk, records, Visit(patient, date.today()), cue_after))
+            host_runner.run(
+                table.dialogue,
+                run_it(exercises.Sitting(table.dialogue, records, Visit(patient, date.today()), cue_after)),
             )
         return records.attempts(patient)
 
@@ -270,8 +271,8 @@ def test_an_exercise_runs_from_any_thread_with_no_command_line(records):
     opened, shown = queue.SimpleQueue(), queue.SimpleQueue()
 
     @contextmanager
-    def front_end(talk):
-        opened.put(talk.channels.inbox)
+    def front_end(dialogue):
+        opened.put(dialogue.channels.inbox)
         yield
 
     wishes = Wishes(text=True, mute=True, display=SimpleNamespace(show=shown.put), attachments=[front_end])

@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.decks.reading import default_deck
-from companion.dialogue import loop
-from companion.dialogue.replies import Leaving
+from companion.dialogue import host_runner
 from companion.errors import Problem
+from companion.prompts.replies import Leaving
 from companion.therapy.exercises import sitting as exercises
 from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.retell import run_retell
@@ -53,7 +53,7 @@ def words(attempt):
 def sit(records, table, exercise=lambda sitting: run_retell(sitting, STORY, False, timedelta(0))):
     visit = Visit(records.patient("Girasole"), date.today())
     with suppress(Leaving):
-        loop.run(table.talk, exercise(exercises.Sitting(table.talk, records, visit)))
+        host_runner.run(table.dialogue, exercise(exercises.Sitting(table.dialogue, records, visit)))
     return attempts(records)
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games import GAMES
-from companion.saving.household import HouseRules, changing_household
+from companion.saving.household import SavedRules, changing_household
 from companion.saving.setup import Player
 from companion.saving.shelf import find_saved_game, read_game
 from tests.support.browser import TV, open_page, violations
@@ -89,7 +89,7 @@ def test_words_that_answer_nothing_come_back_to_the_box(chromium):
 
 def test_the_set_up_applies_rules_tapped_before_the_names_and_deals_the_usual_deck(chromium):
     with changing_household() as household:
-        household.rules["Domenica"] = HouseRules(1, {"hints": 3}, (Player("Luca", level="gentle", lives=4),))
+        household.rules["Domenica"] = SavedRules(1, {"hints": 3}, (Player("Luca", level="gentle", lives=4),))
     with web_game("--seed", 1) as game:
         table = open_page(chromium, game.table_url, TV)
         for name in ("Ricorda la storia", "Domenica"):

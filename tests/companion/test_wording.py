@@ -7,32 +7,32 @@ from typing import get_args
 import pytest
 
 from companion.cli.page_offer import PageWord
-from companion.dialogue.cues import CueKind
-from companion.dialogue.meanings import Command, Word
 from companion.games import GAMES
 from companion.games.annaotto.move_phrases import CALLS
 from companion.games.annaotto.umpire import AnnaottoWord
 from companion.games.due_mazzi.host import Side
-from companion.games.kit.card_phrases import CardWord
 from companion.games.kit.host import HelpWord
 from companion.games.kit.running_out import StockWord
 from companion.games.kit.storytelling import StoryCommand
 from companion.games.pizza.shouts import PizzaWord
-from companion.games.ricorda.recital import Hitch, RicordaWord
-from companion.table.bedtime import ShelfWord
-from companion.table.comings import Coming
-from companion.table.house_rules import Rule
-from companion.table.interview import SetUpWord
-from companion.table.menu import MenuWord
-from companion.table.status import StatusCommand
+from companion.games.ricorda.recitation import Hitch, RicordaWord
+from companion.language.cards import CardWord
+from companion.prompts.keywords import Command, Keyword
+from companion.table.commands.house_rules import Rule
+from companion.table.commands.join_leave import SeatCommand
+from companion.table.commands.menu import MenuWord
+from companion.table.commands.read_aloud import ShelfWord
+from companion.table.commands.status import StatusCommand
+from companion.table.commands.undo import UndoCommand
+from companion.table.setup.interview import SetUpWord
+from companion.table.setup.phone_lobby import LobbyWord
 from companion.table.table import TableWord
-from companion.table.undo import UndoCommand
-from companion.table.waiting import Waiting
 from companion.therapy import attempt
 from companion.therapy.exercises.sitting import ExerciseWord
 from companion.web.desk import DeskCommand
 from companion.web.hub import PageCommand
 from companion.wording import LANGUAGES, Wording, catalogue
+from companion.wording.cues import CueKind
 from rules.annaotto.faces import SPECIALS
 from rules.annaotto.moves import Cause
 from speech import judge
@@ -52,17 +52,17 @@ TABLES = {
     "studio_answers",
     "kinds",
 }
-MEANINGS = [Word, Command, StatusCommand, TableWord, PageCommand, StoryCommand, CardWord, ExerciseWord]
+MEANINGS = [Keyword, Command, StatusCommand, TableWord, PageCommand, StoryCommand, CardWord, ExerciseWord]
 MEANINGS += [
     RicordaWord,
     PizzaWord,
     AnnaottoWord,
     Side,
     HelpWord,
-    Waiting,
+    LobbyWord,
     StockWord,
     ShelfWord,
-    Coming,
+    SeatCommand,
     Rule,
     MenuWord,
     UndoCommand,

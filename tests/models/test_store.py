@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.devices import engines
-from companion.devices.trial import Trial
+from companion.devices.provisioning import engines
+from companion.devices.provisioning.trial import Trial
 from companion.wording import Wording
 from models.catalogue import Model, RemoteFile, model_for
 from models.errors import ModelError
 from models.store import Store
-from speech.engines.vosk import VoskRecogniser
 from speech.language.language import language
+from speech.recognition.engines.vosk import VoskRecogniser
 from tests.support.program import records, run
 from tests.support.vosk_models import tones
 

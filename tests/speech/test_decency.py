@@ -7,13 +7,13 @@ import pytest
 
 from companion.decks.reading import default_deck
 from speech.audio import read_audio
-from speech.engines import Phrase
-from speech.engines.vosk import VoskRecogniser
+from speech.detection.phrases import PhraseBegan, PhraseEnded
 from speech.language.decency import offensive_words
 from speech.language.language import language
-from speech.phrases import PhraseBegan, PhraseEnded
-from speech.transcript import made_decent
-from speech.utterance import Expectation, UtteranceBuilder, hear_recording
+from speech.recognition.engines.vosk import VoskRecogniser
+from speech.recognition.protocol import Phrase
+from speech.recognition.transcript import made_decent
+from speech.recognition.utterance import Expectation, UtteranceBuilder, hear_recording
 from tests.support.vosk_models import tones
 
 

@@ -7,16 +7,16 @@ import pytest
 import soxr
 
 from speech.audio import RATE, silence
-from speech.background import Background
-from speech.echo.own_words import OwnWords
-from speech.echo.playback import Playback
-from speech.engines import Phrase
+from speech.audio.echo.playback import Playback
+from speech.audio.loudspeaker import BUFFER_S
+from speech.detection.background import Background
+from speech.detection.phrases import FRAME_S, Moment
 from speech.language.language import language
-from speech.phrases import FRAME_S, Moment
-from speech.reports import Dismissed, Paused
-from speech.utterance import Utterance
+from speech.listening.own_words import OwnWords
+from speech.listening.reports import Dismissed, Paused
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Utterance
 from speech.voice import VOICE_RATE
-from speech.voice.loudspeaker import BUFFER_S
 from speech.voice.tones import tone
 from tests.support.clips import joined, sound
 from tests.support.duplex import at_level, lags_found, listened

@@ -5,21 +5,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.games.ricorda.checking import Check
-from speech.engines import Phrase
-from speech.judge import Piece, judge
+from speech.judge import ToldPiece, judge
 from speech.judge.retelling import judge_retelling
 from speech.judge.second_hearing import could_have_been_said
 from speech.language.language import language
-from speech.utterance import Expectation, hear_recording
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Expectation, hear_recording
 from tests.benchmarks.fairness import figures, misheard_figures
 from tests.benchmarks.recitations import CASES, read_cases
 from tests.support.clips import TEXTS, sound
 
 ITALIAN = language("it")
 STORY = [
-    Piece("Un pompiere comprò tre ombrelli", "ombrello"),
-    Piece("e li regalò a una giraffa raffreddata", "giraffa"),
-    Piece("che scappò sul treno per Milano", "treno"),
+    ToldPiece("Un pompiere comprò tre ombrelli", "ombrello"),
+    ToldPiece("e li regalò a una giraffa raffreddata", "giraffa"),
+    ToldPiece("che scappò sul treno per Milano", "treno"),
 ]
 ONE, TWO, THREE = (piece.text for piece in STORY)
 NEW = "poi trovò una torta"
@@ -59,7 +59,7 @@ def test_what_a_fair_parent_accepts(said):
 def test_a_number_is_the_same_in_digits_and_in_words(digits, words):
     assert ITALIAN.numerals.spelled(digits) == words
     for told, said in ((digits, words), (words, digits)):
-        found = judge(ITALIAN, [STORY[0], Piece(f"e scrisse {told}")], f"{ONE} e scrisse {said}. {NEW}", "torta")
+        found = judge(ITALIAN, [STORY[0], ToldPiece(f"e scrisse {told}")], f"{ONE} e scrisse {said}. {NEW}", "torta")
         assert (found.findings[1].status, found.continuation) == ("verbatim", NEW)
 
 
@@ -81,13 +81,13 @@ def test_what_they_reject_and_why(said, faulty, status):
     "piece", ["C'era una volta un divano che voleva volare", "Un drago andò via di lì", "Il re rideva e rideva"]
 )
 def test_a_story_said_word_for_word_has_no_continuation(piece):
-    found = judge(ITALIAN, [Piece(piece)], piece, "astronave")
+    found = judge(ITALIAN, [ToldPiece(piece)], piece, "astronave")
     assert (found.findings[0].status, found.continuation) == ("verbatim", "")
 
 
 def test_the_new_piece_may_name_a_card_that_the_last_piece_left_unsaid():
     told, new = "C'era una volta un divano che voleva vedere il mondo.", "Un giorno salì su un'astronave."
-    found = judge(ITALIAN, [Piece(told, "astronave")], f"{told} {new}", "tamburo")
+    found = judge(ITALIAN, [ToldPiece(told, "astronave")], f"{told} {new}", "tamburo")
     assert (found.verdict, found.continuation) == ("pass", new)
 
 
@@ -97,7 +97,10 @@ def test_a_replaced_thing_never_passes():
 
 
 def test_english():
-    story = [Piece("A fireman bought three umbrellas", "umbrella"), Piece("and gave them to a giraffe", "giraffe")]
+    story = [
+        ToldPiece("A fireman bought three umbrellas", "umbrella"),
+        ToldPiece("and gave them to a giraffe", "giraffe"),
+    ]
     right = judge(
         language("en"), story, "A fireman buys 3 umbrellas and gives them to the giraffe, then it rains", "cloud"
     )
@@ -108,7 +111,7 @@ def test_english():
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.text(max_size=30), max_size=4), st.text(max_size=80), st.text(max_size=8))
 def test_any_text_gets_a_verdict_that_explains_itself(texts, said, card):
-    found = judge(ITALIAN, [Piece(text, card) for text in texts], said, card)
+    found = judge(ITALIAN, [ToldPiece(text, card) for text in texts], said, card)
     assert len(found.findings) == len(texts)
     assert bool(found.faulty) == (found.verdict != "pass")
     assert found.continuation in said
@@ -123,7 +126,7 @@ _PIECES = list(
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.sampled_from(_PIECES), min_size=2, max_size=12, unique_by=str))
 def test_any_story_said_word_for_word_passes(pieces):
-    *story, new = (Piece(piece["text"], piece["card"]) for piece in pieces)
+    *story, new = (ToldPiece(piece["text"], piece["card"]) for piece in pieces)
     found = judge(ITALIAN, story, " ".join(piece.text for piece in [*story, new]), new.card, "strict")
     assert (found.verdict, found.continuation) == ("pass", new.text)
 
@@ -138,7 +141,10 @@ def test_it_is_fair_on_cases_it_was_not_fitted_to():
     assert misheard["fail"] <= 1 and misheard["pass"] > 50
 
 
-EVENTS = [Piece("il gatto insegue il topo in cucina", "gatto"), Piece("poi il nonno apre la finestra", "finestra")]
+EVENTS = [
+    ToldPiece("il gatto insegue il topo in cucina", "gatto"),
+    ToldPiece("poi il nonno apre la finestra", "finestra"),
+]
 FIRST, SECOND = (piece.text for piece in EVENTS)
 
 
@@ -189,7 +195,7 @@ def test_a_piece_that_sounds_like_talk_at_the_table_is_never_cut_from_a_recitati
         "e si addormenta",
     ]
     said = f"{'. '.join(told)}. Poi arriva una torta enorme."
-    check = Check(ITALIAN, [Piece(text) for text in told], "torta")
+    check = Check(ITALIAN, [ToldPiece(text) for text in told], "torta")
     assert check.without_remarks(said) == said
 
 
@@ -206,7 +212,7 @@ def test_the_sound_vouches_for_a_misheard_piece_and_never_for_one_that_was_not_s
 
 
 BAKERY = [
-    Piece(text)
+    ToldPiece(text)
     for text in (
         "Lunedì prima dell'alba",
         "la fornaia Teresa apre il negozio",
@@ -230,6 +236,6 @@ def test_a_retelling_may_be_partial_and_in_any_order():
 
 
 def test_one_stretch_of_speech_earns_one_unit():
-    units = [Piece("il cane prende la palla"), Piece("il cane porta la palla a Paolo")]
+    units = [ToldPiece("il cane prende la palla"), ToldPiece("il cane porta la palla a Paolo")]
     statuses = [finding.status for finding in judge_retelling(ITALIAN, units, "il cane prende la palla").findings]
     assert statuses[0] == "verbatim" and statuses[1] in ("missing", "uncertain")

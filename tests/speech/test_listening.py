@@ -10,18 +10,17 @@ import numpy as np
 import pytest
 import soxr
 
-from speech import microphone
-from speech.audio import RATE, silence
-from speech.devices import open_stream, portaudio
-from speech.engines import Phrase
+from speech.audio import RATE, microphone, silence
+from speech.audio.devices import open_stream, portaudio
+from speech.audio.microphone import Block, Microphone
+from speech.detection.phrases import PhraseBegan, PhraseCutter, PhraseEnded
 from speech.errors import SpeechError
 from speech.language.language import language
-from speech.listener import Listener, Paused, Trouble
-from speech.microphone import Block, Microphone
-from speech.phrases import PhraseBegan, PhraseCutter, PhraseEnded
-from speech.reports import Recovered, Speaking
-from speech.turn_ending import UNFINISHED_S, closing_silence
-from speech.utterance import Expectation
+from speech.listening.listener import Listener, Paused, Trouble
+from speech.listening.reports import Recovered, Speaking
+from speech.listening.turn_ending import UNFINISHED_S, closing_silence
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Expectation
 from tests.support.clips import joined, sound
 from tests.support.echoes import across_a_room
 
@@ -92,7 +91,7 @@ def test_a_microphone_that_is_plugged_back_in_is_listened_to_again(monkeypatch):
     def unplugged():
         raise SpeechError("microphone_lost")
 
-    monkeypatch.setattr("speech.listener.REOPEN_EVERY_S", 0)
+    monkeypatch.setattr("speech.listening.listener.REOPEN_EVERY_S", 0)
     blocks, found = queue.SimpleQueue(), queue.SimpleQueue()
     tries = iter([unplugged, lambda: SimpleNamespace(read=blocks.get, close=list)])
     source = SimpleNamespace(read=unplugged, close=list)

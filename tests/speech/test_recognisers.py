@@ -7,7 +7,7 @@ import pytest
 
 from speech.audio import RATE, silence
 from speech.language.language import language
-from speech.utterance import Expectation, hear_recording
+from speech.recognition.utterance import Expectation, hear_recording
 from tests.support.clips import TEXTS, joined, overlapped, sound
 from tests.support.echoes import across_a_room
 

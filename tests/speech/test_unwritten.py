@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import pytest
 
-from companion.devices.trial import words_right
+from companion.devices.provisioning.trial import words_right
 from speech.audio import RATE
-from speech.engines import Phrase
-from speech.engines.stretches import Stretches
-from speech.judge import Piece, judge
+from speech.judge import ToldPiece, judge
 from speech.language.language import language
-from speech.transcript import with_unwritten_marked
+from speech.recognition.engines.stretches import Stretches
+from speech.recognition.protocol import Phrase
+from speech.recognition.transcript import with_unwritten_marked
 from tests.support.clips import TEXTS, joined
 
 ITALIAN = language("it")
 STORY = [
-    Piece("Un gatto va al mercato", "gatto"),
-    Piece("Il pirata accende una candela", "pirata"),
-    Piece("La balena suona il tamburo", "balena"),
+    ToldPiece("Un gatto va al mercato", "gatto"),
+    ToldPiece("Il pirata accende una candela", "pirata"),
+    ToldPiece("La balena suona il tamburo", "balena"),
 ]
 FIRST, _, THIRD = (piece.text for piece in STORY)
 NEW = "poi arriva un drago"

@@ -12,11 +12,11 @@ import pytest
 from models.catalogue import model_for
 from models.store import Store
 from speech.audio import RATE, silence
-from speech.engines.vosk import VoskRecogniser
 from speech.errors import SpeechError
 from speech.language.language import language
-from speech.spotting import Spotter
-from speech.utterance import Expectation, hear_recording
+from speech.recognition.engines.vosk import VoskRecogniser
+from speech.recognition.spotting import Spotter
+from speech.recognition.utterance import Expectation, hear_recording
 from tests.support.clips import joined, saved
 from tests.support.program import named, records, running
 from tests.support.room import virtual_room
@@ -71,7 +71,7 @@ def test_a_grammar_is_spelt_as_the_model_spells(tone_model, monkeypatch, known, 
 
 
 def test_an_accented_folder_on_windows_gets_advice_that_works(tmp_path, monkeypatch):
-    monkeypatch.setattr("speech.engines.vosk.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("speech.recognition.engines.vosk.sys", SimpleNamespace(platform="win32"))
     with pytest.raises(SpeechError, match="model_path_accented"):
         VoskRecogniser(tmp_path / "Niccolò", ITALIAN)
 

@@ -10,15 +10,15 @@ from itertools import groupby
 import numpy as np
 
 from speech.audio import RATE
-from speech.echo.playback import Playback
-from speech.echo.source import EchoFreeSource
+from speech.audio.echo.playback import Playback
+from speech.audio.echo.source import EchoFreeSource
+from speech.audio.loudspeaker import BUFFER_S
+from speech.audio.microphone import Block
 from speech.errors import SpeechError
 from speech.language.language import language
-from speech.listener import Listener
-from speech.microphone import Block
-from speech.reports import Interrupting, Paused, Trouble
-from speech.utterance import Expectation, Utterance
-from speech.voice.loudspeaker import BUFFER_S
+from speech.listening.listener import Listener
+from speech.listening.reports import Interrupting, Paused, Trouble
+from speech.recognition.utterance import Expectation, Utterance
 from tests.support.echoes import laptop_response
 
 BLOCK = 512

@@ -10,10 +10,10 @@ from companion.decks.reading import default_deck
 from companion.devices.scripts import TextScript
 from companion.dialogue import inputs
 from companion.dialogue.channels import Channels
-from companion.dialogue.conversation import Conversation
+from companion.dialogue.dialogue import Dialogue
 from companion.dialogue.inbox import Inbox
-from companion.dialogue.replies import Leaving, Source
 from companion.games import GAMES
+from companion.prompts.replies import Leaving, Source
 from companion.saving.setup import Setup
 from companion.saving.shelf import find_saved_game, new_saved_game, read_game, saved_files
 from companion.settings import Settings
@@ -22,10 +22,10 @@ from companion.table.seating import seated
 from companion.table.table import sit_down
 from companion.wording import Wording
 from rules.cards import UNKNOWN
-from speech.engines import Phrase
-from speech.listener import Paused, Speaking
-from speech.spotting import Call
-from speech.utterance import Utterance
+from speech.listening.reports import Paused, Speaking
+from speech.recognition.protocol import Phrase
+from speech.recognition.spotting import Call
+from speech.recognition.utterance import Utterance
 from tests.support.program import named, said
 
 WORD_S = 0.4
@@ -141,7 +141,7 @@ class Sitting:
     def __init__(self, lines=None, speech=None, lang="it", **settings):
         self.events, self.path = [], None
         self.channels = Channels(FakeInbox(), [self])
-        self.talk = Conversation(self.channels, Wording(lang), Settings(lang=lang, **settings))
+        self.dialogue = Dialogue(self.channels, Wording(lang), Settings(lang=lang, **settings))
         if speech is None:
             self.channels.script = script_of(self.channels.inbox, lines or [])
         else:
@@ -152,23 +152,23 @@ class Sitting:
         self.events.append({**event.as_json(), "time": self.channels.inbox.time})
 
     def play(self, game, players="Anna,Luca", bots=0, seed=1, deck=None, **options):
-        wording = self.talk.wording
+        wording = self.dialogue.wording
         seats = seated(players.split(",") if players else [], bots, wording)
         setup = setup_of(game, seats, seed, deck or default_deck(wording.code), lang=wording.code, **options)
         return self.resume(new_saved_game(setup))
 
     def evening(self, seed=1, **options):
         """From a bare start."""
-        code = self.talk.wording.code
+        code = self.dialogue.wording.code
         with suppress(Leaving):
-            play_evening(self.talk, setup_of("", (), seed, default_deck(code), lang=code, **options))
+            play_evening(self.dialogue, setup_of("", (), seed, default_deck(code), lang=code, **options))
         self.path = find_saved_game(None) if saved_files() else None
         return self
 
     def resume(self, path):
         self.path = path
         with suppress(Leaving):
-            sit_down(self.talk, path)
+            sit_down(self.dialogue, path)
         return self
 
     @property

@@ -8,11 +8,11 @@ from companion.dialogue.floor.effects import Aside, HandBack, Hush, Invite
 from companion.dialogue.floor.state import Pressed, Timer
 from companion.dialogue.floor.step import Step
 from companion.dialogue.inputs import Key, Recorded, Stamp, Tap, Typed
-from companion.dialogue.meanings import Command, Word
-from companion.dialogue.prompts import Answer, Choose, Claim, Dictate, Manner, Race
-from companion.dialogue.reading import Remark
-from companion.dialogue.replies import Commanded, Source, TooLong, Unclear
-from companion.dialogue.understanding import Meaning, Sense
+from companion.language.classify import Remark
+from companion.language.interpret import Meaning, Sense
+from companion.prompts import Answer, Choose, Claim, Compete, Dictate, Manner
+from companion.prompts.keywords import Command, Keyword
+from companion.prompts.replies import Commanded, Source, TooLong, Unclear
 
 LONGEST_TEXT = 20_000
 
@@ -66,7 +66,7 @@ def _bounces(step: Step, pressed: str, meaning: Meaning | None, stamp: Stamp) ->
         return True
     if last and last[0] == pressed and stamp.time - last[1] < timing.BOUNCE_S:
         return True
-    if isinstance(meaning, Answer) and not isinstance(step.prompt, Race):
+    if isinstance(meaning, Answer) and not isinstance(step.prompt, Compete):
         step.floor.last_key = pressed, stamp.time
     return False
 
@@ -74,7 +74,7 @@ def _bounces(step: Step, pressed: str, meaning: Meaning | None, stamp: Stamp) ->
 def _on_tap(step: Step, tap: Tap) -> None:
     question, stamp = step.question, tap.stamp
     meaning = question.command(tap.id) if stamp.question is None else question.button(tap.id, stamp.seat)
-    if meaning is None or (tap.id == Word.FINISHED and not _has_the_floor(step, stamp)):
+    if meaning is None or (tap.id == Keyword.FINISHED and not _has_the_floor(step, stamp)):
         return
     if not isinstance(meaning, Answer) and meaning in question.asides and stamp.seat is not None:
         step.effects.append(Aside(Commanded(meaning, stamp.source, seat=stamp.seat)))
@@ -101,7 +101,7 @@ def _on_sense(step: Step, sense: Sense | None, claims: list[Claim[Any]], stamp: 
     if sense is None:
         if not listening.heard and not listening.is_speaking:
             step.end_unanswered()
-    elif isinstance(prompt, Race) and claims:
+    elif isinstance(prompt, Compete) and claims:
         listening.heard = listening.heard or sense
         _claim(step, claims, stamp)
     elif sense.meaning:
@@ -116,28 +116,28 @@ def _on_sense(step: Step, sense: Sense | None, claims: list[Claim[Any]], stamp: 
     elif prompt.manner in (Manner.REQUIRED, Manner.OPTIONAL, Manner.CHECK):
         _hush(step)
         step.end(Unclear(stamp.source, sense.guess), sense.words, stamp.source is Source.RECORDING)
-    elif prompt.manner is Manner.AMBIENT and not isinstance(prompt, Race):
+    elif prompt.manner is Manner.AMBIENT and not isinstance(prompt, Compete):
         step.end_by_time()
 
 
 def _press(step: Step, meaning: Meaning | None, stamp: Stamp, sense: Sense | None = None) -> None:
-    listening, is_race, words = step.listening, isinstance(step.prompt, Race), sense.words if sense else ""
+    listening, is_race, words = step.listening, isinstance(step.prompt, Compete), sense.words if sense else ""
     if is_race and isinstance(meaning, Answer):
         _claim(step, [Claim(meaning.value, stamp.time - step.race_start)], stamp)
         return
-    if meaning is step.question.command(Word.FINISHED) and listening.awaits_push:
+    if meaning is step.question.command(Keyword.FINISHED) and listening.awaits_push:
         listening.awaits_push = False
         _hush(step)
         return
     only_hushes = meaning is None or (meaning is Command.HUSH and not words)
-    if is_race and (only_hushes or meaning is Word.FINISHED):
+    if is_race and (only_hushes or meaning is Keyword.FINISHED):
         return  # cutting the voice short would start the race
     if meaning is not Remark.ASIDE:
         _hush(step)
     if meaning is None or only_hushes:
         return
     # It waits for the phrase under way to be decoded, so that no word is lost.
-    if listening.is_speaking and isinstance(step.prompt, Dictate | Race) and meaning is not Command.QUIT:
+    if listening.is_speaking and isinstance(step.prompt, Dictate | Compete) and meaning is not Command.QUIT:
         listening.pressed = Pressed(meaning, stamp.source, stamp.seat, words, sense)
         return
     step.end_with(meaning, stamp.source, words or (listening.heard or Sense()).speech, stamp.seat, sense)
@@ -145,7 +145,7 @@ def _press(step: Step, meaning: Meaning | None, stamp: Stamp, sense: Sense | Non
 
 def _claim(step: Step, claims: list[Claim[Any]], stamp: Stamp) -> None:
     prompt, listening = step.prompt, step.listening
-    assert isinstance(prompt, Race)
+    assert isinstance(prompt, Compete)
     if step.race_opened is None or stamp.time < step.race_opened:
         return
     # Whoever keeps tapping has claimed once, and does not keep the race open.

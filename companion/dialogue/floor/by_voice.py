@@ -6,11 +6,11 @@ from companion.dialogue.floor import over_voice, timing
 from companion.dialogue.floor.effects import LetGo, Listen
 from companion.dialogue.floor.state import Timer
 from companion.dialogue.floor.step import Step
-from companion.dialogue.prompts import Answer, Dictate, Manner, Race
-from companion.dialogue.reading import Remark
-from companion.dialogue.replies import Source, Unclear
-from companion.dialogue.understanding import Sense
-from speech.listener import Paused
+from companion.language.classify import Remark
+from companion.language.interpret import Sense
+from companion.prompts import Answer, Compete, Dictate, Manner
+from companion.prompts.replies import Source, Unclear
+from speech.listening.reports import Paused
 
 
 def on_speaking(step: Step) -> None:
@@ -25,7 +25,7 @@ def on_pause(step: Step, pause: Paused) -> None:
     sense = step.question.sense_of_speech(pause.utterance)
     listening.is_speaking = pause.speaking
     step.floor.free_since = pause.since + timing.AFTER_UTTERANCE_S
-    if isinstance(prompt, Race):
+    if isinstance(prompt, Compete):
         listening.called = tuple(step.question.claims_in(pause.utterance, step.race_start))
     if over_voice.is_over_voice(step):
         sense = over_voice.sense_of(step, pause.utterance, sense)
@@ -69,7 +69,7 @@ def end_turn(step: Step) -> None:
     sense = step.listening.heard or Sense()
     if pressed := step.listening.pressed:
         step.end_with(pressed.meaning, pressed.source, pressed.words, pressed.seat, pressed.sense)
-    elif isinstance(step.prompt, Race) and not _is_command(sense):
+    elif isinstance(step.prompt, Compete) and not _is_command(sense):
         step.end_by_time()
     elif sense.meaning or isinstance(step.prompt, Dictate):
         step.end_with(sense.meaning, Source.MICROPHONE, sense.words, sense=sense)
@@ -90,7 +90,7 @@ def _matters(step: Step, sense: Sense) -> bool:
     prompt = step.prompt
     if sense.meaning:
         return True
-    if isinstance(prompt, Race):
+    if isinstance(prompt, Compete):
         return False
     if isinstance(prompt, Dictate) or prompt.manner in (Manner.REQUIRED, Manner.CHECK):
         return bool(sense.words or sense.guess)
@@ -100,7 +100,7 @@ def _matters(step: Step, sense: Sense) -> bool:
 def _silence_needed(step: Step) -> float | None:
     """None if nothing so far would end the question."""
     prompt, sense = step.prompt, step.listening.heard
-    if isinstance(prompt, Race) and not (sense and _is_command(sense)):
+    if isinstance(prompt, Compete) and not (sense and _is_command(sense)):
         return timing.AFTER_CALL_S if prompt.is_decided(step.claims) else None
     if sense is None:
         return None

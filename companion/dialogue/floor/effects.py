@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from companion.dialogue.floor.state import Kept
 from companion.dialogue.inputs import Typed
-from companion.dialogue.replies import Commanded, Interruption, Reply
-from companion.dialogue.understanding import Question
+from companion.language.interpret import Question
+from companion.prompts.replies import Commanded, Interruption, Reply
 from speech.errors import SpeechError
-from speech.utterance import Expectation
+from speech.recognition.utterance import Expectation
 from speech.voice.tones import Tone
 
 

@@ -32,10 +32,10 @@ from companion.dialogue.inputs import (
     Typing,
     VoiceTrouble,
 )
-from companion.dialogue.prompts import Manner, Race
-from companion.dialogue.replies import HearsAgain, Idle, Left, Source, Troubled
-from speech.listener import ALREADY_SPEAKING_S
-from speech.reports import Dismissed, Interrupting, Paused, Recovered, Speaking, Trouble
+from companion.prompts import Compete, Manner
+from companion.prompts.replies import HearsAgain, Idle, Left, Source, Troubled
+from speech.listening.listener import ALREADY_SPEAKING_S
+from speech.listening.reports import Dismissed, Interrupting, Paused, Recovered, Speaking, Trouble
 
 
 def advance(floor: Floor, item: Input | Ask | Spoke | Tick, now: float) -> tuple[Floor, list[Effect]]:
@@ -46,7 +46,7 @@ def advance(floor: Floor, item: Input | Ask | Spoke | Tick, now: float) -> tuple
         floor = replace(floor, circumstances=item.circumstances, session=floor.session + 1)
         listening = Listening(item.question, item.kept, awaits_push, item.is_quiet, first_session=floor.session)
         step = Step(floor, listening, now)
-        step.effects.append(Show(item.question, is_open=not isinstance(step.prompt, Race)))
+        step.effects.append(Show(item.question, is_open=not isinstance(step.prompt, Compete)))
         _await_quiet(step)
         return step.floor, step.effects
     if floor.listening is None:
@@ -62,7 +62,7 @@ def _take(step: Step, item: Input | Tick) -> None:
         case Tick():
             _on_timer(step)
         case Quiet() if item.session == step.listening.first_session:
-            since = item.since + (0 if isinstance(step.prompt, Race) else timing.ECHO_TAIL_S)
+            since = item.since + (0 if isinstance(step.prompt, Compete) else timing.ECHO_TAIL_S)
             if step.listening.ear_opened is None:
                 step.floor.free_since = since
             _open(step, since)
@@ -99,7 +99,7 @@ def _take(step: Step, item: Input | Tick) -> None:
 def _await_quiet(step: Step) -> None:
     floor, circumstances = step.floor, step.circumstances
     is_unannounced = step.prompt.manner is Manner.UNANNOUNCED or step.listening.is_quiet
-    has_tone = not is_unannounced and not isinstance(step.prompt, Race) and not step.listening.awaits_push
+    has_tone = not is_unannounced and not isinstance(step.prompt, Compete) and not step.listening.awaits_push
     if has_tone and circumstances.has_speaker and circumstances.has_ear:
         step.effects += [StopListening(), Sound("listening")]
         floor.has_spoken = True
@@ -114,11 +114,11 @@ def _await_quiet(step: Step) -> None:
 
 
 def _listen_over_voice(step: Step) -> None:
-    if not isinstance(step.prompt, Race):
+    if not isinstance(step.prompt, Compete):
         reach_s = timing.LONGEST_REACH_BACK_S if step.prompt.manner is Manner.UNANNOUNCED else timing.NOTICED_WITHIN_S
         step.listening.ear_opened = since = max(step.floor.free_since or 0, step.now - reach_s)
         step.effects.append(Listen(step.floor.session, step.question.expectation, since))
-    if not isinstance(step.prompt, Race) or step.prompt.starts_with_last_line:
+    if not isinstance(step.prompt, Compete) or step.prompt.starts_with_last_line:
         step.effects.append(AwaitLastLine(step.floor.session))
 
 
@@ -128,10 +128,10 @@ def _open(step: Step, since: float) -> None:
         step.effects.append(StopListening())
     elif step.circumstances.has_ear and step.listening.ear_opened is None:
         step.effects.append(Listen(step.floor.session, step.question.expectation, since))
-    if isinstance(step.prompt, Race):
+    if isinstance(step.prompt, Compete):
         step.effects.append(Show(step.question, is_open=True))
     # Whoever begins once they are told to is then never taken for having begun too soon.
-    settles = step.circumstances.has_ear and not isinstance(step.prompt, Race)
+    settles = step.circumstances.has_ear and not isinstance(step.prompt, Compete)
     step.set_timer(Timer.ANNOUNCE, since + (ALREADY_SPEAKING_S if settles else 0))
 
 
@@ -140,13 +140,13 @@ def _announce(step: Step) -> None:
     is_hands_free = step.circumstances.has_ear and not listening.awaits_push
     if prompt.manner is not Manner.UNANNOUNCED:
         step.effects.append(Announce(prompt.turn.name if prompt.turn else None, is_hands_free))
-    is_only_a_pause = prompt.manner is Manner.UNANNOUNCED and (not prompt.answers or isinstance(prompt, Race))
+    is_only_a_pause = prompt.manner is Manner.UNANNOUNCED and (not prompt.answers or isinstance(prompt, Compete))
     if not is_only_a_pause:
         step.effects.append(Invite(step.question))
     timeout = prompt.timeout
     if timeout is None and prompt.manner is Manner.REQUIRED and is_hands_free and not step.circumstances.push_to_talk:
         timeout = step.circumstances.idle_s
-    elif timeout is not None and isinstance(prompt, Race):
+    elif timeout is not None and isinstance(prompt, Compete):
         timeout -= listening.kept.raced_s
     if timeout is not None:
         listening.deadline = step.now + timeout

@@ -8,21 +8,21 @@ from companion.dialogue.floor import timing
 from companion.dialogue.floor.effects import GiveWay, Hold, Listen, Release, Show
 from companion.dialogue.floor.state import Timer
 from companion.dialogue.floor.step import Step
-from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Answer, Race
-from companion.dialogue.understanding import Sense
-from speech.utterance import Utterance
+from companion.language.interpret import Sense
+from companion.prompts import Answer, Compete
+from companion.prompts.keywords import Command
+from speech.recognition.utterance import Utterance
 
 MOST_HOLDS = 3  # for one question; a chatty room must not keep it from ever being asked
 
 
 def is_over_voice(step: Step) -> bool:
-    return not isinstance(step.prompt, Race) and (step.listening.opened is None or step.listening.is_holding)
+    return not isinstance(step.prompt, Compete) and (step.listening.opened is None or step.listening.is_holding)
 
 
 def on_interrupting(step: Step) -> None:
     listening = step.listening
-    if not isinstance(step.prompt, Race) and not listening.is_holding and listening.needless_holds < MOST_HOLDS:
+    if not isinstance(step.prompt, Compete) and not listening.is_holding and listening.needless_holds < MOST_HOLDS:
         listening.is_holding = listening.opened is None or listening.has_reminded
         if listening.is_holding:
             step.effects.append(Hold())
@@ -31,7 +31,7 @@ def on_interrupting(step: Step) -> None:
 def on_last_line(step: Step, since: float) -> None:
     listening = step.listening
     listening.asked = since
-    if isinstance(step.prompt, Race) and listening.opened is None:
+    if isinstance(step.prompt, Compete) and listening.opened is None:
         listening.ear_opened = since
         step.effects += [Listen(step.floor.session, step.question.expectation, since), Show(step.question, True)]
 

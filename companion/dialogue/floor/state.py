@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from companion.dialogue.prompts import Claim
-from companion.dialogue.replies import Source
-from companion.dialogue.understanding import Meaning, Question, Sense
+from companion.language.interpret import Meaning, Question, Sense
+from companion.prompts import Claim
+from companion.prompts.replies import Source
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from typing import Any
 from companion.dialogue.floor.effects import Done, Effect, LetGo
 from companion.dialogue.floor.state import Floor, Kept, Listening, Timer
 from companion.dialogue.floor.timing import CALM_S
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Claim, Manner, Race
-from companion.dialogue.reading import Remark
-from companion.dialogue.replies import (
+from companion.language.classify import Remark
+from companion.language.interpret import Meaning, Sense
+from companion.prompts import Answer, Claim, Compete, Manner
+from companion.prompts.keywords import Keyword
+from companion.prompts.replies import (
     Blank,
     Chose,
     Commanded,
@@ -22,7 +23,6 @@ from companion.dialogue.replies import (
     Source,
     Unclear,
 )
-from companion.dialogue.understanding import Meaning, Sense
 
 
 class Step:
@@ -93,11 +93,11 @@ class Step:
         elif meaning is Remark.UNCLEAR and reading:
             speech = replace(said, text=f"{said.text} {words}".strip()) if reading.may_be_speech else None
             self.end(Unclear(source, reading.guess, speech), words, spoken)
-        elif meaning is not None and meaning is not Word.FINISHED:
+        elif meaning is not None and meaning is not Keyword.FINISHED:
             request = sense.request if sense and sense.request else words
             self.end(Commanded(meaning, source, request, seat, is_sure), words, spoken)
         elif said.text:
-            finished = said.finished or meaning is Word.FINISHED
+            finished = said.finished or meaning is Keyword.FINISHED
             self.end(replace(said, finished=finished), heard.words if heard else words, spoken)
         else:
             self.end_unanswered()
@@ -109,7 +109,7 @@ class Step:
             self.end_by_time()
 
     def end_by_time(self) -> None:
-        if isinstance(self.prompt, Race):
+        if isinstance(self.prompt, Compete):
             self.floor.rush_until = self.now + CALM_S
             heard = self.listening.heard or Sense()
             # Times count from the end of the voice, as the bots' do, also for whoever did not wait for it.

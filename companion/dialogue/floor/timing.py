@@ -1,11 +1,11 @@
 """How long the floor waits, and why."""
 
 from companion.dialogue.floor.state import Circumstances
-from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Dictate
-from companion.dialogue.understanding import Sense
+from companion.language.interpret import Sense
+from companion.prompts import Dictate
+from companion.prompts.keywords import Command
 from speech.language.language import Language
-from speech.turn_ending import hangs
+from speech.listening.turn_ending import hangs
 
 ECHO_TAIL_S = 0.17  # after the tone, which itself covers most of the voice's echo
 AFTER_UTTERANCE_S = 0.25

@@ -2,14 +2,13 @@
 
 from enum import StrEnum
 
-from companion.dialogue import events
-from companion.dialogue.conversation import After, Handler, Request
-from companion.dialogue.intents import Intent
-from companion.dialogue.prompts import Choose, Dictate, Manner, Wanted
+from companion.dialogue.dialogue import After, Handler, Request
 from companion.games.annaotto.move_phrases import A_MOVE, CALLS
 from companion.games.annaotto.umpire import AnnaottoWord, Umpire
 from companion.games.kit.host import Host
 from companion.games.kit.stage import Stage
+from companion.prompts import Choose, Dictate, Manner, Wanted, events
+from companion.prompts.intents import Intent
 from rules.annaotto.boxed import Boxed, GoOut
 from rules.annaotto.faces import ANNA, TUTTI
 from rules.contract import Event, Seat
@@ -30,10 +29,10 @@ class BoxedHost(Host[Boxed]):
             stage.say("boxed_how")
         stage.mark_introduced()
         answers = [self._umpire.call(call) for call in CALLS]
-        called = await self.talk.offer(Choose(answers=answers, help=stage.line("boxed_how"), manner=Manner.AMBIENT))
+        called = await self.dialogue.offer(Choose(answers=answers, help=stage.line("boxed_how"), manner=Manner.AMBIENT))
         if called is None:
             return
-        self.talk.emit(events.Call(called.value))
+        self.dialogue.emit(events.CallHeard(called.value))
         if called.value == ANNA:
             self._last_anna = called.time
             stage.say("heard_anna")
@@ -62,15 +61,15 @@ class BoxedHost(Host[Boxed]):
 
     async def _answer_challenge(self, request: Request) -> After:
         stage, seat = self.stage, self._umpire.phrases.first_player_in(request.commanded.text)
-        ago = None if self._last_anna is None else self.talk.channels.inbox.now() - self._last_anna
+        ago = None if self._last_anna is None else self.dialogue.channels.inbox.now() - self._last_anna
         if ago is not None and ago <= RECENT_S:
             stage.say("anna_was_heard", count=max(round(ago), 1))
             return After.ASK_AGAIN
         stage.say("anna_never_heard" if ago is None else "anna_long_ago", count=round((ago or 0) / 60))
-        if self.talk.asks:
+        if self.dialogue.asks:
             name = stage.line("whoever") if seat is None else stage.name_of(seat)
             stage.say(
-                "no_penalty" if await self.talk.confirm("annaotto.did_anyone_hear", for_table=True) else "penalty",
+                "no_penalty" if await self.dialogue.confirm("annaotto.did_anyone_hear", for_table=True) else "penalty",
                 name=name,
             )
         return After.ASK_AGAIN
@@ -78,7 +77,7 @@ class BoxedHost(Host[Boxed]):
     async def _work_out_chain(self, _: Request) -> After:
         stage, phrases = self.stage, self._umpire.phrases
         wanted = Wanted((Intent.CARD,), lambda text: A_MOVE if phrases.chain_in(text) else 0, is_story=False)
-        said = await self.talk.hear(
+        said = await self.dialogue.hear(
             Dictate(question=stage.line("which_chain"), closing_silence=lambda _: AFTER_A_CARD_S, wanted=wanted)
         )
         chain = self._umpire.phrases.chain_in(said.text)

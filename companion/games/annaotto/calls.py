@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Choose, Manner
 from companion.games.annaotto.bot import NOTICES_NO_ANNA
 from companion.games.annaotto.umpire import AnnaottoWord, Umpire
 from companion.games.kit.stage import Stage
+from companion.prompts import Choose, Manner
+from companion.prompts.keywords import Keyword
 from rules.annaotto.faces import ANNA
 from rules.annaotto.game import Annaotto
 from rules.annaotto.moves import Challenge, Discard, LateCall
@@ -16,9 +16,9 @@ CALL_S = 2.5  # for a call made alone, before the companion speaks again
 CHALLENGE_S = 3.0
 
 
-class Calls:
+class CallWindow:
     def __init__(self, stage: Stage[Annaotto], umpire: Umpire) -> None:
-        self._stage, self._talk, self._umpire = stage, stage.talk, umpire
+        self._stage, self._dialogue, self._umpire = stage, stage.dialogue, umpire
 
     async def play(self, move: Discard) -> None:
         """With the calls that follow it, and any challenge."""
@@ -53,22 +53,22 @@ class Calls:
 
     async def challenge(self, follows: bool = False) -> None:
         if (seat := self._stage.state.exposed) is None:
-            self._talk.say("refusals.nothing_to_challenge")
+            self._dialogue.say("refusals.nothing_to_challenge")
         else:
             move = LateCall(seat, ANNA) if await self._was_said(seat, ANNA) else Challenge(seat)
             self._stage.play(move, follows=follows)
 
     async def _was_said(self, seat: Seat, call: str) -> bool:
-        if not self._talk.asks or self._stage.is_bot(seat):
+        if not self._dialogue.asks or self._stage.is_bot(seat):
             return False
         name = self._umpire.call(call).ways[0]
-        return await self._talk.confirm(
+        return await self._dialogue.confirm(
             "annaotto.was_it_said", for_table=True, name=self._stage.name_of(seat), call=name
         )
 
     async def _leave_room(self, seat: Seat, calls: list[str], seconds: float, may_challenge: bool) -> str | None:
-        talk, timeout = self._talk, self._talk.time_limit(seconds)
-        (challenge,) = talk.answers(AnnaottoWord.CHALLENGE)
+        dialogue, timeout = self._dialogue, self._dialogue.time_limit(seconds)
+        (challenge,) = dialogue.answers(AnnaottoWord.CHALLENGE)
         answers = [self._umpire.call(call, seat) for call in calls]
         button = challenge.button and replace(challenge.button, not_for=seat)
         if may_challenge:
@@ -76,6 +76,8 @@ class Calls:
         prompt = Choose(answers=answers, timeout=timeout, manner=Manner.UNANNOUNCED)
         if timeout is None:
             question = self._stage.line("untimed_calls")
-            prompt = Choose(question=question, answers=[*answers, *talk.answers(Word.GO_ON)], manner=Manner.OPTIONAL)
-        chosen = await talk.offer(prompt)
+            prompt = Choose(
+                question=question, answers=[*answers, *dialogue.answers(Keyword.GO_ON)], manner=Manner.OPTIONAL
+            )
+        chosen = await dialogue.offer(prompt)
         return chosen.value if chosen else None

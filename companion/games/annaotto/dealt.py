@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from companion.dialogue.conversation import After, Handler, Request
+from companion.dialogue.dialogue import After, Handler, Request
 from companion.games.annaotto.bot import bot_move
-from companion.games.annaotto.calls import Calls
-from companion.games.annaotto.hearing import Hearing
+from companion.games.annaotto.calls import CallWindow
+from companion.games.annaotto.move_asker import MoveAsker
 from companion.games.annaotto.sides import Sides
 from companion.games.annaotto.slaps import slowest
 from companion.games.annaotto.umpire import AnnaottoWord, Umpire
@@ -23,8 +23,8 @@ class DealtHost(Host[Annaotto]):
     def __init__(self, stage: Stage[Annaotto]) -> None:
         super().__init__(stage)
         self._umpire, self._label = Umpire(stage), stage.labels.in_colour
-        self._calls, self._sides = Calls(stage, self._umpire), Sides(stage)
-        self._hearing = Hearing(stage, self._umpire.phrases)
+        self._calls, self._sides = CallWindow(stage, self._umpire), Sides(stage)
+        self._hearing = MoveAsker(stage, self._umpire.phrases)
 
     async def take_turn(self) -> None:
         if await self._challenged_on_resuming():
@@ -135,7 +135,7 @@ class DealtHost(Host[Annaotto]):
             line = stage.line("turn_in_colour", name=name, colour=state.colour)
         else:
             line = stage.line("turn_on", name=name, card=self._label(state.top))
-        self.talk.speak(line, essential=True)
+        self.dialogue.speak(line, essential=True)
         stage.hands.offer(seat, self._moves_line(seat))
 
     def _moves_line(self, seat: Seat) -> str:

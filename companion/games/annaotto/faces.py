@@ -1,6 +1,6 @@
 """How ANNAOTTO's faces are named and drawn."""
 
-from companion.dialogue.scenes import Look
+from companion.prompts.scenes import Look
 from companion.saving.setup import Setup
 from companion.wording import Wording
 from rules.annaotto.faces import WILD, Face

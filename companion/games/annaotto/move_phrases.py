@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
-from companion.dialogue.intents import Intent
-from companion.dialogue.lexicon import Lexicon, Token
-from companion.dialogue.prompts import Wanted
+from companion.language.slots import Lexicon, Token
+from companion.prompts import Wanted
+from companion.prompts.intents import Intent
 from companion.wording import Wording
 from rules.annaotto.faces import ANNA, COLOURS, DESIGNS, OTTO, SPECIALS, TUTTI, WILD, Chain, Face
 from rules.annaotto.game import Annaotto

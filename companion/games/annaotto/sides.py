@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from companion.dialogue.conversation import After, Request
-from companion.dialogue.prompts import Answer, Button, Choose, Privacy
+from companion.dialogue.dialogue import After, Request
 from companion.games.annaotto.bot import good_sides
 from companion.games.annaotto.umpire import AnnaottoWord
 from companion.games.kit.stage import Stage
+from companion.prompts import Answer, Button, Choose, Privacy
 from rules.annaotto.faces import Face
 from rules.annaotto.game import Annaotto
 from rules.annaotto.moves import Orient
@@ -15,12 +15,12 @@ from rules.contract import Seat
 
 class Sides:
     def __init__(self, stage: Stage[Annaotto]) -> None:
-        self._stage, self._talk = stage, stage.talk
+        self._stage, self._dialogue = stage, stage.dialogue
         self._left_to_me: set[Seat] = set()
 
     async def choose(self, seat: Seat) -> None:
         stage = self._stage
-        if stage.is_bot(seat) or seat in self._left_to_me or not self._talk.asks:
+        if stage.is_bot(seat) or seat in self._left_to_me or not self._dialogue.asks:
             stage.play(*good_sides(stage.state), follows=True)
             return
         card, label = stage.state.received[seat][0], stage.labels.in_colour
@@ -31,11 +31,11 @@ class Sides:
             stage.say("choose_sides", name=stage.name_of(seat))
             await stage.hands.hand_over(seat, sides)
         answers = [self._face(AnnaottoWord.FIRST, card.front, seat), self._face(AnnaottoWord.SECOND, card.back, seat)]
-        answers += self._talk.answers(AnnaottoWord.YOU_CHOOSE, seat=seat)
+        answers += self._dialogue.answers(AnnaottoWord.YOU_CHOOSE, seat=seat)
         prompt = Choose(
             turn=stage.turn_of(seat), answers=answers, help=stage.line("how_sides"), privacy=Privacy.PRIVATE
         )
-        word = await self._talk.choose(prompt)
+        word = await self._dialogue.choose(prompt)
         if word is AnnaottoWord.YOU_CHOOSE:
             self._left_to_me.add(seat)
             stage.say("sides_left_to_me")
@@ -48,6 +48,6 @@ class Sides:
         return After.ASK_AGAIN
 
     def _face(self, word: AnnaottoWord, face: Face, seat: Seat) -> Answer[AnnaottoWord]:
-        (answer,), look = self._talk.spoken_answers(word), self._stage.labels.look(face)
+        (answer,), look = self._dialogue.spoken_answers(word), self._stage.labels.look(face)
         ways = answer.ways if self._stage.hands.secret else [*answer.ways, look.name]
         return replace(answer, ways=ways, button=Button(look.name, seat, card=look))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from companion.dialogue.prompts import Answer, Button, Claim, Race
 from companion.games.annaotto.bot import SLAP_S
 from companion.games.kit.options import UNTIMED
 from companion.games.kit.stage import Stage
+from companion.prompts import Answer, Button, Claim, Compete
 from rules.annaotto.game import Annaotto
 from rules.contract import Seat
 
@@ -14,8 +14,8 @@ HAND = "✋"
 
 
 async def slowest(stage: Stage[Annaotto]) -> Seat:
-    talk, racers, chance = stage.talk, stage.state.playing, stage.chance()
-    people, pace = [seat for seat in racers if not stage.is_bot(seat)], talk.settings.timers
+    dialogue, racers, chance = stage.dialogue, stage.state.playing, stage.chance()
+    people, pace = [seat for seat in racers if not stage.is_bot(seat)], dialogue.settings.timers
     if people and (UNTIMED.of(stage.setup) or not pace):
         stage.say("lots")
         return chance.choice(racers)
@@ -24,11 +24,11 @@ async def slowest(stage: Stage[Annaotto]) -> Seat:
     for slap in slaps:
         times.setdefault(slap.value, slap.time)
     unheard = [seat for seat in people if seat not in times]
-    if not unheard and (all(slap.sure for slap in slaps) or not talk.asks):
+    if not unheard and (all(slap.sure for slap in slaps) or not dialogue.asks):
         return max(times, key=times.__getitem__)
     # A tap cannot be missed, but a name can.
-    only_taps = talk.channels.pages is not None and talk.channels.ear is None
-    if unheard and (not talk.asks or (len(unheard) == 1 and only_taps)):
+    only_taps = dialogue.channels.pages is not None and dialogue.channels.ear is None
+    if unheard and (not dialogue.asks or (len(unheard) == 1 and only_taps)):
         return chance.choice(unheard)
     return await stage.ask_who(stage.line("who_was_last"), racers)
 
@@ -42,5 +42,5 @@ async def _slaps(stage: Stage[Annaotto], people: list[Seat], limit: float) -> li
         Answer(seat, str(seat), [stage.name_of(seat)], Button(label, seat, str(seat + 1), HAND)) for seat in people
     ]
     stage.say("race")
-    prompt = Race(answers=answers, help=stage.line("race"), is_decided=is_everyone, timeout=limit, everyone=True)
-    return [claim for claim in await stage.talk.race(prompt) if not claim.near_miss]
+    prompt = Compete(answers=answers, help=stage.line("race"), is_decided=is_everyone, timeout=limit, everyone=True)
+    return [claim for claim in await stage.dialogue.race(prompt) if not claim.near_miss]

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from enum import StrEnum, auto
 from typing import Any
 
-from companion.dialogue.conversation import After, Handler, Request
-from companion.dialogue.prompts import Answer, Button, Choose
+from companion.dialogue.dialogue import After, Handler, Request
 from companion.games.annaotto.move_phrases import MovePhrases
 from companion.games.annaotto.options import PLACINGS
 from companion.games.kit.stage import Stage
+from companion.prompts import Answer, Button, Choose
 from rules.annaotto.faces import SPECIALS
 from rules.annaotto.moves import Finished
 from rules.contract import Event, GameOver, Seat
@@ -64,9 +64,9 @@ class Umpire:
         return line
 
     async def _explain(self, request: Request) -> After:
-        talk, special = self._stage.talk, next(iter(self.phrases.specials_in(request.commanded.text)), None)
+        dialogue, special = self._stage.dialogue, next(iter(self.phrases.specials_in(request.commanded.text)), None)
         if special is None:
             answers = [Answer(name, name, self._specials[name], Button(self._specials[name][0])) for name in SPECIALS]
-            special = await talk.choose(Choose(question=self._stage.line("which_special"), answers=answers))
-        talk.say(f"special_effects.{special}")
+            special = await dialogue.choose(Choose(question=self._stage.line("which_special"), answers=answers))
+        dialogue.say(f"special_effects.{special}")
         return After.ASK_AGAIN

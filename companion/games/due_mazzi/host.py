@@ -2,14 +2,14 @@
 
 from enum import StrEnum, auto
 
-from companion.dialogue.conversation import Handler
-from companion.dialogue.prompts import Choose
+from companion.dialogue.dialogue import Handler
 from companion.games.kit.cards import Cards, needs_naming
 from companion.games.kit.host import Host
 from companion.games.kit.running_out import running_out
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker, bot_piece
 from companion.games.kit.storytelling import Storytelling
+from companion.prompts import Choose
 from rules.cards import JOKER, UNKNOWN, Card, Name, Named
 from rules.contract import Action, Event, Seat
 from rules.due_mazzi import LEFT, RIGHT, DrawFrom, Drew, DueMazzi
@@ -63,8 +63,8 @@ class DueMazziHost(Host[DueMazzi]):
             stage.play(DrawFrom(seat, LEFT if len(left) >= len(right) else RIGHT), follows=True)
             return
         question = stage.line("which_stock", name=stage.name_of(seat))
-        side = await self.talk.choose(
-            Choose(question=question, turn=stage.turn_of(seat), answers=self.talk.answers(*Side))
+        side = await self.dialogue.choose(
+            Choose(question=question, turn=stage.turn_of(seat), answers=self.dialogue.answers(*Side))
         )
         stage.play(DrawFrom(seat, LEFT if side is Side.LEFT else RIGHT))
 
@@ -74,9 +74,9 @@ class DueMazziHost(Host[DueMazzi]):
             stage.play(Name(bot_joker(stage)), follows=True)
             return
         if is_joker and not stage.was_announced:
-            self.talk.say("story.card_is_down", name=stage.name_of(seat), card=self._cards.called(JOKER))
+            self.dialogue.say("story.card_is_down", name=stage.name_of(seat), card=self._cards.called(JOKER))
         question = stage.line("declare" if is_joker else "draw_cardboard", name=stage.name_of(seat))
-        saying = await self._cards.ask_about(question if self.talk.asks or not is_joker else "", seat)
+        saying = await self._cards.ask_about(question if self.dialogue.asks or not is_joker else "", seat)
         if is_joker or saying.joker:
             saying = await self._cards.with_joker_named(saying, seat)
         actions: list[Action] = [Name(await self._cards.declared(saying, seat, is_joker or saying.joker))]

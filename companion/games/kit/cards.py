@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from companion.decks.learnt import pictures_of
-from companion.dialogue.intents import Intent
-from companion.dialogue.prompts import Dictate, Wanted
-from companion.games.kit.card_phrases import CardWord, Saying
 from companion.games.kit.labels import PictureLabels
 from companion.games.kit.stage import Stage
+from companion.language.cards import CardWord, Saying
+from companion.prompts import Dictate, Wanted
+from companion.prompts.intents import Intent
 from rules.cards import JOKER, RED, UNKNOWN, Card, Laid, Named
 from rules.contract import Event, Illegal, Seat
-from speech.turn_ending import closing_silence, hangs, naming_silence
+from speech.listening.turn_ending import closing_silence, hangs, naming_silence
 
 # Log odds that such words are a move.
 TELLS_OF_A_HELD_CARD = 3.0
@@ -31,7 +31,7 @@ def needs_naming(card: Card | None) -> bool:
 class Cards:
     def __init__(self, stage: Stage[Any]) -> None:
         assert isinstance(stage.labels, PictureLabels)
-        self._stage, self._talk, self._wording, self._setup = stage, stage.talk, stage.wording, stage.setup
+        self._stage, self._dialogue, self._wording, self._setup = stage, stage.dialogue, stage.wording, stage.setup
         self.called, self.in_colour, self.look = stage.labels.called, stage.labels.in_colour, stage.labels.look
         self.read, self.pictures_in = stage.labels.phrases.read, stage.labels.phrases.pictures_in
 
@@ -55,7 +55,7 @@ class Cards:
             ):
                 return DECLARED
             may_be_anything = of_joker or self._setup.unknown_deck_size or (asked_for_name and not self._setup.real)
-            is_a_player = set(self._wording.language.plain_words(saying.subject)) <= self._talk.cast.names
+            is_a_player = set(self._wording.language.plain_words(saying.subject)) <= self._dialogue.cast.names
             if may_be_anything and not is_a_player and not saying.story:
                 is_bare = len(self._wording.language.words(text)) <= len(saying.subject.split())
                 return JUST_A_NAME if is_bare else JUST_A_NAME / 2
@@ -92,11 +92,11 @@ class Cards:
         turn = None if seat is None else self._stage.turn_of(seat)
         wanted = self.wanted_card(asked_for_name=True, of_joker=of_joker)
         prompt = Dictate[None](question=question, turn=turn, closing_silence=self.silence_after, wanted=wanted)
-        return (await self._talk.hear(prompt)).text
+        return (await self._dialogue.hear(prompt)).text
 
     async def with_joker_named(self, saying: Saying, seat: Seat | None) -> Saying:
         """Whoever is asked what theirs shows may go straight on to its story."""
-        if saying.subject or not self._talk.asks:
+        if saying.subject or not self._dialogue.asks:
             return saying
         more = await self.ask_about(self._wording.line("cards.joker_picture"), seat, of_joker=True)
         name = more.subject or next(
@@ -141,7 +141,7 @@ class Cards:
 
     async def _colour_from(self, seat: Seat | None) -> str:
         colours = self._setup.deck.colours
-        if not self._talk.asks and not self._setup.real:
+        if not self._dialogue.asks and not self._setup.real:
             return colours[0]
         if self._setup.unknown_deck_size:
             colours = [colour for colour in self._wording.section("colours") if colour != RED]

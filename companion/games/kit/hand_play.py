@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Button, Dictate, Privacy
-from companion.dialogue.replies import Chose, Said
-from companion.games.kit.card_phrases import Saying
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker, bot_piece
 from companion.games.kit.storytelling import Storytelling
+from companion.language.cards import Saying
+from companion.prompts import Answer, Button, Dictate, Privacy
+from companion.prompts.keywords import Keyword
+from companion.prompts.replies import Chose, Said
 from rules.cards import JOKER, UNKNOWN, Card, Laid, Lay
 from rules.contract import Action, Pass, Seat
 from rules.story import Tell
@@ -18,7 +18,7 @@ from speech.judge import shared_words
 
 RETOLD = 0.7  # of a sentence's words
 
-Pick = Card | Word  # the word is a pass
+Pick = Card | Keyword  # the word is a pass
 
 
 class HandRules(Protocol):
@@ -39,7 +39,7 @@ class HandRules(Protocol):
 
 class HandPlay:
     def __init__(self, stage: Stage[Any], cards: Cards, story: Storytelling, rules: HandRules) -> None:
-        self._stage, self._talk, self._setup = stage, stage.talk, stage.setup
+        self._stage, self._dialogue, self._setup = stage, stage.dialogue, stage.setup
         self._cards, self._story, self._rules = cards, story, rules
 
     def playable_line(self, seat: Seat) -> str:
@@ -53,7 +53,7 @@ class HandPlay:
 
     def introduce(self, seat: Seat, line: str) -> None:
         self._stage.begin_turn(seat)
-        self._talk.speak(line, essential=True)
+        self._dialogue.speak(line, essential=True)
         if not self._setup.real:
             self._stage.hands.offer(seat, self.playable_line(seat))
 
@@ -64,10 +64,12 @@ class HandPlay:
             Answer(card, f"card:{card.name}", joker_ways if card == JOKER else (), buttons.get(card), {"as": "card"})
             for card in dict.fromkeys([*held, JOKER])
         ]
-        (passing,) = self._talk.answers(Word.PASS, seat=None if self._setup.real else seat)
+        (passing,) = self._dialogue.answers(Keyword.PASS, seat=None if self._setup.real else seat)
         return [
             *answers,
-            Answer(Word.PASS, passing.id, self._rules.ways_to_pass(), passing.button if self._may_pass(seat) else None),
+            Answer(
+                Keyword.PASS, passing.id, self._rules.ways_to_pass(), passing.button if self._may_pass(seat) else None
+            ),
         ]
 
     async def choose_and_tell(self, seat: Seat, first: Chose[Pick] | None = None) -> None:
@@ -84,7 +86,7 @@ class HandPlay:
                 self._stage.play(*actions)
                 return
             reply = await self._ask(seat, self._stage.wording.line("story.which_card"))
-        if isinstance(reply, Chose) and not reply.is_sure and not await self._talk.check("story.do_you_pass"):
+        if isinstance(reply, Chose) and not reply.is_sure and not await self._dialogue.check("story.do_you_pass"):
             return
         self._stage.play(Pass(seat))
 
@@ -132,13 +134,13 @@ class HandPlay:
             wanted=self._cards.wanted_card(asked_for_name=False, held=hand, may_pass=self._may_pass(seat)),
             hints=tuple(card.name or self._cards.called(card) for card in hand),
         )
-        return await self._talk.hear_or_choose(prompt)
+        return await self._dialogue.hear_or_choose(prompt)
 
     def _saying(self, reply: Said | Chose[Pick]) -> Saying | None:
         """None for a pass."""
         if isinstance(reply, Said):
             return self._cards.read(reply.text)
-        if isinstance(reply.value, Word):
+        if isinstance(reply.value, Keyword):
             return None
         pictures = () if reply.value.joker else (self._setup.deck.picture(reply.value),)
         return Saying(pictures, joker=reply.value.joker, story=self._cards.read(reply.said.text).story)
@@ -151,7 +153,7 @@ class HandPlay:
             return await self._cards.declared(saying, seat, saying.joker, self._rules.colour_for(seat))
         named = [picture.card for picture in saying.pictures]
         fitting = [card for card in named if card in self._rules.playable(seat)]
-        if len(fitting) == 1 or (fitting and not self._talk.asks):
+        if len(fitting) == 1 or (fitting and not self._dialogue.asks):
             return fitting[0]
         # A story may well speak of cards that its teller does not hold; only a card named by itself is refused.
         return named[0] if len(named) == 1 and (not saying.story or named[0] in hand) else None

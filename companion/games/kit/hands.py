@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from companion.dialogue.conversation import Conversation
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Choose
+from companion.dialogue.dialogue import Dialogue
 from companion.games.kit.options import OPEN_HANDS
+from companion.prompts import Choose
+from companion.prompts.keywords import Keyword
 from companion.saving.history import History
 from rules.contract import Seat
 
 
 class Hands:
-    def __init__(self, talk: Conversation, history: History[Any]) -> None:
-        self._talk, self._channels, self._history = talk, talk.channels, history
+    def __init__(self, dialogue: Dialogue, history: History[Any]) -> None:
+        self._dialogue, self._channels, self._history = dialogue, dialogue.channels, history
         self._on_screen = False
-        talk.attention.on_key = self.hide
+        dialogue.attention.on_key = self.hide
 
     @property
     def secret(self) -> bool:
@@ -25,16 +25,16 @@ class Hands:
 
     def explain(self) -> None:
         if not self.secret:
-            self._talk.say("hands.open")
+            self._dialogue.say("hands.open")
         elif self._channels.pages:
-            self._talk.say("hands.page")
+            self._dialogue.say("hands.page")
         else:
-            self._talk.say("hands.headphones" if self._channels.headphones else "hands.screen")
+            self._dialogue.say("hands.headphones" if self._channels.headphones else "hands.screen")
 
     def tell(self, seat: Seat, text: str) -> None:
         channels = self._channels
         if not self.secret:
-            self._talk.speak(text, essential=True)
+            self._dialogue.speak(text, essential=True)
             return
         if channels.pages:
             channels.pages.tell_privately(seat, text)  # kept for a page that joins later
@@ -46,7 +46,7 @@ class Hands:
             channels.screen.show_privately(text)
             self._on_screen = True
         elif channels.pages:
-            self._talk.say("hands.join_first", name=self._history.setup.players[seat].name)
+            self._dialogue.say("hands.join_first", name=self._history.setup.players[seat].name)
 
     def offer(self, seat: Seat, text: str) -> None:
         """Like `tell`, but unasked: a shared screen or headphones wait until that player presses a key."""
@@ -58,13 +58,13 @@ class Hands:
         if self.is_shared_by(seat):
             self.hide()
             await self._wait(
-                self._talk.wording.line("hands.come_and_look", name=self._history.setup.players[seat].name)
+                self._dialogue.wording.line("hands.come_and_look", name=self._history.setup.players[seat].name)
             )
         self.tell(seat, text)
 
     async def take_back(self, seat: Seat) -> None:
         if self.is_shared_by(seat):
-            await self._wait(self._talk.wording.line("hands.when_seen"))
+            await self._wait(self._dialogue.wording.line("hands.when_seen"))
             self.hide()
 
     def is_shared_by(self, seat: Seat) -> bool:
@@ -78,4 +78,4 @@ class Hands:
         self._on_screen = False
 
     async def _wait(self, question: str) -> None:
-        await self._talk.choose(Choose(question=question, answers=self._talk.answers(Word.READY)))
+        await self._dialogue.choose(Choose(question=question, answers=self._dialogue.answers(Keyword.READY)))

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from enum import StrEnum, auto
 from typing import Generic
 
-from companion.dialogue.conversation import Handler, Request
-from companion.dialogue.meanings import Command
+from companion.dialogue.dialogue import Handler, Request
 from companion.games.kit.stage import Stage
 from companion.games.kit.storytelling import StoryCommand, Storytelling
+from companion.prompts.keywords import Command
 from companion.saving.history import GameState
 from companion.saving.setup import Setup
 from rules.cards import Captured, Card
@@ -20,7 +20,7 @@ class HelpWord(StrEnum):
 
 class Host(ABC, Generic[GameState]):
     def __init__(self, stage: Stage[GameState]) -> None:
-        self.stage, self.talk, self.wording = stage, stage.talk, stage.wording
+        self.stage, self.dialogue, self.wording = stage, stage.dialogue, stage.wording
         self.story: Storytelling | None = None  # in a game that has one
 
     @property
@@ -95,4 +95,4 @@ class Host(ABC, Generic[GameState]):
         if self.story:
             self.story.announce(event)
         if line := self.line_for(event):
-            self.talk.speak(line, essential=self.is_essential(event))
+            self.dialogue.speak(line, essential=self.is_essential(event))

@@ -2,8 +2,8 @@
 
 from typing import Protocol, TypeVar
 
-from companion.dialogue.scenes import Look
-from companion.games.kit.card_phrases import CardPhrases
+from companion.language.cards import CardPhrases
+from companion.prompts.scenes import Look
 from companion.saving.setup import Setup
 from companion.wording import Wording
 from rules.cards import JOKER, RED, Card

@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import Any
 
-from companion.dialogue.conversation import After, Handler, Request
+from companion.dialogue.dialogue import After, Handler, Request
 from companion.games.kit.stage import Stage
 from rules.cards import RunOut
 

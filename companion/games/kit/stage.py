@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any, Generic
 
-from companion.dialogue import events
-from companion.dialogue.conversation import Conversation
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Button, Choose, Turn
+from companion.dialogue.dialogue import Dialogue
 from companion.games.kit.hands import Hands
 from companion.games.kit.labels import Labels
+from companion.prompts import Answer, Button, Choose, Turn, events
+from companion.prompts.keywords import Keyword
 from companion.saving.history import GameState, History, Position
 from companion.saving.setup import Setup
 from rules.contract import Action, Event, Seat
@@ -20,10 +19,10 @@ BOT_PITCHES = (1.2, 0.84, 1.35, 1.1, 0.76)  # times the referee's
 
 
 class Stage(Generic[GameState]):
-    def __init__(self, talk: Conversation, history: History[GameState], section: str, labels: Labels[Any]) -> None:
+    def __init__(self, dialogue: Dialogue, history: History[GameState], section: str, labels: Labels[Any]) -> None:
         """`section` is the game's own in the wording."""
-        self.talk, self.wording, self.history = talk, talk.wording, history
-        self.labels, self.hands, self._section = labels, Hands(talk, history), section
+        self.dialogue, self.wording, self.history = dialogue, dialogue.wording, history
+        self.labels, self.hands, self._section = labels, Hands(dialogue, history), section
         # The table fills these in.
         self.announce: Callable[[Event], None] = lambda _: None
         self.on_change: Callable[[], None] = lambda: None
@@ -60,11 +59,11 @@ class Stage(Generic[GameState]):
         return self.wording.line(f"{self._section}.{key}", **values)
 
     def say(self, key: str, /, **values: object) -> None:
-        self.talk.speak(self.line(key, **values))
+        self.dialogue.speak(self.line(key, **values))
 
     def speak_as(self, bot: Seat, text: str, secret: bool = False, essential: bool = False, pace: float = 1) -> None:
         pitch = BOT_PITCHES[sum(player.bot for player in self.setup.players[:bot]) % len(BOT_PITCHES)]
-        self.talk.speak(text, secret, essential=essential, pitch=pitch, pace=pace)
+        self.dialogue.speak(text, secret, essential=essential, pitch=pitch, pace=pace)
 
     def chance(self) -> random.Random:
         """The same for the same position, so that a seed gives the same game."""
@@ -88,12 +87,12 @@ class Stage(Generic[GameState]):
 
     def begin_turn(self, seat: Seat) -> None:
         self.mark_introduced()
-        self.talk.emit(events.Turn(self.name_of(seat)))
+        self.dialogue.emit(events.TurnBegan(self.name_of(seat)))
         if not self.is_bot(seat):
-            self.talk.tone("turn")
+            self.dialogue.tone("turn")
 
     async def let_bot_think(self) -> None:
-        await self.talk.rest(BOT_PAUSE_S)
+        await self.dialogue.rest(BOT_PAUSE_S)
 
     def play(self, *actions: Action, follows: bool = False, heard: str = "") -> None:
         self.record(*actions, follows=follows, heard=heard)
@@ -102,7 +101,7 @@ class Stage(Generic[GameState]):
     def record(self, *actions: Action, follows: bool = False, heard: str = "") -> None:
         """A move that `follows` was no person's own decision, so undo takes it back together with the one before."""
         self.history.play(actions, follows, heard)
-        self._recorded, self.talk.is_unsettled = self.history.now, False
+        self._recorded, self.dialogue.is_unsettled = self.history.now, False
         self.hands.hide()
         self.on_change()
 
@@ -118,13 +117,13 @@ class Stage(Generic[GameState]):
 
     async def ask_who(self, question: str, seats: Iterable[Seat]) -> Seat:
         """It decides between players, so it is for the table to say, and not for one of their phones."""
-        prompt = Choose(question=question, answers=self.players(seats), for_table=self.talk.is_shared)
-        return await self.talk.choose(prompt)
+        prompt = Choose(question=question, answers=self.players(seats), for_table=self.dialogue.is_shared)
+        return await self.dialogue.choose(prompt)
 
     async def ask_who_if_anybody(self, question: str, seats: Iterable[Seat]) -> Seat | None:
-        answers: list[Answer[Seat | Word]] = [*self.players(seats), *self.talk.answers(Word.NOBODY)]
-        who = await self.talk.choose(Choose(question=question, answers=answers, for_table=self.talk.is_shared))
-        return None if isinstance(who, Word) else who
+        answers: list[Answer[Seat | Keyword]] = [*self.players(seats), *self.dialogue.answers(Keyword.NOBODY)]
+        who = await self.dialogue.choose(Choose(question=question, answers=answers, for_table=self.dialogue.is_shared))
+        return None if isinstance(who, Keyword) else who
 
     async def ask_colour(self, offered: Iterable[str], seat: Seat | None) -> str:
         """Any colour is understood, so that a wrong one can be refused with its reason."""
@@ -135,7 +134,7 @@ class Stage(Generic[GameState]):
         ]
         question = self.wording.line("cards.which_colour")
         turn = None if seat is None else self.turn_of(seat)
-        return await self.talk.choose(Choose(question=question, turn=turn, answers=answers))
+        return await self.dialogue.choose(Choose(question=question, turn=turn, answers=answers))
 
     def players(self, seats: Iterable[Seat]) -> list[Answer[Seat]]:
         """Each by their name, or by a part of it that nobody else has."""

@@ -32,7 +32,7 @@ def bot_piece(
 
 
 def tales_of(stage: Stage[Any]) -> Tales:
-    return Tales(stage.wording, stage.chance(), stage.talk.patterns_used)
+    return Tales(stage.wording, stage.chance(), stage.dialogue.patterns_used)
 
 
 def named_in_a_sentence(stage: Stage[Any], cards: Cards, card: Card) -> str:

@@ -3,19 +3,19 @@
 from enum import StrEnum, auto
 from typing import Any
 
-from companion.dialogue.conversation import After, Handler, Request
-from companion.dialogue.fits import fit_of_piece
-from companion.dialogue.prompts import Dictate, Privacy, Wanted
-from companion.dialogue.replies import Source
+from companion.dialogue.dialogue import After, Handler, Request
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import named_in_a_sentence, tales_of
+from companion.language.fit import fit_of_piece
+from companion.prompts import Dictate, Privacy, Wanted
+from companion.prompts.replies import Source
 from companion.wording import as_story
 from rules.cards import Card
 from rules.contract import Event, Seat
 from rules.story import Amend, Amended, Story, Told, stories_in
 from speech.judge import names
-from speech.turn_ending import closing_silence
+from speech.listening.turn_ending import closing_silence
 
 NO_SECOND_CHANCE = 1.55  # without a verdict to carry on after, a turn waits this much longer before it ends
 
@@ -28,7 +28,7 @@ class StoryCommand(StrEnum):
 
 class Storytelling:
     def __init__(self, stage: Stage[Any], cards: Cards, is_secret: bool = False) -> None:
-        self._stage, self._talk, self._wording, self._cards = stage, stage.talk, stage.wording, cards
+        self._stage, self._dialogue, self._wording, self._cards = stage, stage.dialogue, stage.wording, cards
         self._is_secret = is_secret
         self.was_unheard = False  # the newest piece was written on a page, where the others could not hear it
 
@@ -56,7 +56,7 @@ class Storytelling:
             privacy=Privacy.SECRET if self._is_secret else Privacy.PUBLIC,
             wanted=Wanted(fit=lambda text: fit_of_piece(self._wording.language, text, self._names_of(card))),
         )
-        said = await self._talk.hear(prompt)
+        said = await self._dialogue.hear(prompt)
         self.was_unheard = said.source is Source.PAGE
         return said.text
 
@@ -66,7 +66,7 @@ class Storytelling:
             line = self._wording.line(
                 "story.card_is_down", name=self._stage.name_of(seat), card=self._cards.called(card)
             )
-            self._talk.speak(line, essential=True)
+            self._dialogue.speak(line, essential=True)
         if concludes:
             question = self._wording.line("story.whole" if opens else "story.conclude")
         else:
@@ -77,29 +77,29 @@ class Storytelling:
         """It may be about a card that is still in the hand, and then it is as secret as the hand."""
         stage, tales = self._stage, tales_of(self._stage)
         if not card.name:
-            self._talk.say("story.any_idea")
+            self._dialogue.say("story.any_idea")
             return
         idea = tales.idea(named_in_a_sentence(stage, self._cards, card), tales.kind_of(stage.setup.deck.picture(card)))
         if card in stage.state.view().centre:
-            self._talk.speak(idea)
+            self._dialogue.speak(idea)
         else:
             stage.hands.tell(seat, idea)
 
     async def read_so_far(self) -> None:
         story = self._stage.state.story
         if story and not self._is_secret:
-            self._talk.say("story.so_far")
+            self._dialogue.say("story.so_far")
             await self._read(story)
 
     async def _read(self, story: Story) -> None:
         told = [piece.text or self._cards.called(piece.card) for piece in story]
-        await self._talk.read_out(as_story(told, self._wording.language))
+        await self._dialogue.read_out(as_story(told, self._wording.language))
 
     async def _read_story(self, _: Request) -> After:
         if story := self.open_story():
             await self._read(story)
         else:
-            self._talk.say("story.is_secret" if self._latest() else "story.nothing_yet")
+            self._dialogue.say("story.is_secret" if self._latest() else "story.nothing_yet")
         return After.ASK_AGAIN
 
     def recap(self, event: Event) -> str:
@@ -126,7 +126,7 @@ class Storytelling:
                 self._tell(self._wording.line("story.amended", text=event.text.rstrip(".")))
 
     def _tell(self, text: str) -> None:
-        self._talk.speak(text, secret=self._is_secret)
+        self._dialogue.speak(text, secret=self._is_secret)
 
     def _mentions(self, text: str, card: Card) -> bool:
         return any(names(self._wording.language, text, name) for name in self._names_of(card))
@@ -142,9 +142,9 @@ class Storytelling:
         """Empty, and said so, when there is none or it may not be looked at."""
         story = self._latest()
         if not story:
-            self._talk.say("story.nothing_yet")
+            self._dialogue.say("story.nothing_yet")
         elif self._is_secret and request.so_far:
-            self._talk.say("story.not_in_mid_turn")
+            self._dialogue.say("story.not_in_mid_turn")
             return ()
         return story
 
@@ -165,5 +165,5 @@ class Storytelling:
                 self._stage.play(Amend(await self.hear_piece(question, piece.seat, piece.card), back))
                 return After.MOVE_ON
         if story:
-            self._talk.say("refusals.not_now")
+            self._dialogue.say("refusals.not_now")
         return After.ASK_AGAIN

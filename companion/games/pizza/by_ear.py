@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from companion.dialogue.conversation import After, Handler, Request
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Claim, Dictate, Manner, Race
-from companion.dialogue.replies import Said
-from companion.games.kit.card_phrases import CardWord, Saying
+from companion.dialogue.dialogue import After, Handler, Request
 from companion.games.kit.cards import Cards
 from companion.games.kit.host import Host
 from companion.games.kit.running_out import StockWord
 from companion.games.kit.stage import Stage
 from companion.games.pizza.host import RACE_S
+from companion.language.cards import CardWord, Saying
+from companion.prompts import Answer, Claim, Compete, Dictate, Manner
+from companion.prompts.keywords import Keyword
+from companion.prompts.replies import Said
 from rules.cards import JOKER, Card, Name
 from rules.contract import Event
 from rules.pizza import Unclaimed
@@ -63,23 +63,23 @@ class ByEarHost(Host[PizzaByEar]):
         return self.state.fits(card) and card != self.state.centre[-1]
 
     async def _race(self) -> list[Card]:
-        def is_decided(claims: Sequence[Claim[Card | Word]]) -> bool:
+        def is_decided(claims: Sequence[Claim[Card | Keyword]]) -> bool:
             heard = [claim.value for claim in claims if not claim.near_miss]
-            return any(isinstance(value, Word) or self._could_win(value) for value in heard)
+            return any(isinstance(value, Keyword) or self._could_win(value) for value in heard)
 
-        answers: list[Answer[Card | Word]] = [
+        answers: list[Answer[Card | Keyword]] = [
             *(Answer(picture.card, f"card:{picture.name}", picture.names) for picture in self.setup.deck.pictures),
             Answer(JOKER, "card:", self.wording.ways(CardWord.JOKER)),
-            *self.talk.answers(Word.PASS),
+            *self.dialogue.answers(Keyword.PASS),
         ]
-        timeout = self.talk.time_limit(RACE_S)
-        claims = await self.talk.race(Race(answers=answers, is_decided=is_decided, timeout=timeout))
+        timeout = self.dialogue.time_limit(RACE_S)
+        claims = await self.dialogue.race(Compete(answers=answers, is_decided=is_decided, timeout=timeout))
         calls: list[Card] = []
         for claim in claims:
             card = claim.value
-            if isinstance(card, Word) or card == self.state.centre[-1]:
+            if isinstance(card, Keyword) or card == self.state.centre[-1]:
                 continue
-            is_doubted = claim.near_miss or (not claim.sure and not calls and self.talk.asks)
+            is_doubted = claim.near_miss or (not claim.sure and not calls and self.dialogue.asks)
             if self.state.fits(card):
                 if not is_doubted or (not calls and await self._was_called(card)):
                     calls.append(card)
@@ -88,18 +88,18 @@ class ByEarHost(Host[PizzaByEar]):
         return calls
 
     async def _was_called(self, card: Card) -> bool:
-        return await self.talk.check("talk.did_you_say", phrase=self._cards.called(card))
+        return await self.dialogue.check("talk.did_you_say", phrase=self._cards.called(card))
 
     async def _hear_new_name(self) -> list[Card]:
         """The names of an unknown deck cannot be listened for, so the first that is said is learnt."""
         prompt = Dictate(
-            answers=self.talk.answers(Word.PASS),
+            answers=self.dialogue.answers(Keyword.PASS),
             closing_silence=lambda _: AFTER_A_CALL_S,
-            timeout=self.talk.time_limit(RACE_S),
+            timeout=self.dialogue.time_limit(RACE_S),
             manner=Manner.OPTIONAL,
             wanted=self._cards.wanted_card(asked_for_name=True),
         )
-        reply = await self.talk.dictate(prompt)
+        reply = await self.dialogue.dictate(prompt)
         saying = self._cards.read(reply.text, asked_for_name=True) if isinstance(reply, Said) else Saying()
         if saying.joker:
             return [JOKER]

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from companion.dialogue import events
-from companion.dialogue.conversation import Handler
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Button, Choose, Claim, Manner, Race
+from companion.dialogue.dialogue import Handler
 from companion.games.kit.cards import Cards, needs_naming
 from companion.games.kit.host import Host
 from companion.games.kit.options import UNTIMED, Option
@@ -16,6 +13,8 @@ from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker
 from companion.games.pizza.bot import bots_shouts
 from companion.games.pizza.shouts import SLICE, Called, PizzaWord, Shout, Shouts, shouts_in
+from companion.prompts import Answer, Button, Choose, Claim, Compete, Manner, events
+from companion.prompts.keywords import Keyword
 from rules import pizza
 from rules.cards import JOKER, UNKNOWN, Card, Name
 from rules.contract import Event, Seat
@@ -39,10 +38,10 @@ class PizzaHost(Host[Pizza]):
         stage = self.stage
         if stage.needs_introducing:
             stage.mark_introduced()
-            self.talk.emit(events.Turn(stage.name_of(self.state.dealer)))
+            self.dialogue.emit(events.TurnBegan(stage.name_of(self.state.dealer)))
             await self._show_new_cards()
         same_breath = await self._name_the_card()
-        if UNTIMED.of(self.setup) or not self.talk.settings.timers:
+        if UNTIMED.of(self.setup) or not self.dialogue.settings.timers:
             throws = await self._go_round()
         elif self.setup.unknown_deck_size:
             throws = await self._ask_who_threw()
@@ -92,23 +91,23 @@ class PizzaHost(Host[Pizza]):
         stage, state, card = self.stage, self.state, self.state.centre[-1]
         dealer_is_person = not stage.is_bot(state.dealer)
         if not state.named and needs_naming(card):
-            is_asked = dealer_is_person and (self.talk.asks or card != JOKER)
+            is_asked = dealer_is_person and (self.dialogue.asks or card != JOKER)
             card = await self._declare(state.dealer) if is_asked else bot_joker(stage)
             self._record_name(card, follows=not is_asked)
         elif not state.named and DEALER_NAMES.of(self.setup) and dealer_is_person:
             return await self._hear_the_dealer(state.dealer, card)
         if not self.setup.real:
             stage.say("colour", colour=card.colour)
-            self.talk.prepare([stage.line("name", card=card.name)])
-            early = Race(
+            self.dialogue.prepare([stage.line("name", card=card.name)])
+            early = Compete(
                 answers=self._shouts.spoken(), is_decided=lambda _: False, timeout=SUSPENSE_S, manner=Manner.UNANNOUNCED
             )
-            if any(not claim.near_miss for claim in await self.talk.race(early)):
-                self.talk.say("refusals.too_early")
+            if any(not claim.near_miss for claim in await self.dialogue.race(early)):
+                self.dialogue.say("refusals.too_early")
         if not self.state.named:
             self._record_name(card, follows=True)
         if not self.setup.real:
-            self.talk.speak(stage.line("name", card=card.name), picture=self._cards.look(card).emoji)
+            self.dialogue.speak(stage.line("name", card=card.name), picture=self._cards.look(card).emoji)
         return []
 
     def _record_name(self, card: Card, follows: bool) -> None:
@@ -123,37 +122,39 @@ class PizzaHost(Host[Pizza]):
 
     async def _hear_the_dealer(self, dealer: Seat, card: Card) -> list[Claim[Shout]]:
         stage, look = self.stage, self._cards.look(card)
-        self.talk.speak(stage.line("dealer_names", name=stage.name_of(dealer), colour=card.colour), picture=look.emoji)
+        self.dialogue.speak(
+            stage.line("dealer_names", name=stage.name_of(dealer), colour=card.colour), picture=look.emoji
+        )
         button = Button(card.name, dealer, "enter", card=look)
         answers = [replace(a, button=button) if a.value == Shout(card) else a for a in self._shouts.spoken()]
-        prompt = Race(answers=answers, help=stage.line("how"), is_decided=bool, manner=Manner.REQUIRED)
+        prompt = Compete(answers=answers, help=stage.line("how"), is_decided=bool, manner=Manner.REQUIRED)
         while True:
-            shouts = shouts_in(await self.talk.race(prompt))
+            shouts = shouts_in(await self.dialogue.race(prompt))
             naming = next((shout for shout in shouts if shout.value.card == card), None)
             if shouts and shouts[0] is not naming and not shouts[0].near_miss:
-                self.talk.say("refusals.too_early")
+                self.dialogue.say("refusals.too_early")
             if naming:
                 self._record_name(card, follows=True)
                 return [replace(shout, time=shout.time - naming.time) for shout in shouts if shout.time > naming.time]
 
     async def _race(self, shouts: list[Claim[Shout]]) -> list[Throw]:
         bots = bots_shouts(self.stage)
-        closes = min((bot.time for bot in bots), default=RACE_S * self.talk.settings.timers)
+        closes = min((bot.time for bot in bots), default=RACE_S * self.dialogue.settings.timers)
         claims: list[Claim[Called]] = []
         if not self._shouts.people_holding():
-            await self.talk.rest(closes if bots else EMPTY_RACE_S)
+            await self.dialogue.rest(closes if bots else EMPTY_RACE_S)
         elif not self._is_decided(shouts):
-            answers = [*self._shouts.spoken(), *self._shouts.buttons(), *self.talk.spoken_answers(Word.PASS)]
+            answers = [*self._shouts.spoken(), *self._shouts.buttons(), *self.dialogue.spoken_answers(Keyword.PASS)]
             if self.setup.real:
-                answers += self.talk.answers(PizzaWord.UNNAMED)
-            prompt = Race(
+                answers += self.dialogue.answers(PizzaWord.UNNAMED)
+            prompt = Compete(
                 answers=answers,
                 help=self.stage.line("how"),
                 is_decided=self._is_decided,
                 timeout=closes,
                 starts_with_last_line=not self.setup.real and not self._dealer_has_named,
             )
-            claims = await self.talk.race(prompt)
+            claims = await self.dialogue.race(prompt)
         shouts = await self._shouts.confirmed(shouts + shouts_in(claims) + bots)
         first = min((shout.time for shout in shouts if self._shouts.could_win(shout)), default=0)
         throws = await self._shouts.throws([s for s in shouts if s not in bots or s.time <= first + LATEST_BOT_S])
@@ -167,7 +168,7 @@ class PizzaHost(Host[Pizza]):
 
     def _is_decided(self, claims: Sequence[Claim[Called]]) -> bool:
         heard = [claim for claim in claims if not claim.near_miss]
-        return any(claim.value is Word.PASS for claim in heard) or any(map(self._shouts.could_win, shouts_in(heard)))
+        return any(claim.value is Keyword.PASS for claim in heard) or any(map(self._shouts.could_win, shouts_in(heard)))
 
     async def _ask_who_threw(self) -> list[Throw]:
         """The names of an unknown deck cannot be listened for."""
@@ -195,7 +196,7 @@ class PizzaHost(Host[Pizza]):
                 continue
             if held in (card, UNKNOWN):
                 shouts.append(Claim(Shout(card, seat), time=len(shouts)))
-            elif self.talk.asks and self.state.fits(held) and self.state.fits(card):
+            elif self.dialogue.asks and self.state.fits(held) and self.state.fits(card):
                 stage.say("misnamed", name=stage.name_of(seat))
                 misnamed.append(Throw(seat, named=False))
         return await self._shouts.throws(shouts) + misnamed
@@ -204,17 +205,17 @@ class PizzaHost(Host[Pizza]):
         stage = self.stage
         button = Button(stage.line("throw"), key="enter", picture=SLICE)
         throw = Answer(Shout(held), f"seat:{seat}", self.wording.ways(PizzaWord.THROW), button)
-        answers = [throw, *self._shouts.spoken(), *self.talk.answers(Word.PASS)]
+        answers = [throw, *self._shouts.spoken(), *self.dialogue.answers(Keyword.PASS)]
         question = stage.line("your_go", name=stage.name_of(seat))
         prompt = Choose[Called](question=question, turn=stage.turn_of(seat), answers=answers, help=stage.line("how"))
-        called = await self.talk.choose(prompt)
+        called = await self.dialogue.choose(prompt)
         return called.card if isinstance(called, Shout) else None
 
     async def _confirmed_throw(self, seat: Seat, held: Card) -> Card | None:
         """Z4: a wrong name may cost the card, so it counts only if the player confirms it."""
         while True:
             card = await self._ask_to_throw(seat, held)
-            if card is None or held in (card, UNKNOWN) or not self.talk.asks:
+            if card is None or held in (card, UNKNOWN) or not self.dialogue.asks:
                 return card
-            if await self.talk.check("talk.did_you_say", phrase=self._cards.called(card)):
+            if await self.dialogue.check("talk.did_you_say", phrase=self._cards.called(card)):
                 return card

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Answer, Button, Claim
-from companion.games.kit.card_phrases import CardWord
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
+from companion.language.cards import CardWord
+from companion.prompts import Answer, Button, Claim
+from companion.prompts.keywords import Keyword
 from rules.cards import JOKER, UNKNOWN, Card
 from rules.contract import Seat
 from rules.pizza import Pizza, Throw
@@ -27,7 +27,7 @@ class PizzaWord(StrEnum):
     UNNAMED = auto()  # the table tells of cardboard that was thrown without its name
 
 
-Called = Shout | Word | PizzaWord
+Called = Shout | Keyword | PizzaWord
 
 
 def shouts_in(claims: Sequence[Claim[Called]]) -> list[Claim[Shout]]:
@@ -36,7 +36,7 @@ def shouts_in(claims: Sequence[Claim[Called]]) -> list[Claim[Shout]]:
 
 class Shouts:
     def __init__(self, stage: Stage[Pizza], cards: Cards) -> None:
-        self._stage, self._talk, self._cards = stage, stage.talk, cards
+        self._stage, self._dialogue, self._cards = stage, stage.dialogue, cards
 
     def spoken(self) -> list[Answer[Called]]:
         """The whole deck is listened for, so that no answer shows which cards are held."""
@@ -67,7 +67,7 @@ class Shouts:
             is_beaten = any(c.time < doubt.time or c.value.card == card for c in kept if self.could_win(c))
             may_be_held = self._stage.hands.secret or held & {card, UNKNOWN}  # asking must not give a hand away
             matters = doubt.near_miss and self.could_win(doubt) and may_be_held and not is_beaten
-            if matters and await self._talk.check("talk.did_you_say", phrase=self._name(card)):
+            if matters and await self._dialogue.check("talk.did_you_say", phrase=self._name(card)):
                 kept.append(Claim(doubt.value, doubt.time))
         return sorted(kept, key=lambda claim: claim.time)
 
@@ -82,10 +82,10 @@ class Shouts:
                 refusal = stage.line(key, card=self._cards.called(shout.card), colour=state.centre[-1].colour)
                 if claim.sure and refusal not in refusals:
                     refusals.append(refusal)
-                    self._talk.speak(refusal)
+                    self._dialogue.speak(refusal)
             elif (seat := await self._thrower(shout, throws)) is not None:
                 throws.setdefault(seat, Throw(seat, card=shout.card if stage.setup.real else UNKNOWN))
-        if len(throws) > 1 and self._talk.asks and not all(claim.sure for claim in claims):
+        if len(throws) > 1 and self._dialogue.asks and not all(claim.sure for claim in claims):
             first = await stage.ask_who(stage.line("too_close"), throws)
             return sorted(throws.values(), key=lambda throw: throw.seat != first)
         return list(throws.values())
@@ -98,7 +98,7 @@ class Shouts:
         holders = [seat for seat in people if stage.state.hands[seat][0] in (shout.card, UNKNOWN)]
         if not holders:
             return None
-        if len(holders) == 1 or (not self._talk.asks and not stage.setup.real):
+        if len(holders) == 1 or (not self._dialogue.asks and not stage.setup.real):
             return holders[0]
         seat = await stage.ask_who_if_anybody(stage.line("who_said", card=self._name(shout.card)), people)
         return seat if seat in holders else None

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Choose, Manner
-from companion.games.kit.card_phrases import CardWord
 from companion.games.kit.cards import Cards
 from companion.games.kit.hand_play import HandPlay
 from companion.games.kit.host import Host
 from companion.games.kit.stage import Stage
 from companion.games.kit.storytelling import Storytelling
+from companion.language.cards import CardWord
+from companion.prompts import Choose, Manner
+from companion.prompts.keywords import Keyword
 from rules.cards import Card, Laid
 from rules.contract import Event, Pass, Seat
 from rules.poker import Poker
@@ -69,26 +69,26 @@ class PokerHost(Host[Poker]):
         if self.state.colour:
             return self.state.colour
         held = Counter(card.colour for card in self.state.hands[seat] if not card.joker and card.colour)
-        return held.most_common(1)[0][0] if held and not self.talk.asks else None
+        return held.most_common(1)[0][0] if held and not self.dialogue.asks else None
 
     def ways_to_pass(self) -> Sequence[str]:
         lacking = [self.stage.line("lacking", colour=self.state.colour)] if self.state.colour else []
-        return self.wording.ways(Word.PASS) + lacking
+        return self.wording.ways(Keyword.PASS) + lacking
 
     async def _leave_room_for_joker(self, seat: Seat) -> None:
         """Everybody without the colour gets the same moment, so that it does not give a joker away."""
         self.stage.say("must_pass", name=self.stage.name_of(seat), colour=self.state.colour)
-        pages = self.talk.channels.pages
+        pages = self.dialogue.channels.pages
         if has_page := pages is not None and pages.has_seat(seat):
             self.stage.hands.tell(seat, self.playable_line(seat))
         prompt = Choose(
             turn=self.stage.turn_of(seat),
             answers=self._play.answers(seat, joker_ways=self.wording.ways(CardWord.JOKER)),
-            timeout=self.talk.time_limit(JOKER_WINDOW_ON_A_PAGE_S if has_page else JOKER_WINDOW_S),
+            timeout=self.dialogue.time_limit(JOKER_WINDOW_ON_A_PAGE_S if has_page else JOKER_WINDOW_S),
             manner=Manner.OPTIONAL,
         )
-        chosen = await self.talk.offer(prompt)
-        if chosen is None or chosen.value is Word.PASS:
+        chosen = await self.dialogue.offer(prompt)
+        if chosen is None or chosen.value is Keyword.PASS:
             self.stage.record(Pass(seat), follows=True)
             self.stage.announce_move(skip=1)
         else:

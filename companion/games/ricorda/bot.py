@@ -1,9 +1,9 @@
 """A bot's turn at Ricorda."""
 
-from companion.dialogue.events import Verdict
 from companion.games.kit.cards import Cards, needs_naming
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import bot_joker, bot_piece
+from companion.prompts.events import Verdict
 from companion.wording import as_story
 from rules.cards import Name
 from rules.contract import Seat
@@ -20,15 +20,17 @@ async def play_for_bot(stage: Stage[Ricorda], cards: Cards, seat: Seat) -> None:
     stage.begin_turn(seat)
     if needs_naming(stage.state.card):
         stage.record(Name(bot_joker(stage)), follows=True)
-    talk, state, name = stage.talk, stage.state, stage.name_of(seat)
-    talk.speak(stage.line("bot_card", name=name, card=cards.called(state.card)), picture=cards.look(state.card).emoji)
+    dialogue, state, name = stage.dialogue, stage.state, stage.name_of(seat)
+    dialogue.speak(
+        stage.line("bot_card", name=name, card=cards.called(state.card)), picture=cards.look(state.card).emoji
+    )
     if stage.chance().random() < (len(state.story) - SPAN + 1) * FORGETS_PER_PIECE:
         stage.speak_as(seat, stage.line("bot_forgets"))
-        talk.emit(Verdict(name, "fail", list(range(len(state.story)))))
+        dialogue.emit(Verdict(name, "fail", list(range(len(state.story)))))
         stage.play(Forget(seat), follows=True)
         return
     if state.story:
         sentences = as_story([piece.text for piece in state.story], stage.wording.language)
         stage.speak_as(seat, " ".join(sentences), secret=True, pace=BRISKLY)
-    talk.emit(Verdict(name, "pass", ()))
+    dialogue.emit(Verdict(name, "pass", ()))
     stage.play(Tell(seat, bot_piece(stage, cards, state.card, opens=not state.story, is_brief=True)), follows=True)

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from companion.dialogue.fits import fit_of_piece, fit_of_retelling
-from companion.dialogue.intents.features import Cast
-from companion.dialogue.intents.remarks import AT_A_SEAM, IN_MID_STORY, parted
-from speech.engines import Phrase
-from speech.judge import Judgement, Level, Piece, judge, shared_words
+from companion.language.fit import fit_of_piece, fit_of_retelling
+from companion.language.intents.features import Cast
+from companion.language.intents.remarks import AT_A_SEAM, IN_MID_STORY, parted
+from speech.judge import Judgement, Level, ToldPiece, judge, shared_words
 from speech.language.language import Language
+from speech.recognition.protocol import Phrase
 
 
 class Check:
-    def __init__(self, language: Language, story: list[Piece], new_card: str) -> None:
+    def __init__(self, language: Language, story: list[ToldPiece], new_card: str) -> None:
         self._language, self._story, self._new_card = language, story, new_card
         self._retold = " ".join(piece.text for piece in story)
         self._by_words = lru_cache(4)(lambda text, level: judge(language, story, text, new_card, level))

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from companion.dialogue.cues import cues_for
 from companion.games.kit.stage import Stage
 from companion.games.ricorda.options import HINTS
 from companion.saving.journal import Hint
+from companion.wording.cues import cues_for
 from rules.contract import Seat
 from rules.ricorda import Ricorda
 from rules.story import Piece
@@ -29,7 +29,7 @@ class Hints:
         cues, place = self._cues_for(stage.state.story[lacking[0]]), (len(history.positions), lacking[0])
         history.take(Hint(seat))
         about = stage.line("hint_for_next" if lacking[0] else "hint_for_first")
-        stage.talk.speak(f"{about} {cues[min(self._given[place], len(cues) - 1)]}", secret=True)
+        stage.dialogue.speak(f"{about} {cues[min(self._given[place], len(cues) - 1)]}", secret=True)
         self._given[place] += 1
         return True
 

@@ -3,12 +3,7 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from companion.dialogue import events
-from companion.dialogue.conversation import Handler, Request
-from companion.dialogue.intents import Intent
-from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Dictate, Wanted
-from companion.dialogue.replies import Chose, Said
+from companion.dialogue.dialogue import Handler, Request
 from companion.games.kit.cards import Cards
 from companion.games.kit.host import HelpWord, Host
 from companion.games.kit.stage import Stage
@@ -16,12 +11,16 @@ from companion.games.kit.storytelling import Storytelling
 from companion.games.ricorda.bot import play_for_bot
 from companion.games.ricorda.hints import Hints
 from companion.games.ricorda.options import LIVES
-from companion.games.ricorda.recital import Recital, RicordaWord
+from companion.games.ricorda.recitation import RecitationTurn, RicordaWord
 from companion.games.ricorda.verdicts import Verdicts
+from companion.prompts import Dictate, Wanted, events
+from companion.prompts.intents import Intent
+from companion.prompts.keywords import Command
+from companion.prompts.replies import Chose, Said
 from rules.cards import JOKER, UNKNOWN, Name
 from rules.contract import Event, GameOver, Seat
 from rules.ricorda import Eliminated, LifeLost, Ricorda
-from speech.judge import Piece
+from speech.judge import ToldPiece
 
 
 class RicordaHost(Host[Ricorda]):
@@ -37,7 +36,7 @@ class RicordaHost(Host[Ricorda]):
         if self.stage.is_bot(seat):
             await play_for_bot(self.stage, self._cards, seat)
             return
-        await self.talk.conceal()
+        await self.dialogue.conceal()
         if self.stage.needs_introducing:
             self._introduce(seat)
         if self._asks_for_card():
@@ -93,10 +92,10 @@ class RicordaHost(Host[Ricorda]):
     def announce(self, event: Event) -> None:
         super().announce(event)
         if isinstance(event, Eliminated):
-            self.talk.emit(events.Eliminated(self.stage.name_of(event.seat)))
+            self.dialogue.emit(events.PlayerOut(self.stage.name_of(event.seat)))
 
     def _asks_for_card(self) -> bool:
-        return self.state.card == JOKER and self.talk.asks
+        return self.state.card == JOKER and self.dialogue.asks
 
     def _introduce(self, seat: Seat) -> None:
         stage, state = self.stage, self.state
@@ -105,7 +104,7 @@ class RicordaHost(Host[Ricorda]):
         line = stage.line(
             "inherits" if state.inherited else key, name=stage.name_of(seat), card=self._cards.called(state.card)
         )
-        self.talk.speak(line, picture=self._cards.look(state.card).emoji, essential=True)
+        self.dialogue.speak(line, picture=self._cards.look(state.card).emoji, essential=True)
         if state.visible_row and state.story:
             stage.say("row", cards=[self._cards.called(piece.card) for piece in state.story])
         if len(state.story) < 2 and not state.inherited and not self._asks_for_card():
@@ -114,11 +113,11 @@ class RicordaHost(Host[Ricorda]):
     async def _name_joker(self, seat: Seat) -> Said | None:
         question = self.wording.line("cards.joker_picture")
         prompt = replace(self._naming_or_reciting(seat), question=question, answers=())
-        return await self._take_name(seat, await self.talk.hear(prompt))
+        return await self._take_name(seat, await self.dialogue.hear(prompt))
 
     async def _hear_any_name(self, seat: Seat) -> Said | Chose[RicordaWord] | None:
         """Cardboard's name changes nothing here, so it is not asked for. Players often say it all the same."""
-        reply = await self.talk.hear_or_choose(self._naming_or_reciting(seat))
+        reply = await self.dialogue.hear_or_choose(self._naming_or_reciting(seat))
         return await self._take_name(seat, reply) if isinstance(reply, Said) else reply
 
     def _naming_or_reciting(self, seat: Seat) -> Dictate[RicordaWord]:
@@ -155,11 +154,11 @@ class RicordaHost(Host[Ricorda]):
         stage.say("retell" if self.state.story else "open")
         return None
 
-    def _recital(self, seat: Seat) -> Recital:
+    def _recital(self, seat: Seat) -> RecitationTurn:
         card, turn = self.state.card, self.stage.turn_of(seat)
-        story = [Piece(piece.text, piece.card.name) for piece in self.state.story]
-        return Recital(
-            self.talk,
+        story = [ToldPiece(piece.text, piece.card.name) for piece in self.state.story]
+        return RecitationTurn(
+            self.dialogue,
             turn,
             story,
             card.name,

@@ -1,13 +1,12 @@
 """From a recitation to a move. The judge proposes a verdict; the table has the last word, now or later."""
 
-from companion.dialogue import events
-from companion.dialogue.conversation import After, Request
-from companion.dialogue.intents import Intent
-from companion.dialogue.prompts import Choose, Manner
+from companion.dialogue.dialogue import After, Request
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
 from companion.games.kit.storytelling import Storytelling
-from companion.games.ricorda.recital import Recital, Recited, RicordaWord
+from companion.games.ricorda.recitation import JudgedTurn, RecitationTurn, RicordaWord
+from companion.prompts import Choose, Manner, events
+from companion.prompts.intents import Intent
 from companion.saving.history import Position
 from rules.cards import UNKNOWN, Name
 from rules.contract import Action, Seat
@@ -25,9 +24,9 @@ _ANY_OBJECTION = dict.fromkeys((Intent.NO, Intent.ACCEPT), RicordaWord.AGREED)
 
 class Verdicts:
     def __init__(self, stage: Stage[Ricorda], cards: Cards, story: Storytelling) -> None:
-        self._stage, self._talk, self._history, self._cards, self._story = (
+        self._stage, self._dialogue, self._history, self._cards, self._story = (
             stage,
-            stage.talk,
+            stage.dialogue,
             stage.history,
             cards,
             story,
@@ -35,22 +34,22 @@ class Verdicts:
         self._overruled: Position[Ricorda] | None = None
         self._awaits_piece = False
 
-    async def decide(self, seat: Seat, recital: Recital, recited: Recited) -> None:
+    async def decide(self, seat: Seat, recital: RecitationTurn, recited: JudgedTurn) -> None:
         """A verdict that needs nobody's word is journalled at once, and replaced if the player carries on."""
         before, state, verdict = len(self._history.positions), self._stage.state, None
-        latest: Recited | RicordaWord | None = recited
+        latest: JudgedTurn | RicordaWord | None = recited
         has_opened, self._story.was_unheard = False, recited.is_from_page
-        while isinstance(latest, Recited):
+        while isinstance(latest, JudgedTurn):
             if len(self._history.positions) > before:
                 self._history.undo_from(before)
             judgement = latest.judgement
             is_news, verdict = judgement.verdict != verdict, judgement.verdict
-            needs_table = self._talk.asks and not (verdict == "pass" and judgement.continuation)
+            needs_table = self._dialogue.asks and not (verdict == "pass" and judgement.continuation)
             if is_news:
                 self._give(seat, judgement, state)
                 # Where the player can carry on over the voice, it need not wait. The piece itself is not told yet.
                 has_opened = (
-                    needs_table and latest.is_live and self._talk.hears_over_voice and self._open(seat, judgement)
+                    needs_table and latest.is_live and self._dialogue.hears_over_voice and self._open(seat, judgement)
                 )
             if not needs_table:
                 self._record(seat, verdict != "fail", judgement.continuation)
@@ -67,7 +66,7 @@ class Verdicts:
 
     def prepare(self, seat: Seat) -> None:
         name = self._stage.name_of(seat)
-        self._talk.prepare(self._stage.line(key, name=name) for key in ("nearly", "you_decide", "never_mind"))
+        self._dialogue.prepare(self._stage.line(key, name=name) for key in ("nearly", "you_decide", "never_mind"))
 
     async def overrule(self, request: Request) -> After:
         """Of this game's latest verdict."""
@@ -92,9 +91,9 @@ class Verdicts:
         """A protest in other words is mostly a plea for somebody, so it never puts a player out unasked."""
         name, words = self._stage.name_of(verdict.seat), request.commanded.text
         if isinstance(verdict, Forget):
-            return await self._talk.is_meant(request, "ricorda.let_it_count", name=name)
+            return await self._dialogue.is_meant(request, "ricorda.let_it_count", name=name)
         is_set_phrase = not words or request.question.sense_of_text(words).reading is None
-        return is_set_phrase or await self._talk.check("ricorda.was_it_wrong", name=name)
+        return is_set_phrase or await self._dialogue.check("ricorda.was_it_wrong", name=name)
 
     def _is_verdict(self, position: Position[Ricorda]) -> bool:
         is_this_game = position.game_number == self._history.now.game_number
@@ -107,11 +106,11 @@ class Verdicts:
             self._cards.look(piece.card) if place == disputed or place not in judgement.faulty else None
             for place, piece in enumerate(state.story)
         ]
-        self._talk.emit(
+        self._dialogue.emit(
             events.Verdict(name, judgement.verdict, judgement.faulty, pieces, judgement.continuation, cards, disputed)
         )
-        if judgement.verdict != "unsure" or not self._talk.asks:
-            self._talk.tone("wrong" if judgement.verdict == "fail" else "right")
+        if judgement.verdict != "unsure" or not self._dialogue.asks:
+            self._dialogue.tone("wrong" if judgement.verdict == "fail" else "right")
 
     def _open(self, seat: Seat, judgement: Judgement) -> bool:
         """False if there is nothing to explain."""
@@ -129,24 +128,27 @@ class Verdicts:
             await self._settle(seat, word is RicordaWord.VALID, judgement.continuation)
 
     async def _word_of_table(self, judgement: Judgement) -> RicordaWord:
-        talk, line = self._talk, self._stage.line
+        dialogue, line = self._dialogue, self._stage.line
         if judgement.verdict == "pass":
             return RicordaWord.VALID
         if judgement.gave_up:
             return RicordaWord.AGREED
-        objection = talk.spoken_answers(RicordaWord.OVERRULE)
+        objection = dialogue.spoken_answers(RicordaWord.OVERRULE)
         if judgement.verdict == "unsure":
-            answers = talk.answers(RicordaWord.VALID, RicordaWord.INVALID) + objection
-            return await talk.choose(
+            answers = dialogue.answers(RicordaWord.VALID, RicordaWord.INVALID) + objection
+            return await dialogue.choose(
                 Choose(
-                    question=line("does_it_count"), answers=answers, read_as=_DOES_IT_COUNT, for_table=talk.is_shared
+                    question=line("does_it_count"),
+                    answers=answers,
+                    read_as=_DOES_IT_COUNT,
+                    for_table=dialogue.is_shared,
                 )
             )
         answers, timeout = (
-            talk.answers(RicordaWord.OBJECT, RicordaWord.AGREED) + objection,
-            talk.time_limit(OBJECTION_S),
+            dialogue.answers(RicordaWord.OBJECT, RicordaWord.AGREED) + objection,
+            dialogue.time_limit(OBJECTION_S),
         )
-        chosen = await talk.offer(
+        chosen = await dialogue.offer(
             Choose(
                 question=line("any_objection"),
                 answers=answers,
@@ -157,12 +159,12 @@ class Verdicts:
         )
         if chosen is None or chosen.value is RicordaWord.AGREED:
             return RicordaWord.AGREED
-        is_upheld = await talk.table_agrees(chosen.seat, talk.wording.ways(chosen.value)[0])
+        is_upheld = await dialogue.table_agrees(chosen.seat, dialogue.wording.ways(chosen.value)[0])
         return chosen.value if is_upheld else RicordaWord.AGREED
 
     async def _overturn(self, seat: Seat, passed: bool, continuation: str, replacing: int | None = None) -> None:
         name = self._stage.name_of(seat)
-        self._talk.emit(events.Overruled(name, "pass" if passed else "fail"))
+        self._dialogue.emit(events.Overruled(name, "pass" if passed else "fail"))
         self._stage.say("overruled_to_pass" if passed else "overruled_to_fail", name=name)
         await self._settle(seat, passed, continuation, replacing)
         self._overruled = self._history.now
@@ -170,7 +172,7 @@ class Verdicts:
     async def _settle(self, seat: Seat, passed: bool, continuation: str, replacing: int | None = None) -> None:
         """`replacing` is the position of an overruled verdict, which stands until the new one is complete."""
         card = self._history.positions[-1 if replacing is None else replacing - 1].state.card
-        if passed and not continuation and self._talk.asks:
+        if passed and not continuation and self._dialogue.asks:
             question = self._stage.line("and_then", card=self._cards.called(card))
             self._awaits_piece = True
             try:
@@ -200,7 +202,7 @@ class Verdicts:
         elif finding.status in ("uncertain", "replaced") and not finding.heard:
             key = "faults.unheard"
         text = piece.text.rstrip(" .!") or self._cards.called(piece.card)
-        self._talk.speak(self._stage.wording.line(key, text=text, heard=finding.heard), secret=True)
+        self._dialogue.speak(self._stage.wording.line(key, text=text, heard=finding.heard), secret=True)
 
 
 def _disputed(judgement: Judgement) -> int | None:

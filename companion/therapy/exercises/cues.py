@@ -1,9 +1,9 @@
 """Chooses the next cue: the weakest that has not yet been given for the unit that the patient is stuck on."""
 
-from companion.dialogue.cues import cues_for
 from companion.therapy.attempt import RECALLED, Cue, Heard, Review
 from companion.therapy.marks import score
 from companion.wording import Wording
+from companion.wording.cues import cues_for
 
 
 def next_cue(heard: Heard, review: Review, wording: Wording, requested: bool, at: float | None) -> Cue | None:

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from companion.therapy.attempt import Cue, Heard, Review, Segment, Speaker, Tick
 from speech.audio import Samples, write_wav
-from speech.engines import Phrase
-from speech.phrases import LEAD_IN_S
-from speech.utterance import Utterance
+from speech.detection.phrases import LEAD_IN_S
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Utterance
 
 
 class Draft:

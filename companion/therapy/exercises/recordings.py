@@ -9,7 +9,7 @@ from companion.therapy.attempt import Attempt, Heard, Phase, Segment
 from companion.therapy.exercises.draft import timed_words, wav_of
 from companion.therapy.records import Records, Visit
 from companion.therapy.story_files import Story
-from speech.utterance import Utterance
+from speech.recognition.utterance import Utterance
 
 
 def record_retelling(

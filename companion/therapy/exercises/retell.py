@@ -3,10 +3,10 @@
 from datetime import date, datetime, timedelta
 from math import ceil
 
-from companion.dialogue.events import Conceal, Say
-from companion.dialogue.meanings import Word
-from companion.dialogue.prompts import Choose, Manner
 from companion.errors import Problem
+from companion.prompts import Choose, Manner
+from companion.prompts.events import Conceal, Say
+from companion.prompts.keywords import Keyword
 from companion.therapy.attempt import Attempt, Phase
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.records import Patient, Records
@@ -28,52 +28,52 @@ def least_heard_story(records: Records, patient: Patient, level: int, language: 
 
 
 async def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay: timedelta | None) -> None:
-    talk, series = sitting.talk, None
+    dialogue, series = sitting.dialogue, None
     if story.may_be_prose and not await _is_split_rightly(sitting, story):
         raise Problem("story_needs_splitting", title=story.title)
     phases: tuple[Phase, ...] = ("immediate", "second") if second_reading else ("immediate",)
     for phase in phases:
         sitting.units_in_view = story.units
-        talk.say("exercise.listen_second" if phase == "second" else "exercise.listen_immediate")
+        dialogue.say("exercise.listen_second" if phase == "second" else "exercise.listen_immediate")
         for sentence in _sentences(story):
-            talk.speak(sentence, secret=True)
-        await talk.conceal(reading_s=len(story.units) * 3)
+            dialogue.speak(sentence, secret=True)
+        await dialogue.conceal(reading_s=len(story.units) * 3)
         heard = sitting.begin("retell", story.title, story.units, phase)
-        series = (await sitting.attempt(heard, talk.wording.line("exercise.retell"), series, delay)).series
-    talk.say("exercise.thanks")
+        series = (await sitting.attempt(heard, dialogue.wording.line("exercise.retell"), series, delay)).series
+    dialogue.say("exercise.thanks")
     if delay is not None and not sitting.is_on_a_page:
         minutes = round(delay.total_seconds() / 60)
-        talk.write("exercise.delay_set", count=minutes, name=sitting.visit.patient.pseudonym)
+        dialogue.write("exercise.delay_set", count=minutes, name=sitting.visit.patient.pseudonym)
 
 
 async def run_delayed(sitting: Sitting, learnt: Attempt, due: datetime) -> None:
-    talk = sitting.talk
+    dialogue = sitting.dialogue
     title, day = learnt.heard.title, learnt.heard.started.date()
-    talk.write("exercise.delayed_of" if day < date.today() else "exercise.delayed_of_today", title=title, date=day)
-    if day < date.today() and not sitting.is_on_a_page and not await talk.confirm("exercise.old_story"):
+    dialogue.write("exercise.delayed_of" if day < date.today() else "exercise.delayed_of_today", title=title, date=day)
+    if day < date.today() and not sitting.is_on_a_page and not await dialogue.confirm("exercise.old_story"):
         return
     while (left := (due - datetime.now().astimezone()).total_seconds()) > 1:
-        question = talk.wording.line("exercise.not_yet", count=ceil(left / 60))
-        if await talk.offer(
-            Choose(question=question, answers=talk.answers(Word.GO_ON), timeout=left, manner=Manner.AMBIENT)
+        question = dialogue.wording.line("exercise.not_yet", count=ceil(left / 60))
+        if await dialogue.offer(
+            Choose(question=question, answers=dialogue.answers(Keyword.GO_ON), timeout=left, manner=Manner.AMBIENT)
         ):
             break
     heard = sitting.begin("retell", learnt.heard.title, learnt.heard.units, "delayed")
-    await sitting.attempt(heard, talk.wording.line("exercise.retell_delayed"), learnt.series)
-    talk.say("exercise.thanks")
+    await sitting.attempt(heard, dialogue.wording.line("exercise.retell_delayed"), learnt.series)
+    dialogue.say("exercise.thanks")
 
 
 async def _is_split_rightly(sitting: Sitting, story: Story) -> bool:
     """Written and not said, since the patient must not hear the story yet. No answer is a yes."""
-    talk = sitting.talk
+    dialogue = sitting.dialogue
     if sitting.is_on_a_page:
         return True
     for number, unit in enumerate(story.units, 1):
-        talk.emit(Say(f"{number}. {unit.text}", secret=True))
-    question, answers = talk.wording.line("exercise.are_these_the_units"), talk.answers(Word.YES, Word.NO)
-    chosen = await talk.offer(Choose(question=question, answers=answers, manner=Manner.OPTIONAL))
-    talk.emit(Conceal())
-    return chosen is None or chosen.value is Word.YES
+        dialogue.emit(Say(f"{number}. {unit.text}", secret=True))
+    question, answers = dialogue.wording.line("exercise.are_these_the_units"), dialogue.answers(Keyword.YES, Keyword.NO)
+    chosen = await dialogue.offer(Choose(question=question, answers=answers, manner=Manner.OPTIONAL))
+    dialogue.emit(Conceal())
+    return chosen is None or chosen.value is Keyword.YES
 
 
 def _sentences(story: Story) -> list[str]:

@@ -3,40 +3,40 @@
 from random import Random
 
 from companion.decks.deck import Deck, Picture
-from companion.dialogue.fits import fit_of_piece
-from companion.dialogue.intents import Intent
-from companion.dialogue.prompts import Dictate, Privacy, Wanted
-from companion.dialogue.replies import Chose
 from companion.games.kit.tales import Tales
+from companion.language.fit import fit_of_piece
+from companion.prompts import Dictate, Privacy, Wanted
+from companion.prompts.intents import Intent
+from companion.prompts.replies import Chose
 from companion.therapy.attempt import Unit
 from companion.therapy.events import Span
 from companion.therapy.exercises.sitting import ExerciseWord, Sitting, therapists_mark
 from companion.therapy.measures import holds
 from rules.cards import shuffled
 from speech.judge import names
-from speech.turn_ending import closing_silence
+from speech.listening.turn_ending import closing_silence
 
 
 async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> None:
-    talk, line = sitting.talk, sitting.talk.wording.line
-    sentences = talk.wording.section("bots")
+    dialogue, line = sitting.dialogue, sitting.dialogue.wording.line
+    sentences = dialogue.wording.section("bots")
     middles = shuffled(sentences["middle"], str(seed))
     units: list[Unit] = []
     series, span = None, 0
-    talk.say("exercise.span_welcome")
+    dialogue.say("exercise.span_welcome")
     for number, picture in enumerate(shuffled(deck.pictures, str(seed))[:longest]):
         if number % 2:
             text = await _patients_piece(sitting, picture)
         else:
             sentence = middles[number // 2 % len(middles)] if number else Random(seed).choice(sentences["opening"])
-            text = talk.wording.format(sentence, card=picture.with_article)
-            talk.speak(
+            text = dialogue.wording.format(sentence, card=picture.with_article)
+            dialogue.speak(
                 line("exercise.my_piece" if number else "exercise.first_piece", text=text),
                 secret=True,
                 picture=picture.emoji,
             )
         units.append(Unit(text, picture.name, picture.category))
-        await talk.conceal()
+        await dialogue.conceal()
         attempt = await sitting.attempt(
             sitting.begin("span", line("exercises.span"), units), line("exercise.recite"), series
         )
@@ -44,16 +44,16 @@ async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> Non
         if not holds(attempt.scores.free):
             break
         span = len(units)
-        talk.tone("right")
-    talk.emit(Span(span))
-    talk.say("exercise.span_over" if span else "exercise.thanks", count=span)
+        dialogue.tone("right")
+    dialogue.emit(Span(span))
+    dialogue.say("exercise.span_over" if span else "exercise.thanks", count=span)
 
 
 async def _patients_piece(sitting: Sitting, picture: Picture) -> str:
     """It is read back, since a misheard piece would spoil every later check."""
-    talk, language = sitting.talk, sitting.talk.wording.language
+    dialogue, language = sitting.dialogue, sitting.dialogue.wording.language
     prompt = Dictate(
-        answers=talk.answers(ExerciseWord.CUE),
+        answers=dialogue.answers(ExerciseWord.CUE),
         read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
         wanted=Wanted(fit=lambda text: fit_of_piece(language, text, picture.names), keeps_everything=True),
         closing_silence=lambda text: closing_silence(language, text, names(language, text, picture.name)),
@@ -62,17 +62,17 @@ async def _patients_piece(sitting: Sitting, picture: Picture) -> str:
         nudges=False,
     )
     while True:
-        talk.speak(
-            talk.wording.line("exercise.your_piece", card=picture.with_article), secret=True, picture=picture.emoji
+        dialogue.speak(
+            dialogue.wording.line("exercise.your_piece", card=picture.with_article), secret=True, picture=picture.emoji
         )
-        reply = await talk.hear_or_choose(prompt)
-        while isinstance(reply, Chose) or therapists_mark(talk.wording, reply.text):
+        reply = await dialogue.hear_or_choose(prompt)
+        while isinstance(reply, Chose) or therapists_mark(dialogue.wording, reply.text):
             if isinstance(reply, Chose):
-                tales = Tales(talk.wording, Random(picture.name), talk.patterns_used)
-                talk.speak(tales.idea(picture.with_article, tales.kind_of(picture)), secret=True)
-            reply = await talk.hear_or_choose(prompt)
+                tales = Tales(dialogue.wording, Random(picture.name), dialogue.patterns_used)
+                dialogue.speak(tales.idea(picture.with_article, tales.kind_of(picture)), secret=True)
+            reply = await dialogue.hear_or_choose(prompt)
         if not reply.is_live:
             return reply.text
-        talk.speak(talk.wording.line("exercise.understood", text=reply.text), secret=True)
-        if await talk.confirm("exercise.is_that_right"):
+        dialogue.speak(dialogue.wording.line("exercise.understood", text=reply.text), secret=True)
+        if await dialogue.confirm("exercise.is_that_right"):
             return reply.text

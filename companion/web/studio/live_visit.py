@@ -10,16 +10,15 @@ from typing import Any
 
 from companion import log
 from companion.devices.room import Wishes
-from companion.dialogue import events
-from companion.dialogue.conversation import Conversation
+from companion.dialogue.dialogue import Dialogue
 from companion.dialogue.inputs import Stamp, Stop, Tap, Typed
-from companion.dialogue.meanings import Command
-from companion.dialogue.prompts import Dictate
-from companion.dialogue.replies import Source
-from companion.dialogue.scenes import Look, Scene
-from companion.dialogue.understanding import Question
 from companion.errors import EXPLAINED
 from companion.files import printable
+from companion.language.interpret import Question
+from companion.prompts import Dictate, events
+from companion.prompts.keywords import Command
+from companion.prompts.replies import Source
+from companion.prompts.scenes import Look, Scene
 from companion.settings import Settings
 from companion.therapy import events as therapy_events
 from companion.therapy.exercises.draft import Draft
@@ -58,7 +57,7 @@ class LiveVisit:
         self._has_own_story = any(planned.needs_first for planned in plan)
         self._is_new, self._begun, self._is_closed = is_new, 0, False
         self._thread, self._moved_on = threading.Thread(), threading.Event()
-        self._talk: Conversation | None = None
+        self._dialogue: Dialogue | None = None
         self._sitting: Sitting | None = None
         self._question: Question | None = None
         self._attempts: list[int] = []
@@ -85,13 +84,13 @@ class LiveVisit:
 
         Words that come with a button were said before it was pressed, so they are taken first.
         """
-        talk, sitting, draft, action = self._talk, self._sitting, self._draft, wish.get("action", "")
+        dialogue, sitting, draft, action = self._dialogue, self._sitting, self._draft, wish.get("action", "")
         if action == "next":
             self._begin_next(wish.get("step"))
             return True
-        if talk is None or sitting is None or wish.get("attempt", "") != self._open_for_words():
+        if dialogue is None or sitting is None or wish.get("attempt", "") != self._open_for_words():
             return False
-        inbox, text, question = talk.channels.inbox, printable(wish.get("text", "")), self._question
+        inbox, text, question = dialogue.channels.inbox, printable(wish.get("text", "")), self._question
         # Within an attempt the question is put afresh after every pause, and a button is meant for all of them.
         asked = str(question.number) if draft and question else wish.get("question", "")
         stamp = Stamp(Source.PAGE, inbox.now(), int(asked) if asked.isdecimal() else 0)
@@ -140,8 +139,8 @@ class LiveVisit:
         """What has been heard is kept."""
         self._is_closed = True
         while self.is_running:
-            if talk := self._talk:
-                talk.channels.inbox.put(Stop())
+            if dialogue := self._dialogue:
+                dialogue.channels.inbox.put(Stop())
             self._thread.join(1)
 
     def for_patient(self) -> dict[str, Any]:
@@ -152,7 +151,7 @@ class LiveVisit:
     def for_therapist(self, records: Records) -> dict[str, Any]:
         # Before the question is looked at, so that a new result never comes with the question that it has ended.
         attempts = [attempt for attempt in records.attempts(self.patient) if attempt.id in self._attempts]
-        talk, question, line = self._talk, self._question, self._wording.line
+        dialogue, question, line = self._dialogue, self._question, self._wording.line
         buttons = question.prompt.buttons_for(None) if question else {}
         labels, awaited = self._wording.section("studio_answers"), records.awaiting_recall(self.patient)
         if awaited and not self._shows_wait_for(awaited[0].id):
@@ -162,12 +161,12 @@ class LiveVisit:
             "begun": self._begun,
             "attempt": self._open_for_words(),
             "running": self.is_running,
-            "line": self._line if talk or not self.is_running else line("studio.getting_ready"),
+            "line": self._line if dialogue or not self.is_running else line("studio.getting_ready"),
             "problem": self._problem,
             "question": question.number if question else 0,
             "answers": [{"id": id_, "label": labels.get(id_, button.label)} for id_, button in buttons.items()],
             "is_listening": self._is_dictating,
-            "level": talk.channels.ear.level if talk and talk.channels.ear else None,
+            "level": dialogue.channels.ear.level if dialogue and dialogue.channels.ear else None,
             "patients_view": self.for_patient(),
             "delayed": awaited and {"title": awaited[0].heard.title, "seconds": _seconds_until(awaited[1])},
             "results": [
@@ -204,16 +203,16 @@ class LiveVisit:
             log.fault(error)
             self._problem = self._wording.line("studio.went_wrong")
         finally:
-            self._talk = self._sitting = self._question = self._picture = None
+            self._dialogue = self._sitting = self._question = self._picture = None
             if self._begun == 1 and not self._attempts:
                 self._plan = [later for later in self._plan if not later.needs_first]
             self._moved_on.set()
 
     @contextmanager
-    def _attached(self, talk: Conversation) -> Iterator[None]:
-        talk.channels.pages, talk.channels.on_words, self._talk = self, self._note_words, talk
+    def _attached(self, dialogue: Dialogue) -> Iterator[None]:
+        dialogue.channels.pages, dialogue.channels.on_words, self._dialogue = self, self._note_words, dialogue
         if self._is_closed:
-            talk.channels.inbox.put(Stop())
+            dialogue.channels.inbox.put(Stop())
         yield
 
     def _note_words(self, words: str) -> None:
@@ -222,7 +221,7 @@ class LiveVisit:
 
     # As a display of the conversation, and as its pages.
 
-    def show(self, event: events.Event) -> None:
+    def show(self, event: events.PublicEvent) -> None:
         match event:
             case events.Say(text, picture=emoji):
                 self._line, self._is_listening = text, False
@@ -231,7 +230,7 @@ class LiveVisit:
                 self._is_listening = True
             case events.Conceal():
                 self._picture = None
-            case therapy_events.Attempt(attempt_id):
+            case therapy_events.AttemptSaved(attempt_id):
                 self._question = None
                 self._attempts, self._is_new = [*self._attempts, attempt_id], False
 

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import PlainTextResponse, Response
 
 from companion.devices.consent import Audience
-from companion.devices.engines import Engines
+from companion.devices.provisioning.engines import Engines
 from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Phase
@@ -20,9 +20,9 @@ from companion.therapy.story_files import Story, read_story, shipped_stories, sp
 from companion.web.studio.asking import Asking, go_to
 from companion.wording import Wording
 from speech.audio import read_blocks
-from speech.engines import Recogniser
 from speech.errors import SpeechError
-from speech.utterance import Expectation, hear_recording
+from speech.recognition.protocol import Recogniser
+from speech.recognition.utterance import Expectation, hear_recording
 
 
 def story_choices(asking: Asking) -> dict[str, Story]:

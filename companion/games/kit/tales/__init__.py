@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from companion.decks.deck import Picture
-from companion.dialogue.intents.features import given_names
+from companion.language.intents.features import given_names
 from companion.wording import Wording, read_catalogue
 from speech.language.meaning import word_table
 

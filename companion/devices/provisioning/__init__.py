@@ -1,0 +1,1 @@
+"""Choosing, fetching and trying the recognisers and the voices."""

@@ -1,0 +1,150 @@
+"""Fetches the most accurate model, and a natural voice, behind a game.
+
+A process of its own does each, so that the table never waits for it.
+"""
+
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from functools import cached_property
+
+import psutil
+
+from companion.devices.provisioning.engines import Engines, has_memory_for
+from companion.devices.provisioning.voices import is_trusted, open_voice
+from companion.devices.terminal.displays import notify
+from companion.dialogue.dialogue import Dialogue
+from companion.prompts import Choose, Manner
+from companion.prompts.keywords import Keyword
+from models.catalogue import Model, voice_for
+from models.errors import ModelError
+from models.store import Store
+from speech.listening.listener import Listener
+
+OFFER_S = 12.0
+LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # Windows has classes, the others a number
+
+
+class Fetching:
+    def __init__(self, model: Model, lang: str) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "companion", "models", "fetch", model.name, "--lang", lang],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        with suppress(psutil.Error):
+            psutil.Process(self._process.pid).nice(LOWEST_PRIORITY)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
+    @cached_property
+    def last_words(self) -> str:
+        """Once it has ended: how it went."""
+        return self._process.communicate()[1].strip().rpartition("\n")[2]
+
+    def stop(self) -> None:
+        """What has arrived stays, and the next try goes on from there."""
+        if not self.has_ended:
+            self._process.kill()
+            self._process.communicate()
+
+
+class _Download(ABC):
+    def __init__(self, store: Store, model: Model, dialogue: Dialogue) -> None:
+        self._store, self.model, self._dialogue = store, model, dialogue
+        self._fetching: Fetching | None = None
+        self._was_offered = False
+
+    async def offer(self) -> None:
+        """Until it is answered, and once an evening at most."""
+        dialogue = self._dialogue
+        if self._was_offered or self._store.wish(self.model) is not None or not self._is_possible():
+            return
+        self._was_offered = True
+        answers, timeout = dialogue.consent_or_refusal(), dialogue.time_limit(OFFER_S)
+        prompt = Choose(question=self._question(), answers=answers, timeout=timeout, manner=Manner.CHECK)
+        if (chosen := await dialogue.offer(prompt)) is None:
+            return
+        wanted = chosen.value is Keyword.YES
+        try:
+            self._store.record_wish(self.model, wanted)
+        except ModelError as error:
+            dialogue.speak(dialogue.wording.explain(error))
+            return
+        dialogue.say("engines.offer_accepted" if wanted else "engines.offer_declined", engine=self.model.engine)
+        self.start_if_wanted()
+
+    def start_if_wanted(self) -> None:
+        if self._fetching or not self._store.wish(self.model) or not self._is_possible():
+            return
+        self._fetching = Fetching(self.model, self._dialogue.wording.code)
+
+    def take_over(self) -> None:
+        if self._fetching is None or not self._fetching.has_ended:
+            return
+        told, self._fetching = self._fetching.last_words, None
+        if not self._use():
+            notify(told)
+
+    def close(self) -> None:
+        if self._fetching:
+            self._fetching.stop()
+
+    @abstractmethod
+    def _question(self) -> str: ...
+
+    @abstractmethod
+    def _is_possible(self) -> bool: ...
+
+    @abstractmethod
+    def _use(self) -> bool:
+        """False if it has not arrived, or does not work."""
+
+
+class RecogniserUpgrade(_Download):
+    def __init__(self, engines: Engines, in_use: Model, listener: Listener, dialogue: Dialogue) -> None:
+        super().__init__(engines.store, engines.by_accuracy()[0], dialogue)
+        self._engines, self._in_use, self._listener = engines, in_use, listener
+
+    def _question(self) -> str:
+        return self._dialogue.wording.line("engines.accurate_offer", gigabytes=self.model.megabytes / 1000)
+
+    def _is_possible(self) -> bool:
+        return not self._store.find(self.model) and has_memory_for(self.model) and self._store.has_room_for(self.model)
+
+    def _use(self) -> bool:
+        best = self._engines.installed("auto")
+        if best is None or best == self._in_use:
+            self._dialogue.say(
+                "engines.accurate_unusable" if self._store.find(self.model) else "engines.accurate_delayed"
+            )
+            return False
+        self._listener.change_recogniser(lambda: self._engines.load(best))
+        self._dialogue.channels.unknown_words = lambda _: []
+        self._dialogue.say("engines.accurate_arrived")
+        return True
+
+
+class VoiceUpgrade(_Download):
+    def __init__(self, dialogue: Dialogue) -> None:
+        super().__init__(Store(), voice_for(dialogue.wording.code), dialogue)
+
+    def _question(self) -> str:
+        return self._dialogue.wording.line("engines.voice_offer", megabytes=self.model.megabytes)
+
+    def _is_possible(self) -> bool:
+        is_settled = is_trusted(self._store, self.model) or self._store.failed_trial(self.model)
+        return self._dialogue.has_voice and not is_settled and self._store.has_room_for(self.model)
+
+    def _use(self) -> bool:
+        speaker = self._dialogue.channels.speaker
+        if not speaker or not is_trusted(self._store, self.model):
+            return False
+        speaker.change_voice(open_voice(self._dialogue.settings))
+        self._dialogue.say("engines.voice_arrived")
+        return True

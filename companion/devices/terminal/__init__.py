@@ -1,0 +1,1 @@
+"""The screen, the keyboard and standard input."""

@@ -1,0 +1,34 @@
+"""What players can say at any table. Each value is a key of the wording's `phrases`; a game adds enums of its own."""
+
+from enum import StrEnum, auto
+
+
+class Keyword(StrEnum):
+    """Answers that many questions share."""
+
+    YES = auto()
+    NO = auto()
+    FINISHED = auto()
+    RESUME = auto()
+    READY = auto()
+    GO_ON = auto()
+    NOBODY = auto()
+    PASS = auto()
+    NO_TITLE = auto()
+    CUT_SHORT = auto()
+    ASSENT = auto()
+    DROP = auto()
+
+
+class Command(StrEnum):
+    """Requests that may come at any moment."""
+
+    REPEAT = auto()
+    HELP = auto()
+    COMMANDS = auto()
+    WAIT = auto()
+    PAUSE = auto()
+    QUIT = auto()
+    FASTER = auto()
+    SLOWER = auto()
+    HUSH = auto()

@@ -1,0 +1,124 @@
+"""What a prompt comes back with. An asker gets a `Reply`; an `Interruption` is the loop's to deal with."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Any, Generic
+
+from companion.prompts import Answer, Claim, Value
+from speech.errors import SpeechError
+from speech.recognition.utterance import Utterance
+
+
+class Source(Enum):
+    MICROPHONE = auto()
+    RECORDING = auto()
+    PIPE = auto()  # its lines stand for speech
+    KEYBOARD = auto()
+    PAGE = auto()
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Nobody types an aside: what comes from here is meant for the companion, every word of it."""
+        return self in (Source.KEYBOARD, Source.PAGE)
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    source: Source
+    utterance: Utterance | None = None  # when it was spoken
+    earlier: str = ""  # the start of `text` that `utterance` does not hold: it came before an interruption
+    finished: bool = False  # the speaker said that they were done
+    clipped: bool = False  # a part of it may not have been heard
+    opened: float = 0.0  # when listening began
+
+    @property
+    def is_live(self) -> bool:
+        """Silence ended it, so its speaker may only have been thinking."""
+        return self.source is Source.MICROPHONE
+
+
+@dataclass(frozen=True)
+class Chose(Generic[Value]):
+    value: Value
+    said: Said  # any free speech before the answer
+    seat: int | None = None  # known only for a tap
+    time: float = 0.0
+    is_sure: bool = True  # false if it is only the likeliest reading of some words
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Raced(Generic[Value]):
+    claims: tuple[Claim[Value], ...]  # the earliest first
+
+
+@dataclass(frozen=True)
+class Silence:
+    opened: float = 0.0
+
+
+Reply = Said | Chose[Any] | Raced[Any] | Silence
+
+
+@dataclass(frozen=True)
+class Commanded:
+    command: StrEnum
+    source: Source
+    text: str = ""
+    seat: int | None = None
+    is_sure: bool = True
+
+
+@dataclass(frozen=True)
+class Unclear:
+    source: Source
+    guess: Answer[Any] | None = None  # what it may have been
+    speech: Said | None = None  # the reply, if these words were the speech that is wanted
+
+
+@dataclass(frozen=True)
+class Overheard:
+    """An aside to somebody else."""
+
+
+@dataclass(frozen=True)
+class Idle:
+    """Nobody has spoken for a long time."""
+
+
+@dataclass(frozen=True)
+class Blank:
+    """An empty line, or a recording with no words, where an answer is required."""
+
+
+@dataclass(frozen=True)
+class TooLong:
+    pass
+
+
+@dataclass(frozen=True)
+class Troubled:
+    error: SpeechError
+    is_deaf: bool
+
+
+@dataclass(frozen=True)
+class HearsAgain:
+    pass
+
+
+@dataclass(frozen=True)
+class Left:
+    said: Said  # what had been heard of an unfinished turn
+
+
+Interruption = Commanded | Unclear | Overheard | Idle | Blank | TooLong | Troubled | HearsAgain | Left
+
+
+class Leaving(Exception):
+    """The players have left, or their input has run out."""
+
+    def __init__(self, said: Said | None = None) -> None:
+        super().__init__()
+        self.said = said

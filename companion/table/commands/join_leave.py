@@ -1,0 +1,130 @@
+"""People who come or go in mid-game."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum, auto
+from typing import Any
+
+from companion.dialogue.dialogue import After, Dialogue, Handler, Request
+from companion.errors import Problem
+from companion.games.kit.description import Game
+from companion.games.kit.stage import Stage
+from companion.language.names import names_in, players_in
+from companion.prompts import Choose, Dictate, Wanted
+from companion.prompts.intents import Intent
+from companion.prompts.replies import Leaving
+from companion.saving.setup import Player, Setup
+from companion.table.seating import next_table, seated, with_known_levels
+from rules.contract import changed
+from speech.language.language import plain
+from speech.listening.turn_ending import UNFINISHED_S, hangs
+
+AFTER_A_NAME_S = 2.2  # people look round the table between names
+FOR_EACH_NAME, NO_NAME = 1.5, -4.0  # log odds that the words say who is playing
+
+
+class SeatCommand(StrEnum):
+    JOIN = auto()
+    LEAVE = auto()
+
+
+async def ask_names(dialogue: Dialogue, question: str) -> list[str]:
+    wording = dialogue.wording
+
+    def fit(text: str) -> float:
+        names, words = names_in(text, wording), wording.language.words(text)
+        is_only_names = len(words) <= len(wording.language.words(" ".join(names)))
+        return FOR_EACH_NAME * (min(len(names), 3) + 3 * is_only_names) if names else NO_NAME
+
+    def about(text: str) -> dict[str, object]:
+        return {"players": names} if (names := names_in(text, wording)) else {"as": "unclear"}
+
+    prompt = Dictate[None](
+        question=question,
+        help=wording.line("interview.how_names"),
+        closing_silence=lambda text: UNFINISHED_S / 2 if hangs(wording.language, text) else AFTER_A_NAME_S,
+        typed=True,
+        wanted=Wanted((Intent.PLAYERS, Intent.JOIN), fit, about, is_story=False),
+    )
+    while True:
+        said = await dialogue.hear(prompt)
+        if names := names_in(said.text, wording, spoken=said.utterance is not None):
+            return names
+        prompt = replace(prompt, question=wording.line("interview.no_name"))
+
+
+class JoinLeave:
+    def __init__(self, game: Game, stage: Stage[Any], change: Callable[[Setup], After]) -> None:
+        self._game, self._stage, self._dialogue, self._change = game, stage, stage.dialogue, change
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {SeatCommand.JOIN: Handler(self._join, affects_everybody=True), SeatCommand.LEAVE: Handler(self._leave)}
+
+    async def _join(self, request: Request) -> After:
+        dialogue, setup, text = self._dialogue, self._stage.setup, request.commanded.text
+        here = [player.name for player in next_table(setup)]
+        names = [name for name in names_in(text, dialogue.wording, spoken=True) if plain(name) not in map(plain, here)]
+        if names and not await dialogue.is_meant(request, "comings.shall_they_join", names=names):
+            return After.ASK_AGAIN
+        if not names and not await dialogue.is_meant(request, "comings.somebody_new"):
+            return After.ASK_AGAIN
+        try:
+            names = names or await ask_names(dialogue, dialogue.wording.line("comings.who_joins"))
+            newcomers = with_known_levels(seated([*here, *names], 0, dialogue.wording)[len(here) :])
+        except Problem as problem:
+            dialogue.speak(dialogue.wording.explain(problem))
+            return After.ASK_AGAIN
+        for player in newcomers:
+            setup = self._with_newcomer(setup, player)
+        return self._change(setup)
+
+    def _with_newcomer(self, setup: Setup, player: Player) -> Setup:
+        dialogue, most = self._dialogue, self._game.seats[-1]
+        is_on = self._stage.state.winners is None
+        seat = next((seat for seat, old in enumerate(setup.players) if plain(old.name) == plain(player.name)), None)
+        if seat is not None:
+            dialogue.say("comings.is_back", name=player.name)
+            return replace(
+                setup, players=changed(setup.players, seat, replace(setup.players[seat], is_away=False, bot=False))
+            )
+        if len(next_table(setup)) >= most:
+            dialogue.say("comings.no_room", name=player.name, count=most)
+            return setup
+        if self._game.adapt and is_on and len(setup.players) < most:
+            dialogue.say("comings.joins_now", name=player.name)
+            return replace(setup, players=(*setup.players, player))
+        dialogue.say("comings.joins_next", name=player.name)
+        return replace(setup, waiting=(*setup.waiting, player))
+
+    async def _leave(self, request: Request) -> After:
+        dialogue, stage, setup = self._dialogue, self._stage, self._stage.setup
+        here = [seat for seat in stage.people if not setup.players[seat].is_away]
+        named = [seat for seat in players_in(request.commanded.text, setup.names, dialogue.wording) if seat in here]
+        asker, seat = request.commanded.seat, None
+        if len(named) == 1:
+            if await dialogue.is_meant(request, "comings.does_leave", name=stage.name_of(named[0])):
+                seat = named[0]
+        elif dialogue.asks:
+            chosen = await dialogue.offer(
+                Choose(question=dialogue.wording.line("comings.who_leaves"), answers=stage.players(here))
+            )
+            assert chosen
+            seat, asker = chosen.value, chosen.seat
+        elif request.commanded.is_sure:
+            seat = request.question.prompt.seat if asker is None else asker
+        if seat is None:
+            return After.ASK_AGAIN
+        if seat != asker and not await dialogue.table_agrees(
+            asker, dialogue.wording.line("comings.to_leave", name=stage.name_of(seat))
+        ):
+            return After.ASK_AGAIN
+        dialogue.say("comings.goes", name=stage.name_of(seat))
+        if here == [seat] and not setup.waiting:
+            raise Leaving
+        others_in = sum(not about.out for other, about in enumerate(stage.state.view().seats) if other != seat)
+        is_out = stage.state.winners is not None or stage.state.view().seats[seat].out
+        is_needed = not is_out and (not self._game.adapt or (others_in < self._game.seats[0] and not setup.real))
+        if is_needed:
+            dialogue.say("comings.pass_cards_on" if setup.real else "comings.bot_stands_in")
+        leaver = replace(setup.players[seat], is_away=True, bot=is_needed and not setup.real)
+        return self._change(replace(setup, players=changed(setup.players, seat, leaver)))

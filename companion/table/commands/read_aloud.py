@@ -1,0 +1,103 @@
+"""Stories read aloud whole: tonight's, under the title that the table gives it, and those of other days."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+from enum import StrEnum, auto
+from functools import partial
+from typing import Any, TypeVar
+
+from companion.dialogue.dialogue import After, Dialogue, Handler, Request
+from companion.games import GAMES
+from companion.games.kit.stage import Stage
+from companion.prompts import Answer, Dictate, Manner
+from companion.prompts.keywords import Keyword
+from companion.prompts.replies import Chose, Said
+from companion.saving.journal import Title
+from companion.saving.storybook import ListedStory, SavedStory, finished_stories, story_of, with_pictures
+from companion.table.commands.house_rules import A_NAME
+from companion.table.scenes import story_scene
+from companion.table.slots import as_title, says, title_in
+from rules.story import stories_in
+from speech.judge import shared_words
+
+TITLE_S, AFTER_A_TITLE_S = 12.0, 1.4
+TITLE_ON_A_PAGE_S = 40.0  # to pick up a phone and begin
+SHORTEST_STORY = 2  # pieces
+STORIES_SEARCHED = 40  # the latest
+
+Value = TypeVar("Value")
+
+
+class ShelfWord(StrEnum):
+    OLD_STORY = auto()
+
+
+async def read_aloud(dialogue: Dialogue, story: SavedStory) -> None:
+    scene, page, speaker = story_scene(story, dialogue.wording), dialogue.channels.table_page, dialogue.channels.speaker
+    turn_to = page.show_reading(scene, dialogue.has_voice) if page else None
+    if story.title:
+        dialogue.say("storybook.titled", title=story.title)
+    dialogue.speak(scene.by)
+    for place, piece in enumerate(scene.pieces):
+        dialogue.speak(piece.text, picture=piece.emoji)
+        if turn_to and speaker and dialogue.has_voice:
+            speaker.when_last_line_begins(partial(_turn_page, turn_to, place))
+    await dialogue.read_out([dialogue.wording.line("storybook.said_at_the_end")])
+
+
+def _turn_page(turn_to: Callable[[int], None], place: int, _since: float) -> None:
+    turn_to(place)
+
+
+async def title_and_read(stage: Stage[Any], ways_on: list[Answer[Value]]) -> Chose[Value] | None:
+    """Of the game that has just ended; of several stories, the longest. Any of `ways_on` skips it, and is returned."""
+    dialogue, history = stage.dialogue, stage.history
+    finished = [story for story, is_finished in stories_in(history.events()) if is_finished]
+    own = sum(is_finished for _, is_finished in stories_in(history.events(this_game_only=True)))
+    place = max(range(len(finished) - own, len(finished)), key=lambda place: len(finished[place]), default=None)
+    if place is None or len(finished[place]) < SHORTEST_STORY:
+        return None
+    if dialogue.asks and place not in history.titles:
+        prompt = Dictate[Value | Keyword](
+            question=dialogue.wording.line("storybook.which_title" if own == 1 else "storybook.title_of_longest"),
+            answers=[*dialogue.answers(Keyword.NO_TITLE), *ways_on],
+            closing_silence=lambda _: AFTER_A_TITLE_S,
+            timeout=dialogue.time_limit(TITLE_ON_A_PAGE_S if dialogue.channels.pages else TITLE_S),
+            manner=Manner.OPTIONAL,
+            wanted=A_NAME,
+            typed=True,
+        )
+        match await dialogue.dictate(prompt):
+            case Said(text):
+                history.take(Title(place, title_in(text, dialogue.wording) or as_title(text)))
+            case Chose(value, said, seat) if not isinstance(value, Keyword):
+                return Chose(value, said, seat)
+    await read_aloud(dialogue, story_of(history, place))
+    return None
+
+
+def shelf_commands(dialogue: Dialogue) -> dict[StrEnum, Handler]:
+    async def read_old_story(request: Request) -> After:
+        stories = [story for story in finished_stories(GAMES, []) if story.saved.lang == dialogue.wording.code]
+        if story := _story_meant(dialogue, request.commanded.text, stories[-STORIES_SEARCHED:]):
+            await read_aloud(dialogue, with_pictures(story, GAMES))
+        else:
+            dialogue.say("storybook.none_yet")
+        return After.ASK_AGAIN
+
+    return {ShelfWord.OLD_STORY: Handler(read_old_story)}
+
+
+def _story_meant(dialogue: Dialogue, text: str, stories: list[ListedStory]) -> ListedStory | None:
+    """The one that the words fit best; among equals yesterday's if that was asked for, then the latest before today."""
+    language, today = dialogue.wording.language, date.today()
+    asking = " ".join(dialogue.wording.section("words")["asking_for_a_story"])
+    about = " ".join(word.written for word in language.words(text) if not shared_words(language, asking, word.written))
+    yesterday = today - timedelta(days=1) if says(text, dialogue.wording, "yesterday") else None
+
+    def rank(story: ListedStory) -> tuple[float, bool, bool]:
+        told = " ".join(f"{piece.card} {piece.text}" for piece in story.pieces)
+        fit = 2 * shared_words(language, story.title, about) + shared_words(language, told, about)
+        return round(fit), story.saved.started.date() == yesterday, story.saved.started.date() < today
+
+    return max(reversed(stories), key=rank, default=None)

@@ -1,0 +1,1 @@
+"""Getting a game ready: by voice, by the page's form, and with the players' phones."""

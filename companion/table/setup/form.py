@@ -1,0 +1,80 @@
+"""Between a draft and the form on the table's page."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from companion.errors import Problem
+from companion.games import GAMES
+from companion.games.kit.options import Option
+from companion.games.ricorda.options import LIVES
+from companion.prompts.forms import Form, FormPlayer, Offer, OfferedGame, OfferedOption
+from companion.saving.household import changing_household, load_household
+from companion.saving.index import summaries
+from companion.saving.setup import Setup
+from companion.table.seating import seated, with_known_levels
+from companion.wording import Wording
+from speech.language.language import plain
+
+MOST_NAMES, MOST_SAVED_GAMES = 10, 12
+
+
+def offer_for(draft: Setup, wording: Wording, edit: int, notice: str) -> Offer:
+    game, saved = GAMES.get(draft.game), summaries(GAMES, [])
+    people = tuple(FormPlayer(player.name, player.level, player.lives) for player in draft.players if not player.bot)
+    bots, by_points = len(draft.players) - len(people), draft.match_by == "points"
+    not_offered = {*wording.section("bots")["names"], *(person.name for person in people)}
+    names = dict.fromkeys(name for one in saved for name in one.players if name not in not_offered)
+    unfinished = [
+        OfferedGame(one.name, one.game, one.players, f"{one.started:%d/%m/%Y}")
+        for one in saved
+        if not one.is_finished and one.lang == wording.code
+    ]
+    rules: list[str] = []
+    with suppress(Problem):  # a damaged file is told of when something is to be saved in it
+        rules = list(load_household().rules)
+    return Offer(
+        Form(draft.game, people, bots, draft.real, draft.games, by_points, draft.options, edit),
+        [_offered(option, draft, wording) for option in (game.options if game else ()) if option.applies(draft)],
+        game is not None and LIVES in game.options,
+        list(names)[:MOST_NAMES],
+        rules,
+        unfinished[:MOST_SAVED_GAMES],
+        notice,
+    )
+
+
+def filled_in(draft: Setup, form: Form, wording: Wording) -> Setup:
+    """A game, option or value that does not exist changes nothing."""
+    players = with_known_levels(seated([person.name for person in form.people], form.bots, wording))
+    people = tuple(
+        replace(player, level=person.level or player.level, lives=person.lives)
+        for player, person in zip(players, form.people, strict=False)
+    )
+    game = GAMES.get(form.game)
+    draft = replace(
+        draft,
+        game=game.name if game else draft.game,
+        players=people + players[len(people) :],
+        cards="real" if form.real_cards else "virtual",
+        unknown_deck_size=draft.unknown_deck_size if form.real_cards else 0,
+        games=form.games,
+        match_by="points" if form.by_points and game and game.has_points else "wins",
+    )
+    for option in game.options if game else ():
+        if (value := form.options.get(option.name)) is not None and value in option.values:
+            draft = option.set_in(draft, type(option.default)(value))
+    return draft
+
+
+def remember_levels(form: Form) -> None:
+    levels = load_household().levels
+    chosen = {plain(person.name): person.level for person in form.people if person.level}
+    if any(levels.get(name, "normal") != level for name, level in chosen.items()):
+        with changing_household() as household:
+            household.levels |= chosen
+
+
+def _offered(option: Option[Any], draft: Setup, wording: Wording) -> OfferedOption:
+    label, values = wording.section("option_names").get(option.name, option.help), option.values
+    return OfferedOption(option.name, label, option.of(draft), values[0], values[-1], values.step)

@@ -1,0 +1,345 @@
+"""Asks for whatever the command line left open: the game, the players, and the cards on the table.
+
+Each question can be gone back from, and house rules can be asked for at any of them. The table's page shows the same
+draft as a form.
+"""
+
+from dataclasses import replace
+from enum import StrEnum, auto
+from pathlib import Path
+
+from companion.decks.deck import Deck
+from companion.decks.learnt import learnt_deck
+from companion.dialogue.channels import FORM
+from companion.dialogue.dialogue import After, Dialogue, Handler, Request
+from companion.dialogue.host_runner import run_turn
+from companion.errors import Problem
+from companion.files import printable
+from companion.games import GAMES
+from companion.games.kit.options import OPEN_HANDS
+from companion.language.names import names_in, players_in
+from companion.prompts import Answer, Button, Choose, Manner
+from companion.prompts.forms import Form
+from companion.prompts.intents import Intent
+from companion.prompts.keywords import Command, Keyword
+from companion.prompts.replies import Source
+from companion.saving.household import SavedRules, load_household
+from companion.saving.index import summaries
+from companion.saving.setup import UNCOUNTED, Setup
+from companion.table.commands.house_rules import PERSONAL_RULES, RuleChanges, save_rules, with_rules
+from companion.table.commands.join_leave import SeatCommand, ask_names
+from companion.table.commands.read_aloud import shelf_commands
+from companion.table.commands.status import StatusCommand
+from companion.table.seating import check_setup, seated, with_enough_bots, with_known_levels, with_more_bots
+from companion.table.setup.form import filled_in, offer_for, remember_levels
+from companion.table.slots import game_in
+from companion.wording import Wording
+from speech.judge import Level
+
+SEATING_PROBLEMS = ("bad_name", "repeated_name", "table_size", "bots_hold_no_cardboard")
+
+
+class SetUpWord(StrEnum):
+    GO_BACK = auto()
+    OTHER_GAME = auto()
+    STUDIO = auto()
+    BEGIN = auto()
+    FORM = FORM
+
+
+class WantsStudio(Exception):
+    """It is a therapist who has started the program."""
+
+
+def complete(
+    dialogue: Dialogue, draft: Setup, usual_deck: Deck, everybodys_level: Level | None, is_new_game: bool
+) -> Setup | Path:
+    """A draft has an empty game or no players where they are still to be asked for. A path is of a game to resume."""
+    commands, suggested = dialogue.commands, dialogue.suggested
+    interview = _Interview(dialogue, draft, usual_deck, everybodys_level, is_new_game)
+    dialogue.commands = commands | interview.commands()
+    dialogue.suggested = (SetUpWord.GO_BACK, StatusCommand.RULES, Command.REPEAT)
+    try:
+        while not isinstance(setup := run_turn(dialogue, interview.ask_next()), Setup | Path):
+            pass
+        return setup
+    finally:
+        dialogue.commands, dialogue.suggested = commands, suggested
+        if dialogue.channels.table_page:
+            dialogue.channels.table_page.show_set_up(None)
+
+
+class _Interview:
+    def __init__(
+        self, dialogue: Dialogue, draft: Setup, usual_deck: Deck, everybodys_level: Level | None, is_new_game: bool
+    ) -> None:
+        self._dialogue, self._wording, self._setup, self._level = dialogue, dialogue.wording, draft, everybodys_level
+        self._page = page = dialogue.channels.table_page
+        self._is_on_page = is_new_game and bool(draft.players) and page is not None and page.is_open()
+        self._is_confirmed = (bool(draft.players) or draft.referee == "auto") and not self._is_on_page
+        self._has_asked_names = False
+        self._edit, self._notice = 0, ""
+        self._to_resume: Path | None = None
+        self._usual_deck = usual_deck
+        self._rule_changes = RuleChanges(dialogue, lambda: self._setup, self._change).commands()
+        self._until_names: list[Request] = []  # changes to somebody's rules, asked for before anybody was seated
+        self._tapped_rules: SavedRules | None = None
+
+    def commands(self) -> dict[StrEnum, Handler]:
+        return {
+            SetUpWord.GO_BACK: Handler(self._go_back, intent=Intent.UNDO),
+            SetUpWord.OTHER_GAME: Handler(self._change_game, intent=Intent.CHANGE_GAME),
+            StatusCommand.RULES: Handler(self._explain),
+            SetUpWord.STUDIO: Handler(self._open_studio, is_listed=False),
+            SetUpWord.FORM: Handler(self._take_forms, is_listed=False),
+            SeatCommand.JOIN: Handler(self._add_players),
+            SeatCommand.LEAVE: Handler(self._drop_players),
+            **{rule: replace(own, act=self._change_rule) for rule, own in self._rule_changes.items()},
+            **shelf_commands(self._dialogue),
+        }
+
+    async def ask_next(self) -> Setup | Path | None:
+        """The setup, once nothing is left to ask."""
+        if self._to_resume:
+            return self._to_resume
+        self._show_form()
+        try:
+            if not self._setup.game:
+                game = await self._game()
+                self._setup = replace(self._setup, game=game)
+            elif not self._setup.players:
+                self._has_asked_names = True
+                self._seat(await ask_names(self._dialogue, self._wording.line("interview.who_plays")))
+            elif self._until_names:
+                await self._change_rule(self._until_names.pop(0))
+            elif self._is_on_page and not self._is_confirmed:
+                await self._wait_for_page()
+            else:
+                self._setup = with_enough_bots(self._setup, self._wording)
+                check_setup(self._setup, self._wording)
+                if self._is_confirmed:
+                    return await self._with_cardboard_known()
+                await self._confirm()
+        except Problem as problem:
+            if self._is_on_page:
+                self._is_confirmed = False
+                self._tell(self._wording.explain(problem))
+                return None
+            needs_other_players = problem.reason in SEATING_PROBLEMS
+            if not needs_other_players and not (problem.reason == "deck_too_small" and self._has_asked_names):
+                raise
+            self._dialogue.speak(self._wording.explain(problem))
+            self._forget_players()
+        return None
+
+    def _show_form(self) -> None:
+        page, setup = self._page, self._setup
+        if page is None:
+            return
+        is_undecided = OPEN_HANDS.name not in setup.options and setup.game in GAMES and GAMES[setup.game].has_hands
+        if self._is_on_page and is_undecided and not page.may_have_seats():
+            self._setup = setup = OPEN_HANDS.set_in(setup, True)  # or nobody would see their cards
+        is_settled = self._is_confirmed and setup.game and setup.players
+        page.show_set_up(None if is_settled else offer_for(setup, self._wording, self._edit, self._notice))
+
+    async def _change_rule(self, request: Request) -> After:
+        rule = request.commanded.command
+        if self._setup.players or rule not in PERSONAL_RULES:
+            return await self._rule_changes[rule].act(request)
+        self._until_names.append(request)
+        self._dialogue.say("interview.names_first")
+        return After.MOVE_ON
+
+    def _tell(self, notice: str) -> None:
+        self._notice = notice
+        self._dialogue.speak(notice)
+
+    async def _wait_for_page(self) -> None:
+        dialogue, begin = self._dialogue, SetUpWord.BEGIN
+        question = "" if self._notice else self._wording.line("interview.when_ready")
+        read_as = dict.fromkeys((Intent.YES, Intent.ACCEPT, Intent.RESUME), begin)
+        prompt = Choose(question=question, answers=dialogue.answers(begin), manner=Manner.OPTIONAL, read_as=read_as)
+        self._is_confirmed = await dialogue.offer(prompt) is not None
+
+    async def _take_forms(self, _: Request) -> After:
+        """The voice says nothing of a change, unless its question has been answered by it."""
+
+        def stage() -> tuple[object, ...]:
+            setup = self._setup
+            is_filled = bool(setup.game and setup.players)
+            return setup.game, is_filled, is_filled and (self._is_on_page, self._is_confirmed), self._to_resume
+
+        before = stage()
+        for form in self._page.take_forms() if self._page else []:
+            self._edit, self._notice, self._is_on_page, self._is_confirmed = form.edit, "", True, False
+            try:
+                self._take_form(form)
+            except Problem as problem:
+                self._tell(self._wording.explain(problem))
+        if self._setup.game != before[0]:
+            self._dialogue.say("interview.game_is", title=GAMES[self._setup.game].names(self._wording)[0])
+        if stage() != before:
+            return After.MOVE_ON  # the next question shows the form
+        self._show_form()
+        return After.LISTEN_ON
+
+    def _take_form(self, form: Form) -> None:
+        setup = filled_in(self._setup, form, self._wording)
+        if self._setup.unknown_deck_size == UNCOUNTED and not setup.real:
+            setup = replace(setup, deck=self._usual_deck, counts_cardboard=False)
+        self._setup = setup = self._with_tapped_rules(setup)
+        match form.action:
+            case "begin" if not setup.game or not setup.players:
+                self._tell(self._wording.line("interview.add_a_player" if setup.game else "interview.choose_a_game"))
+            case "begin":
+                remember_levels(form)
+                self._is_confirmed = True
+            case "resume":
+                self._to_resume = next((one.path for one in summaries(GAMES, []) if one.name == form.name), None)
+            case "save_rules" if name := printable(form.name):
+                save_rules(setup, name)
+                self._tell(self._wording.line("house.saved", name=name))
+            case "use_rules" if rules := load_household().rules.get(form.name):
+                self._setup, self._tapped_rules = with_rules(setup, rules), rules
+                self._tell(self._wording.line("house.in_use", name=form.name))
+
+    def _seat(self, names: list[str]) -> None:
+        known = {player.name: player for player in self._setup.players}
+        players = with_known_levels(seated(names, 0, self._wording))
+        players = tuple(known.get(one.name, replace(one, level=self._level or one.level)) for one in players)
+        self._setup = self._with_tapped_rules(replace(self._setup, players=players))
+
+    def _with_tapped_rules(self, setup: Setup) -> Setup:
+        """They hold for whoever is added afterwards too."""
+        if self._tapped_rules is None:
+            return setup
+        seated_before, as_saved = {player.name for player in self._setup.players}, with_rules(setup, self._tapped_rules)
+        pairs = zip(setup.players, as_saved.players, strict=True)
+        return replace(setup, players=tuple(own if own.name in seated_before else saved for own, saved in pairs))
+
+    def _forget_players(self) -> None:
+        self._setup, self._is_confirmed = replace(self._setup, players=()), self._setup.referee == "auto"
+
+    def _change(self, setup: Setup) -> After:
+        self._setup = setup
+        return After.MOVE_ON
+
+    async def _game(self) -> str:
+        names = {name: game.names(self._wording) for name, game in GAMES.items()}
+        answers = [
+            Answer(name, name, ways, Button(ways[0], picture=GAMES[name].emoji), {"as": "game", "game": name})
+            for name, ways in names.items()
+        ]
+        question = self._wording.line("interview.which_game", games=[ways[0] for ways in names.values()])
+        prompt = Choose(question=question, answers=answers, find=lambda text: game_in(text, self._wording))
+        return await self._dialogue.choose(prompt)
+
+    async def _confirm(self) -> None:
+        """The number is said too, so that two names taken for one are noticed."""
+        dialogue, wording, players = self._dialogue, self._wording, self._setup.players
+        wishes = list(_wishes(self._setup, wording))
+        answers: list[Answer[str]] = [*dialogue.answers(Keyword.YES, Keyword.NO)]
+        answers += [Answer(wish, wish, wording.ways(wish), Button(wording.ways(wish)[0])) for wish in wishes]
+        names = [wording.line("interview.bot", name=player.name) if player.bot else player.name for player in players]
+        question = wording.line("interview.these_players", names=names, count=len(names))
+        read_as: dict[Intent, str] = {
+            Intent.ACCEPT: Keyword.YES,
+            Intent.RESUME: Keyword.YES,
+            Intent.CORRECT: Keyword.NO,
+        }
+        wish = await dialogue.choose(Choose(question=question, answers=answers, read_as=read_as))
+        if wish is Keyword.YES:
+            self._is_confirmed = True
+        elif wish is Keyword.NO:
+            self._forget_players()
+        else:
+            dialogue.say(f"wishes.{wish}")
+            self._setup = _wishes(self._setup, wording)[wish]
+
+    async def _with_cardboard_known(self) -> Setup:
+        """A deck that the program has never seen is learnt as it is played."""
+        setup = self._setup
+        if not setup.real or setup.referee == "auto" or GAMES[setup.game].has_own_deck:
+            return setup
+        is_known = not setup.unknown_deck_size and (
+            not setup.counts_cardboard
+            or await self._dialogue.confirm("interview.our_deck", count=len(setup.deck.cards))
+        )
+        setup = replace(self._setup, counts_cardboard=False)
+        if is_known or setup.unknown_deck_size not in (0, UNCOUNTED):
+            return setup
+        deck = learnt_deck(setup.lang)
+        self._dialogue.say("interview.deck_so_far" if deck.pictures else "interview.new_deck", count=len(deck.pictures))
+        return replace(setup, deck=deck, unknown_deck_size=UNCOUNTED)
+
+    async def _open_studio(self, request: Request) -> After:
+        """Only for whoever is at this machine."""
+        if request.commanded.source is Source.PAGE:
+            return After.ASK_AGAIN
+        raise WantsStudio
+
+    async def _go_back(self, _: Request) -> After:
+        if not self._setup.game:
+            self._dialogue.say("interview.first_question")
+            return After.ASK_AGAIN
+        if not self._setup.players:
+            self._setup = replace(self._setup, game="")
+        elif self._is_confirmed:
+            self._is_confirmed = False
+        else:
+            self._forget_players()
+        return After.MOVE_ON
+
+    async def _change_game(self, request: Request) -> After:
+        found = game_in(request.commanded.text, self._wording)
+        self._setup = replace(self._setup, game=found[0] if found and found[0] != self._setup.game else "")
+        if self._setup.game:
+            self._dialogue.say("interview.game_is", title=GAMES[self._setup.game].names(self._wording)[0])
+        return After.MOVE_ON
+
+    async def _explain(self, request: Request) -> After:
+        found = game_in(request.commanded.text, self._wording)
+        if name := found[0] if found else self._setup.game:
+            await self._dialogue.read_out(self._wording.section(GAMES[name].section)["rules"].strip().split("\n"))
+        else:
+            sections = [self._wording.section(game.section) for game in GAMES.values()]
+            await self._dialogue.read_out(
+                f"{lines['title']}: {lines['about'][0]}" for lines in sections if "about" in lines
+            )
+        self._dialogue.speak(request.question.prompt.question)
+        return After.ASK_AGAIN
+
+    async def _add_players(self, request: Request) -> After:
+        people = [player.name for player in self._setup.players if not player.bot]
+        names = names_in(request.commanded.text, self._wording, spoken=True)
+        names = names or await ask_names(self._dialogue, self._wording.line("comings.who_joins"))
+        return self._reseat([*people, *(name for name in names if name not in people)])
+
+    async def _drop_players(self, request: Request) -> After:
+        people = [player for player in self._setup.players if not player.bot]
+        leaving = players_in(request.commanded.text, [one.name for one in people], self._wording)
+        if not leaving:
+            self._forget_players()
+            return After.MOVE_ON
+        return self._reseat([player.name for seat, player in enumerate(people) if seat not in leaving])
+
+    def _reseat(self, names: list[str]) -> After:
+        try:
+            self._seat(names)
+        except Problem as problem:
+            self._dialogue.speak(self._wording.explain(problem))
+        self._is_confirmed = self._setup.referee == "auto"
+        return After.MOVE_ON
+
+
+def _wishes(setup: Setup, wording: Wording) -> dict[str, Setup]:
+    """What may still be asked for, with the setup that each gives."""
+    game, wishes = GAMES[setup.game], {}
+    if not setup.real and len(setup.players) < game.seats[-1]:
+        wishes["add_bot"] = with_more_bots(setup, 1, wording)
+    if not setup.real and not any(player.bot for player in setup.players):
+        wishes["real_cards"] = replace(setup, cards="real")
+    for option in game.options:
+        if option.wish and not option.of(setup) and option.applies(setup):
+            wishes[option.wish] = option.set_in(setup, True)
+    return wishes

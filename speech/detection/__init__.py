@@ -1,0 +1,1 @@
+"""Voice activity, phrases, room noise, background talk and interruptions."""

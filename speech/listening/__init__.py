@@ -1,0 +1,1 @@
+"""The listener, its reports, and when a turn has ended."""
