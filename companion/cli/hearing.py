@@ -58,7 +58,7 @@ def judge(
     hear = listening(settings, wording)
     for case in list(_cases(cases)):
         card = printable(case.new_card or "")
-        story = [referee.Piece(printable(piece.text), printable(piece.card or "")) for piece in case.story]
+        story = [referee.ToldPiece(printable(piece.text), printable(piece.card or "")) for piece in case.story]
         said, phrases = printable(case.said or ""), tuple[Phrase, ...]()
         if case.said is None:
             expectation = Expectation(hints=(card,) if card else (), own_words=frozenset(piece.card for piece in story))

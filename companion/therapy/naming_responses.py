@@ -25,8 +25,8 @@ def response_to(language: Language, unit: Unit, text: str) -> Response:
     """The last thing that is named and not denied is the answer."""
     lexicon = Lexicon(language, {"right": [unit.keyword], "synonym": unit.other_names})
     tokens = lexicon.tokens(text)
-    dialogue = {place for span in _talk_in(language, [token.words[0] for token in tokens]) for place in range(*span)}
-    things = [t for place, t in enumerate(tokens) if t.meaning or (lexicon.says_something(t) and place not in dialogue)]
+    asides = {place for span in _talk_in(language, [token.words[0] for token in tokens]) for place in range(*span)}
+    things = [t for place, t in enumerate(tokens) if t.meaning or (lexicon.says_something(t) and place not in asides)]
     if not things:
         return "none"
     kinds = {

@@ -1,7 +1,7 @@
 """What people say in their own words, in every game."""
 
 import pytest
-from tests.benchmarks.dialogue import figures, situations
+from tests.benchmarks.talk import figures, situations
 
 from companion.games.annaotto.faces import FaceLabels
 from companion.language.names import names_in

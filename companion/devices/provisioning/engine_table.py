@@ -1,4 +1,4 @@
-"""The recognisers. Another one is an adapter in `speech.recognition.engines`, a row here, and its model in `models.catalogue`."""
+"""The recognisers. Another one is an adapter among the engines, a row here, and its model in `models.catalogue`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
