@@ -6,8 +6,9 @@ from itertools import combinations
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
+from speech.judge.alignment import MATCHED, Alignment, PieceEvidence
 from speech.judge.comparison import SAME_ROOT
-from speech.judge.evidence import MATCHED, Evidence, Recitation
+from speech.judge.spans import Span
 from speech.language.language import Language, plain
 from speech.language.meaning import SYNONYM, word_table
 
@@ -32,10 +33,10 @@ class _Pair:
 
 
 def event_features(
-    recitation: Recitation, index: int, evidence: Evidence, retold_until: int
+    alignment: Alignment, index: int, evidence: PieceEvidence, retold_until: int
 ) -> dict[str, float] | None:
     """None for a piece that was said word for word, or of which nothing is there to compare."""
-    language, pair = recitation.language, _pair(recitation, index, retold_until)
+    language, pair = alignment.language, _pair(alignment, index, retold_until)
     is_quoted = f" {' '.join(pair.told)} " in f" {' '.join(pair.said)} "
     if not pair.said or not pair.weights.any() or len(pair.told) > LONGEST_PIECE:
         return None
@@ -71,36 +72,42 @@ def is_turned_round(features: dict[str, float]) -> bool:
     return any(features[name] for name in ("denies_anything", "affirms_anything", "opposite", "exchanged"))
 
 
-def is_a_bare_list(recitation: Recitation) -> bool:
+def is_a_bare_list(alignment: Alignment) -> bool:
     """The pictured things, and next to nothing of what happened to them."""
     keys, others, recalled = 0, 0.0, 0.0
-    for piece, match in zip(recitation.pieces, recitation.matches, strict=True):
+    for piece, match in zip(alignment.pieces, alignment.matches, strict=True):
         is_other = piece.told & piece.content & (np.arange(len(match)) != piece.key)
         keys += piece.key is not None and match[piece.key] >= MATCHED
         others, recalled = others + is_other.sum(), recalled + match[is_other].sum() * (piece.key is not None)
     places = [
         start + int(piece.similarity[piece.key, start:end].argmax())
-        for piece, (start, end) in zip(recitation.pieces, recitation.spans, strict=True)
+        for piece, (start, end) in zip(alignment.pieces, alignment.spans, strict=True)
         if piece.key is not None and start < end
     ]
-    said = np.count_nonzero(recitation.content[: max(places, default=-1) + 1])
-    is_about_things = keys > len(recitation.pieces) / 2 and others >= LEAST_BESIDES * len(recitation.pieces)
+    said = np.count_nonzero(alignment.content[: max(places, default=-1) + 1])
+    is_about_things = keys > len(alignment.pieces) / 2 and others >= LEAST_BESIDES * len(alignment.pieces)
     return bool(is_about_things and said <= keys * MOST_IN_A_LIST and recalled <= others * MOST_RECALLED_IN_A_LIST)
 
 
-def _pair(recitation: Recitation, index: int, retold_until: int) -> _Pair:
-    piece, (start, end) = recitation.pieces[index], recitation.spans[index]
+def place_of(alignment: Alignment, index: int, retold_until: int) -> Span:
+    """A piece's span, with the words on either side that no other piece has taken."""
+    piece, (start, end) = alignment.pieces[index], alignment.spans[index]
     if start < end:
-        before = max((span[1] for span in recitation.spans[:index] if span[0] < span[1]), default=0)
-        after = min((span[0] for span in recitation.spans[index + 1 :] if span[0] < span[1]), default=retold_until)
+        before = max((span[1] for span in alignment.spans[:index] if span[0] < span[1]), default=0)
+        after = min((span[0] for span in alignment.spans[index + 1 :] if span[0] < span[1]), default=retold_until)
         reach = int(piece.told.sum())
         start, end = max(min(before, start), start - reach), min(max(after, end), end + reach)
+    return start, end
+
+
+def _pair(alignment: Alignment, index: int, retold_until: int) -> _Pair:
+    piece, (start, end) = alignment.pieces[index], place_of(alignment, index, retold_until)
     rows = np.flatnonzero(piece.told)
     return _Pair(
         [piece.words[row] for row in rows],
-        [word.written for word in recitation.words[start:end]],
+        [word.written for word in alignment.words[start:end]],
         (piece.weights * piece.content)[rows].clip(max=1),
-        recitation.content[start:end],
+        alignment.content[start:end],
         piece.similarity[rows, start:end],
         piece.sameness[rows, start:end],
         piece.key,

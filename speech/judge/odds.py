@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from speech.judge.evidence import Evidence
+from speech.judge.alignment import Alignment, PieceEvidence
+from speech.judge.judgement import Status
 
-FAULTS = ("missing", "out_of_order", "replaced")
+FAULTS: tuple[Status, ...] = ("missing", "out_of_order", "replaced")
 
 
-def features(evidence: Evidence) -> dict[str, float]:
+def features(evidence: PieceEvidence) -> dict[str, float]:
     lack = 1 - evidence.cover
     better_elsewhere = max(evidence.elsewhere - evidence.cover, 0)
     one_word_swapped = evidence.substitute * evidence.rest**2
@@ -51,11 +52,18 @@ def features(evidence: Evidence) -> dict[str, float]:
     }
 
 
-def fault_chances(evidence: Evidence) -> dict[str, float]:
+def fault_chances(evidence: PieceEvidence) -> dict[Status, float]:
     """What is left of 1 is the chance that the piece was told right."""
     values = features(evidence)
     odds = np.exp(np.sum([np.multiply(_weights("weights")[name], value) for name, value in values.items()], axis=0))
     return dict(zip(FAULTS, (odds / (1 + odds.sum())).tolist(), strict=True))
+
+
+def likeliest_fault(alignment: Alignment, index: int, evidence: PieceEvidence) -> tuple[Status, float]:
+    """With the chance that the piece has any fault at all."""
+    piece, chances = alignment.pieces[index], fault_chances(evidence)
+    is_beyond_doubt = evidence.verbatim or evidence.was_put_right or not (piece.content & piece.told).any()
+    return max(chances, key=chances.__getitem__), 0.0 if is_beyond_doubt else sum(chances.values())
 
 
 def chance_from(model: str, values: Mapping[str, float]) -> float:

@@ -2,28 +2,28 @@
 
 import numpy as np
 
-from speech.judge.evidence import MATCHED, Recitation
+from speech.judge.alignment import MATCHED, Alignment
 from speech.language.meaning import word_table
 
 MOST_WORDS = 40  # between the retelling and the new card
 
 
-def opening_features(recitation: Recitation, index: int) -> dict[int, dict[str, float]]:
+def opening_features(alignment: Alignment, index: int) -> dict[int, dict[str, float]]:
     """By word position. `index` is the last piece that was found. Empty unless the new card is named after it."""
-    language, words, plain = recitation.language, recitation.words, recitation.plain
-    piece, (start, end) = recitation.pieces[index], recitation.spans[index]
-    named = next((place for place in recitation.new_card_places if place >= end), None)
+    language, words, plain = alignment.language, alignment.words, alignment.plain
+    piece, (start, end) = alignment.pieces[index], alignment.spans[index]
+    named = next((place for place in alignment.new_card_places if place >= end), None)
     if named is None or named - start > MOST_WORDS:
         return {}
     is_same = piece.sameness[piece.content, start:end].max(axis=0, initial=0) > 0
     last_same = start + int(np.flatnonzero(is_same).max(initial=0))
-    recalled = np.flatnonzero(((recitation.matches[index] >= MATCHED) & piece.content)[piece.told])
+    recalled = np.flatnonzero(((alignment.matches[index] >= MATCHED) & piece.content)[piece.told])
     untold = int(piece.told.sum() - 1 - recalled.max(initial=0))
-    untold += sum(int(later.told.sum()) for later in recitation.pieces[index + 1 :])
-    marks = {place: recitation.said[words[place - 1].end : words[place].start] for place in range(start + 1, named + 1)}
+    untold += sum(int(later.told.sum()) for later in alignment.pieces[index + 1 :])
+    marks = {place: alignment.said[words[place - 1].end : words[place].start] for place in range(start + 1, named + 1)}
     stops = {place for place, mark in marks.items() if set(mark) & set(".!?")}
-    openers = {first for first, _ in recitation.openers}
-    inside = {after for _, after in recitation.openers}  # the "poi" of "e poi"
+    openers = {first for first, _ in alignment.openers}
+    inside = {after for _, after in alignment.openers}  # the "poi" of "e poi"
     strong = {place for place in openers if plain[place] not in language.relatives | language.conjunctions}
     strong |= {place - 1 for place in strong if plain[place - 1] in language.conjunctions}
     is_verb = [
@@ -32,7 +32,7 @@ def opening_features(recitation: Recitation, index: int) -> dict[int, dict[str, 
     ]
 
     def features(place: int) -> dict[str, float]:
-        lost = piece.weights @ (recitation.matches[index] - piece.similarity[:, start:place].max(axis=1)).clip(min=0)
+        lost = piece.weights @ (alignment.matches[index] - piece.similarity[:, start:place].max(axis=1)).clip(min=0)
         return {
             "bias": 1,
             "opener": place in openers and place not in inside,

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from speech.judge import Finding, Judgement, Status, Verdict
-from speech.judge.alignment import Span, best_span
+from speech.judge.alignment import MATCHED
 from speech.judge.comparison import SAME_ROOT, Terms, ToldPiece, compare, content_weights, spoken_words
-from speech.judge.evidence import MATCHED
+from speech.judge.judgement import Finding, Judgement, Status, verdict_of
 from speech.judge.odds import chance_from
+from speech.judge.spans import Span, best_span
 from speech.language.language import Language, Matrix, Word
 from speech.language.meaning import word_table
 
@@ -28,7 +28,7 @@ MARGIN = 2  # words on either side of a stretch, among which a wrong fact would 
 
 
 @dataclass(frozen=True)
-class Claim:
+class UnitClaim:
     span: Span
     features: dict[str, float]
     is_verbatim: bool
@@ -57,14 +57,11 @@ def judge_retelling(language: Language, units: list[ToldPiece], said: str) -> Ju
             status = "out_of_order" if chance >= RECALLED else "uncertain"
         first, last = words[claim.span[0]], words[claim.span[1] - 1]
         findings.append(Finding(status, said[first.start : last.end], first.start, 1 - chance))
-    statuses = {finding.status for finding in findings}
-    verdict: Verdict = "unsure" if "uncertain" in statuses else "pass"
-    if statuses & {"missing", "out_of_order"}:
-        verdict = "fail"
-    return Judgement(verdict, tuple(findings), "", bool(chances) and chances[-1] >= RECALLED, gave_up=False)
+    reached_end = bool(chances) and chances[-1] >= RECALLED
+    return Judgement(verdict_of(findings), tuple(findings), "", reached_end, gave_up=False)
 
 
-def claims_of(language: Language, units: list[ToldPiece], words: list[Word]) -> list[Claim | None]:
+def claims_of(language: Language, units: list[ToldPiece], words: list[Word]) -> list[UnitClaim | None]:
     """None for a unit of which nothing was said."""
     if not words:
         return [None] * len(units)
@@ -90,7 +87,7 @@ def claims_of(language: Language, units: list[ToldPiece], words: list[Word]) -> 
     rows = {index: _features(turn, pieces[index], *spans[index], first_offers[index][0]) for index in spans}
     covers = [rows[index]["cover"] if index in rows else 0.0 for index in range(len(units))]
     stretches = {index: (spans[index][0], features) for index, features in rows.items()}
-    claims: list[Claim | None] = [None] * len(units)
+    claims: list[UnitClaim | None] = [None] * len(units)
     for index, features in rows.items():
         piece, (start, end) = pieces[index], spans[index][0]
         neighbours = covers[max(index - 1, 0) : index] + covers[index + 1 : index + 2]
@@ -98,7 +95,7 @@ def claims_of(language: Language, units: list[ToldPiece], words: list[Word]) -> 
         features["inside_another"] = _inside_another(index, stretches)
         is_verbatim = bool((piece.sameness[piece.told & piece.content, start:end].max(axis=1, initial=0) == 1).all())
         swaps = _swaps_its_fact(turn, piece, units[index].card, (start, end))
-        claims[index] = Claim((start, end), features, is_verbatim, swaps) if features["recalled"] else None
+        claims[index] = UnitClaim((start, end), features, is_verbatim, swaps) if features["recalled"] else None
     return claims
 
 

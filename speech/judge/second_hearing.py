@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz
 
+from speech.judge.alignment import MATCHED, Alignment, PieceEvidence
+from speech.judge.comparison import ToldPiece
 from speech.language.language import Language, Word
 from speech.recognition.protocol import Phrase
 
@@ -12,6 +14,41 @@ BADLY_HEARD = 0.4  # a word's confidence
 COULD_HAVE_BEEN_SAID = -8.0
 NEARLY_THE_SAME = 70  # of 100, letter by letter
 LONGEST_PAUSE_S = 1.0  # a longer silence ends a phrase, so a longer gap inside one is speech that was not written
+SCRAP_WORDS = 3
+
+
+def differs_by_mishearing(
+    alignment: Alignment, piece: ToldPiece, evidence: PieceEvidence, phrases: Sequence[Phrase]
+) -> bool:
+    start, end = evidence.slot
+    places = [place for place in range(start, end) if alignment.explained[place] < MATCHED]
+    strangers = [alignment.words[place] for place in places if alignment.content[place] > 0.5]
+    is_close = reads_nearly_the_same(alignment.language, piece.text, alignment.words[start:end])
+    return is_close and was_heard_badly(alignment.language, strangers, phrases, at_least=round(len(strangers) / 2))
+
+
+def may_be_misheard(alignment: Alignment, piece: ToldPiece, evidence: PieceEvidence, phrases: Sequence[Phrase]) -> bool:
+    (start, end), words = evidence.slot, alignment.words
+    if has_unwritten_speech(alignment.said, _room_for(alignment, start, end), phrases):
+        return True
+    if evidence.last and start == end:  # what seems to be the new piece may be the last one, misheard
+        end = min([start + len(alignment.language.words(piece.text)), len(words), *alignment.new_card_places])
+    if not phrases or start >= end:
+        return False
+    strangers = [words[place] for place in range(start, end) if alignment.explained[place] < MATCHED]
+    # One bad word can hide a word, but not a whole piece.
+    lacking = (1 - evidence.cover) * len(alignment.language.words(piece.text))
+    if was_heard_badly(alignment.language, strangers, phrases, at_least=round(lacking / 3)):
+        return True
+    return could_have_been_said(piece.text, alignment.text_of(start, end), phrases)
+
+
+def _room_for(alignment: Alignment, start: int, end: int) -> tuple[int, int]:
+    """A piece's place, as offsets, with the scraps that a recogniser writes before it gives up."""
+    words, furthest = alignment.words, min(end + SCRAP_WORDS, len(alignment.words))
+    while end < furthest and (alignment.explained[end] < MATCHED or alignment.content[end] <= 0.5):
+        end += 1
+    return words[start - 1].end if start else 0, words[end].start if end < len(words) else len(alignment.said)
 
 
 def was_heard_badly(language: Language, words: Sequence[Word], phrases: Sequence[Phrase], at_least: int) -> bool:

@@ -28,7 +28,7 @@ OPENING_SOUNDS = 4
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CallEvidence:
     likelihood: float  # the candidate's, as a logarithm like the next four
     likelihood_otherwise: float  # when the clip is heard the other way
     against_free_text: float
@@ -48,7 +48,7 @@ class Evidence:
 @dataclass(frozen=True)
 class Candidate:
     reading: Hypothesis  # without its padding
-    evidence: Evidence
+    evidence: CallEvidence
 
     @property
     def chance(self) -> float:
@@ -143,14 +143,14 @@ class CallOdds:
         floor = max(reading.log_likelihood - CLEAR_LEAD, UNLIKELY)
         return max([floor, *(rival.log_likelihood for rival in hearing.readings(rivals, 1, floor))])
 
-    def _evidence(self, reading: Hypothesis, look: _Look, other: _Look, rival: float) -> Evidence:
+    def _evidence(self, reading: Hypothesis, look: _Look, other: _Look, rival: float) -> CallEvidence:
         language, own, phrase = self._language, max(reading.log_likelihood, UNLIKELY), reading.phrases[0]
         heard, sound = language.sound_of(look.free), language.sound_of(" ".join(reading.phrases))
         other_calls = [call.log_likelihood for call in look.readings + other.readings if call.phrases[0] != phrase]
         other_way = [call.log_likelihood for call in other.readings if call.phrases[0] == phrase]
         is_real = all(word_table(language).is_common(word) for word in look.free.split())
         other_endings = tuple(call[-3:] for call in self._sounds if call[-3:] != sound[-3:])
-        return Evidence(
+        return CallEvidence(
             likelihood=own,
             likelihood_otherwise=max([UNLIKELY, *other_way]),
             against_free_text=min(own - look.hearing.free_log_likelihood(), 0),

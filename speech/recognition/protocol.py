@@ -17,6 +17,7 @@ class Phrase:
     # Of any text, given this phrase's sound, where the recogniser can tell.
     log_likelihood: Callable[[str], float] | None = field(default=None, compare=False, repr=False)
     unwritten_at: frozenset[int] = frozenset()  # offsets in the text where there may be speech that it lacks
+    speaker: str | None = None  # where the voice was recognised
 
     @classmethod
     def of(cls, words: Sequence["Phrase"], start: float, end: float) -> "Phrase":

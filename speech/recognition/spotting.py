@@ -1,7 +1,7 @@
 """Tells a called word from a near miss and from a word in a sentence, on any recogniser."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
@@ -27,6 +27,7 @@ class Call:
     phrase: str
     start: float
     sure: bool = True  # false when voices overlapped so much that the order is a guess
+    speaker: str | None = None  # where the voice was recognised
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Spotter:
             return []
         opening = self._language.sound_of(_text(free))
         agreed = self._opening_likeness(opening, calls[0].phrase) >= self._opening_likeness(opening, calls[1].phrase)
-        return [Call(call.phrase, call.start, agreed) for call in calls]
+        return [replace(call, sure=agreed) for call in calls]
 
     def _single(self, hearing: Hearing, free: list[Phrase], guided: list[Phrase], shortlist: list[str]) -> list[Call]:
         said = _text(self._unpadded(free))

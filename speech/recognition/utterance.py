@@ -43,6 +43,12 @@ class Utterance:
     def text(self) -> str:
         return " ".join(phrase.text for phrase in self.phrases)
 
+    @property
+    def speaker(self) -> str | None:
+        """The one voice that was recognised in its phrases. None if there was none, or more than one."""
+        speakers = {phrase.speaker for phrase in self.phrases if phrase.speaker}
+        return speakers.pop() if len(speakers) == 1 else None
+
 
 @dataclass
 class _Clip:

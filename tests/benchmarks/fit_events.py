@@ -13,10 +13,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import speech.judge
-from speech.judge import _LIMITS, ToldPiece
+from speech.judge import ToldPiece
+from speech.judge.alignment import Alignment
 from speech.judge.continuation import possible_ends, retelling_end
+from speech.judge.decision import LIMITS
 from speech.judge.events import event_features
-from speech.judge.evidence import Recitation
 from speech.language.language import language
 from tests.benchmarks.recitations import CASES, misheard_recitations, misrecognise, read_cases
 
@@ -42,7 +43,7 @@ def save_weights(name, model, features):
 
 def recitation_of(case):
     story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
-    return Recitation(language("it"), story, case["said"], case["new_card"])
+    return Alignment(language("it"), story, case["said"], case["new_card"])
 
 
 def fit_openings():
@@ -77,9 +78,7 @@ def fit_events():
     inputs, model = np.array([list(row.values()) for row in rows], float), LogisticRegression(C=3, max_iter=2000)
     stories = [cases[number]["id"].split("-")[0] for number in owners]
     chances = cross_val_predict(model, inputs, labels, groups=stories, cv=GroupKFold(5), method="predict_proba")[:, 1]
-    doubted = {
-        number for number, chance in zip(owners, chances, strict=True) if chance >= _LIMITS["normal"].other_event
-    }
+    doubted = {number for number, chance in zip(owners, chances, strict=True) if chance >= LIMITS["normal"].other_event}
     by_kind = defaultdict(list)
     for number, case in enumerate(cases):
         by_kind[f"{case['verdict']} {case['kind']}"].append(number in doubted)

@@ -11,7 +11,7 @@ import numpy as np
 
 import speech.judge
 from speech.judge import ToldPiece
-from speech.judge.evidence import Recitation
+from speech.judge.alignment import Alignment
 from speech.judge.odds import FAULTS, features
 from speech.language.language import language
 from tests.benchmarks.recitations import (
@@ -45,7 +45,7 @@ def training_cases():
 
 def examples(case):
     story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
-    evidence = Recitation(language("it"), story, case["said"], case["new_card"]).evidence()
+    evidence = Alignment(language("it"), story, case["said"], case["new_card"]).evidence()
     moved = "swapped" in case["kind"] or case["kind"] == "moved"
     fault = "out_of_order" if moved else "replaced" if case["kind"] == "replaced" else "missing"
     for index, item in enumerate(evidence):

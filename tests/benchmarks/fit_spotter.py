@@ -20,7 +20,7 @@ from speech.audio import read_audio
 from speech.detection.phrases import PhraseBegan, PhraseCutter, PhraseEnded
 from speech.language.language import language
 from speech.recognition import call_odds
-from speech.recognition.call_odds import CallOdds, Evidence
+from speech.recognition.call_odds import CallEvidence, CallOdds
 from tests.benchmarks.accuracy import recogniser
 from tests.benchmarks.recitations import read_cases
 
@@ -64,7 +64,7 @@ def main(paths):
     scaler, regression = model.fit(evidence, is_right)
     weights = regression.coef_[0] / scaler.scale_
     bias = regression.intercept_[0] - weights @ scaler.mean_
-    named = {field.name: round(weight, 4) for field, weight in zip(fields(Evidence), weights, strict=True)}
+    named = {field.name: round(weight, 4) for field, weight in zip(fields(CallEvidence), weights, strict=True)}
     fitted = {"weights": named, "bias": round(bias, 4)} | thresholds
     Path(call_odds.__file__).with_suffix(".json").write_text(json.dumps(fitted, indent=2) + "\n")
 

@@ -19,7 +19,7 @@ from companion.devices.provisioning.trial import bundled_recordings
 from companion.devices.scripts import AudioScript
 from companion.wording import Wording
 from speech.audio import read_blocks, recordings_in
-from speech.judge import ToldPiece, judge
+from speech.judge import ToldPiece, align, decide
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, hear_recording
 from tests.benchmarks.accuracy import recogniser
@@ -63,7 +63,7 @@ def story(pieces):
     )
     told = [ToldPiece(piece["text"], piece["card"]) for piece in texts[:pieces]]
     said = misrecognise(" ".join(piece.text for piece in told), 0.1, 0.3, Random(0))
-    return lambda: judge(ITALIAN, told, said)
+    return lambda: decide(align(ITALIAN, tuple(told), said))
 
 
 def deck(folder, cards):

@@ -28,7 +28,7 @@ from models.errors import ModelError
 from models.store import Store
 from speech.audio import RATE, read_audio
 from speech.detection.phrases import PAUSE_S, PhraseCutter, PhraseEnded
-from speech.judge import ToldPiece, judge
+from speech.judge import ToldPiece, align, decide
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, UtteranceBuilder, hear_recording
 from tests.benchmarks.accuracy import recogniser, word_errors
@@ -90,7 +90,8 @@ def idle_share(room, engine):
 def judging_time():
     *story, new = long_story(read_cases(CASES / "recall-tuning.jsonl"), 55, Random(0))
     pieces, said = [ToldPiece(p["text"], p["card"]) for p in story], " ".join(p["text"] for p in [*story, new])
-    return median(timed(lambda: judge(ITALIAN, pieces, said, new["card"])) for _ in range(9))
+    turns = [said + " " * spaces for spaces in range(9)]  # each is new to the judge, which remembers the last few
+    return median(timed(lambda turn=turn: decide(align(ITALIAN, tuple(pieces), turn, new["card"]))) for turn in turns)
 
 
 def call_times(engine, path):

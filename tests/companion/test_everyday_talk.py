@@ -1,12 +1,12 @@
 """What people say in their own words, in every game."""
 
 import pytest
-from tests.benchmarks.talk import figures, situations
 
 from companion.games.annaotto.faces import FaceLabels
 from companion.language.names import names_in
 from companion.wording import Wording
 from tests.benchmarks.recitations import CASES, read_cases
+from tests.benchmarks.talk import figures, situations
 from tests.support.table import Sitting, stacked
 
 ONE, TWO, THREE = "c'era un signore sul divano", "che parte con l'astronave", "e poi suona il tamburo"

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.games.ricorda.checking import Check
-from speech.judge import ToldPiece, judge
+from speech.judge import ToldPiece, align, decide
 from speech.judge.retelling import judge_retelling
 from speech.judge.second_hearing import could_have_been_said
 from speech.language.language import language
@@ -23,6 +23,39 @@ STORY = [
 ]
 ONE, TWO, THREE = (piece.text for piece in STORY)
 NEW = "poi trovò una torta"
+
+
+def judge(spoken, story, said, new_card="", level="normal", phrases=()):
+    return decide(align(spoken, tuple(story), said, new_card), level, phrases)
+
+
+@pytest.mark.parametrize(
+    ("retold", "rest", "reached_end", "gave_up"),
+    [
+        (f"{ONE} {TWO}", "", False, False),
+        (f"{ONE}, non mi ricordo", "", False, True),
+        (f"{ONE} {TWO} {THREE}", "", True, False),
+        (f"{ONE} {TWO} {THREE}", f" {NEW}", True, False),
+    ],
+)
+def test_aligning_tells_how_far_a_turn_has_got(retold, rest, reached_end, gave_up):
+    turn = align(ITALIAN, tuple(STORY), retold + rest, "torta")
+    assert (turn.reached_end, turn.gave_up, turn.retold_until) == (reached_end, gave_up, len(retold))
+    assert turn.continuation == rest.strip()
+    assert align(ITALIAN, tuple(STORY), retold + rest, new_card="torta") is turn
+
+
+@pytest.mark.parametrize(("chance", "verdict", "faulty"), [(0.0, "pass", []), (1.0, "unsure", [2])])
+def test_a_model_of_meaning_is_asked_about_the_reworded_pieces(chance, verdict, faulty):
+    asked, reworded = [], "che fuggì sul treno per Milano"
+
+    class Model:
+        def chance_of_other_event(self, rewording):
+            asked.append((rewording.told, rewording.said))
+            return chance
+
+    found = decide(align(ITALIAN, tuple(STORY), f"{ONE} {TWO} {reworded} {NEW}", "torta"), meaning=Model())
+    assert (found.verdict, found.faulty, asked) == (verdict, faulty, [(THREE, reworded)])
 
 
 @pytest.mark.parametrize(

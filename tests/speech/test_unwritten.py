@@ -6,7 +6,7 @@ import pytest
 
 from companion.devices.provisioning.trial import words_right
 from speech.audio import RATE
-from speech.judge import ToldPiece, judge
+from speech.judge import ToldPiece, align, decide
 from speech.language.language import language
 from speech.recognition.engines.stretches import Stretches
 from speech.recognition.protocol import Phrase
@@ -30,7 +30,9 @@ def timed(text, start, end):
 
 def verdict(phrases, voiced=None):
     marked = with_unwritten_marked(phrases, voiced or [(phrase.start, phrase.end) for phrase in phrases])
-    return judge(ITALIAN, STORY, " ".join(phrase.text for phrase in phrases), "drago", phrases=marked).verdict
+    return decide(
+        align(ITALIAN, tuple(STORY), " ".join(phrase.text for phrase in phrases), "drago"), phrases=marked
+    ).verdict
 
 
 @pytest.mark.parametrize("scrap", ["D", "Il", "E du"])
