@@ -15,7 +15,7 @@ STOPPING = [getattr(signal, name) for name in ("SIGTERM", "SIGINT", "SIGHUP") if
 def attachments(web: bool = False, lan: bool = False, port: int = 0) -> list[Attachment]:
     def pages(dialogue: Dialogue) -> AbstractContextManager[object]:
         # Imported here, since only a table with pages should wait for the server to load.
-        from companion.web.table_pages import open_pages
+        from companion.web.table.opening import open_pages
 
         return open_pages(dialogue, lan, port)
 

@@ -63,7 +63,7 @@ def print_deck(
     lang: common.Lang = None,
 ) -> None:
     """Make A4 sheets of round cards, with backs aligned for two-sided printing."""
-    from companion.pages.deck_sheets import deck_sheets
+    from companion.templates.deck_sheets import deck_sheets
 
     settings, wording = chosen(lang=lang)
     write_page(output, deck_sheets(chosen_deck(file, settings), wording, braille), made_from=[file])

@@ -18,8 +18,8 @@ from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.recordings import record_retelling
 from companion.therapy.exercises.retell import least_heard_story, run_delayed, run_retell
 from companion.therapy.exercises.span import run_span
-from companion.therapy.in_use import records_in_use
-from companion.therapy.records import Visit, open_records
+from companion.therapy.records.in_use import records_in_use
+from companion.therapy.records.store import Visit, open_records
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
 from speech.audio import recordings_in

@@ -33,6 +33,6 @@ def offer_page(closing: ExitStack, dialogue: Dialogue) -> None:
     except Problem as problem:
         dialogue.speak(dialogue.wording.explain(problem))
     if dialogue.settings.page != "never":
-        from companion.web.table_pages import open_pages  # only now, so that the greeting does not wait for it
+        from companion.web.table.opening import open_pages  # only now, so that the greeting does not wait for it
 
         closing.enter_context(open_pages(dialogue, lan=dialogue.settings.page == "phones", port=0))

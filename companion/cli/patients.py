@@ -14,8 +14,8 @@ from companion.cli.studio import studio
 from companion.devices.terminal.displays import print_json
 from companion.errors import Problem
 from companion.files import write_page
-from companion.therapy.deletion import delete_patient, is_in_a_safety_copy
-from companion.therapy.records import Patient, folded, open_records
+from companion.therapy.records.deletion import delete_patient, is_in_a_safety_copy
+from companion.therapy.records.store import Patient, folded, open_records
 from speech.judge import Level
 
 app = typer.Typer(help="Patients and their records.", rich_markup_mode=None)
@@ -95,7 +95,7 @@ def report(
     lang: common.Lang = None,
 ) -> None:
     """Write the printable report of a visit, with charts of progress."""
-    from companion.therapy.report import Chronicle, visit_report
+    from companion.therapy.reports.visit_report import Chronicle, visit_report
 
     wording = chosen(lang=lang)[1]
     with open_records() as records:
@@ -109,7 +109,7 @@ def export(
     patient: Pseudonym, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")], lang: common.Lang = None
 ) -> None:
     """Write all of a patient's records: CSV, CHAT, reports, JSON and any audio."""
-    from companion.therapy.export import export_patient
+    from companion.therapy.reports.export import export_patient
 
     wording = chosen(lang=lang)[1]
     with open_records() as records:

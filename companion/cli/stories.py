@@ -76,7 +76,7 @@ def export(
     number: Number = None, output: Annotated[Path | None, typer.Option(help="The page to write.")] = None
 ) -> None:
     """Write a story as an illustrated page, with who told what."""
-    from companion.pages.story_page import story_page
+    from companion.templates.story_page import story_page
 
     story = _story(number)
     wording = chosen(lang=story.lang)[1]

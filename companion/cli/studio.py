@@ -22,11 +22,11 @@ def studio(
     json: common.Json = False,
 ) -> None:
     """Open the therapist's page: patients, exercises, review and reports. Only this machine can reach it."""
-    from companion.therapy.scratch import sweep
+    from companion.therapy.records.scratch import sweep
     from companion.web.server import serving
     from companion.web.studio.app import studio_app
     from companion.web.studio.asking import Studio
-    from companion.web.table_pages import open_in_browser
+    from companion.web.table.opening import open_in_browser
 
     opened, key = Studio(*chosen(lang=lang, engine=engine), mute), secrets.token_urlsafe(16)
     with suppress(Problem):  # the pages tell of a folder that cannot be written

@@ -43,7 +43,7 @@ class Cue(Struct, frozen=True):
     at: float | None = None
 
 
-class Tick(Struct, frozen=True):
+class LiveMark(Struct, frozen=True):
     """The therapist's ✓ or ✕ during the attempt."""
 
     unit: int
@@ -86,7 +86,7 @@ class Review(Struct, frozen=True):
     response: Response | None = None
     is_checked: bool = False  # the therapist has saved it, changed or not
     is_excluded: bool = False  # spoiled: it stays on record, and counts for nothing
-    ticks: tuple[Tick, ...] = ()  # in the order given
+    ticks: tuple[LiveMark, ...] = ()  # in the order given
     removed_cues: tuple[int, ...] = ()  # their places among those heard
     may_be_misscored: bool = False  # by a rule of the records' version 2, until she saves it again
 

@@ -8,8 +8,8 @@ from companion.devices.room import Wishes, open_room
 from companion.dialogue.host_runner import run
 from companion.settings import Settings
 from companion.therapy.exercises.sitting import Sitting
-from companion.therapy.in_use import records_in_use
-from companion.therapy.records import Visit, open_records
+from companion.therapy.records.in_use import records_in_use
+from companion.therapy.records.store import Visit, open_records
 
 Exercise = Callable[[Sitting], Awaitable[None]]
 

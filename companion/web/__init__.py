@@ -1,1 +1,1 @@
-"""The table in a browser: one page for the room, and a private one for each seat."""
+"""The two sites, for the table and for the therapist, and the server that runs either."""

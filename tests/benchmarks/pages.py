@@ -11,8 +11,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from companion.therapy.database import open_database
-from companion.therapy.records import Patient, Records
+from companion.therapy.records.database import open_database
+from companion.therapy.records.store import Patient, Records
 from tests.support.browser import TV, launch, open_page
 from tests.support.program import run, running
 

@@ -8,7 +8,7 @@ from companion.decks.checking import warnings_for
 from companion.decks.deck import Deck, Picture
 from companion.decks.reading import default_deck, read_deck
 from companion.errors import Problem
-from companion.pages.deck_sheets import in_braille
+from companion.templates.deck_sheets import in_braille
 from companion.wording import LANGUAGES, Wording
 from tests.support.program import records, run
 

@@ -19,10 +19,10 @@ import pytest
 from PIL import Image
 
 from companion.therapy.attempt import Heard, Review, Segment, Unit
-from companion.therapy.database import database_file
-from companion.therapy.records import Patient, Visit, open_records
-from companion.therapy.safety_copies import safety_copies
-from companion.therapy.scratch import scratch_file
+from companion.therapy.records.database import database_file
+from companion.therapy.records.safety_copies import safety_copies
+from companion.therapy.records.scratch import scratch_file
+from companion.therapy.records.store import Patient, Visit, open_records
 from speech.language.language import language
 from speech.voice.system_voice import SystemVoice
 from tests.support.program import run, running

@@ -16,13 +16,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from companion.therapy.attempt import RECALLED, Cue, Heard, Review, Segment, Unit
-from companion.therapy.chat import chat_transcript
-from companion.therapy.database import database_file
 from companion.therapy.exercises.draft import Draft
-from companion.therapy.marks import score
-from companion.therapy.records import Patient, Visit, open_records
-from companion.therapy.report import Chronicle, visit_report
-from companion.therapy.spreadsheets import attempts_csv, units_csv
+from companion.therapy.marking.marks import score
+from companion.therapy.records.database import database_file
+from companion.therapy.records.store import Patient, Visit, open_records
+from companion.therapy.reports.chat import chat_transcript
+from companion.therapy.reports.spreadsheets import attempts_csv, units_csv
+from companion.therapy.reports.visit_report import Chronicle, visit_report
 from companion.web.studio.live_visit import marks_so_far
 from companion.wording import Wording
 

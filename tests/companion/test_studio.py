@@ -13,7 +13,7 @@ import segno
 from playwright.sync_api import expect
 
 from companion.settings import save_settings
-from companion.therapy.records import open_records
+from companion.therapy.records.store import open_records
 from companion.therapy.story_files import split_into_units
 from speech.language.language import language
 from tests.support.browser import open_page, violations

@@ -27,17 +27,17 @@ from companion.errors import Problem
 from companion.prompts.replies import Leaving, Source
 from companion.settings import Settings, load_settings
 from companion.therapy.attempt import Heard, Review, Segment, Unit
-from companion.therapy.chat import chat_transcript
-from companion.therapy.database import database_file
 from companion.therapy.exercises import sitting as exercises
 from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.retell import least_heard_story, run_retell
 from companion.therapy.exercises.span import run_span
-from companion.therapy.marks import score
-from companion.therapy.measures import measures, summary
-from companion.therapy.naming_responses import response_to
-from companion.therapy.records import Patient, Visit, open_records
-from companion.therapy.scoring import SCORER, name_mark
+from companion.therapy.marking.marks import score
+from companion.therapy.marking.measures import measures, summary
+from companion.therapy.marking.naming_responses import response_to
+from companion.therapy.marking.scoring import SCORER, name_mark
+from companion.therapy.records.database import database_file
+from companion.therapy.records.store import Patient, Visit, open_records
+from companion.therapy.reports.chat import chat_transcript
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
 from companion.wording import Wording

@@ -15,7 +15,7 @@ from companion.prompts.replies import Leaving
 from companion.therapy.exercises import sitting as exercises
 from companion.therapy.exercises.naming import run_naming
 from companion.therapy.exercises.retell import run_retell
-from companion.therapy.records import Patient, Records, Visit, open_records
+from companion.therapy.records.store import Patient, Records, Visit, open_records
 from companion.therapy.story_files import story_from
 from speech.language.language import language
 from tests.support.browser import open_page, violations

@@ -13,7 +13,7 @@ import requests
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from companion.web import server
-from companion.web.last_table import last_table
+from companion.web.table.last_table import last_table
 from tests.support.pages import join, no_sound_server, socket_to, state_where, web_game  # noqa: F401
 from tests.support.program import said
 
@@ -173,7 +173,7 @@ def test_only_the_table_has_the_desk_and_scripts_have_their_type():
 
         def ask(token, **wish):
             return requests.post(
-                f"{game.address}desk/settings", json=wish, headers={"Authorization": f"Bearer {token}"}
+                f"{game.address}api/settings", json=wish, headers={"Authorization": f"Bearer {token}"}
             )
 
         key = game.table_url.partition("#table=")[2]

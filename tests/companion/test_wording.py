@@ -29,8 +29,8 @@ from companion.table.setup.phone_lobby import LobbyWord
 from companion.table.table import TableWord
 from companion.therapy import attempt
 from companion.therapy.exercises.sitting import ExerciseWord
-from companion.web.desk import DeskCommand
-from companion.web.hub import PageCommand
+from companion.web.table.connections import PageCommand
+from companion.web.table.table_api import DeskCommand
 from companion.wording import LANGUAGES, Wording, catalogue
 from companion.wording.cues import CueKind
 from rules.annaotto.faces import SPECIALS

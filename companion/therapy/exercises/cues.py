@@ -1,7 +1,7 @@
 """Chooses the next cue: the weakest that has not yet been given for the unit that the patient is stuck on."""
 
 from companion.therapy.attempt import RECALLED, Cue, Heard, Review
-from companion.therapy.marks import score
+from companion.therapy.marking.marks import score
 from companion.wording import Wording
 from companion.wording.cues import cues_for
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from companion.therapy.attempt import Cue, Heard, Review, Segment, Speaker, Tick
+from companion.therapy.attempt import Cue, Heard, LiveMark, Review, Segment, Speaker
 from speech.audio import Samples, write_wav
 from speech.detection.phrases import LEAD_IN_S
 from speech.recognition.protocol import Phrase
@@ -65,11 +65,11 @@ class Draft:
                 return False
             cues, last = len(self.heard.cues), self.last_tick(unit)
             replaced = last if last and (is_recalled is None or last.after_cues == cues) else None
-            new = [] if is_recalled is None else [Tick(unit, is_recalled, cues)]
+            new = [] if is_recalled is None else [LiveMark(unit, is_recalled, cues)]
             self.review = Review(ticks=(*(tick for tick in self.review.ticks if tick != replaced), *new))
             return True
 
-    def last_tick(self, unit: int) -> Tick | None:
+    def last_tick(self, unit: int) -> LiveMark | None:
         return next((tick for tick in reversed(self.review.ticks) if tick.unit == unit), None)
 
     def take_news_of_typing(self) -> bool:

@@ -7,7 +7,7 @@ from companion.prompts import Choose, events
 from companion.prompts.keywords import Keyword
 from companion.prompts.scenes import Look, Scene
 from companion.therapy.attempt import Unit
-from companion.therapy.events import Naming
+from companion.therapy.exercises.events import Naming
 from companion.therapy.exercises.sitting import Sitting
 from rules.cards import shuffled
 

@@ -7,7 +7,7 @@ from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Attempt, Heard, Phase, Segment
 from companion.therapy.exercises.draft import timed_words, wav_of
-from companion.therapy.records import Records, Visit
+from companion.therapy.records.store import Records, Visit
 from companion.therapy.story_files import Story
 from speech.recognition.utterance import Utterance
 

@@ -9,7 +9,7 @@ from companion.prompts.events import Conceal, Say
 from companion.prompts.keywords import Keyword
 from companion.therapy.attempt import Attempt, Phase
 from companion.therapy.exercises.sitting import Sitting
-from companion.therapy.records import Patient, Records
+from companion.therapy.records.store import Patient, Records
 from companion.therapy.story_files import Story, read_story, shipped_stories
 from speech.language.language import Language
 

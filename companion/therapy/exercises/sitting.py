@@ -17,12 +17,12 @@ from companion.prompts import Answer, Choose, Dictate, Privacy, Wanted
 from companion.prompts.intents import Intent
 from companion.prompts.keywords import Command, Keyword
 from companion.prompts.replies import Chose, Leaving, Said, Silence, Source
-from companion.therapy import events
 from companion.therapy.attempt import Attempt, Exercise, Heard, Phase, Segment, Speaker, Unit
+from companion.therapy.exercises import events
 from companion.therapy.exercises.cues import next_cue
 from companion.therapy.exercises.draft import Draft, timed_words, wav_of
-from companion.therapy.records import Records, Visit
-from companion.therapy.scoring import findings_for, name_mark
+from companion.therapy.marking.scoring import findings_for, name_mark
+from companion.therapy.records.store import Records, Visit
 from companion.wording import Wording
 from speech.audio import RATE
 from speech.listening.turn_ending import PROBABLY_FINISHED_S, UNFINISHED_S, hangs

@@ -9,9 +9,9 @@ from companion.prompts import Dictate, Privacy, Wanted
 from companion.prompts.intents import Intent
 from companion.prompts.replies import Chose
 from companion.therapy.attempt import Unit
-from companion.therapy.events import Span
+from companion.therapy.exercises.events import Span
 from companion.therapy.exercises.sitting import ExerciseWord, Sitting, therapists_mark
-from companion.therapy.measures import holds
+from companion.therapy.marking.measures import holds
 from rules.cards import shuffled
 from speech.judge import names
 from speech.listening.turn_ending import closing_silence

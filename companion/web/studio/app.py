@@ -12,9 +12,9 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 
 from companion.errors import EXPLAINED, Problem
-from companion.pages import STYLES
-from companion.therapy.records import open_records
-from companion.therapy.scratch import scratch_file
+from companion.templates import STYLES
+from companion.therapy.records.scratch import scratch_file
+from companion.therapy.records.store import open_records
 from companion.web.static_files import TypedFiles
 from companion.web.studio import backups, materials, patients, review, visits
 from companion.web.studio.asking import Asking, Studio, View, go_to, studio_page

@@ -10,11 +10,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from companion.errors import Problem
-from companion.pages import render
 from companion.settings import Settings
-from companion.therapy.materials import Materials
-from companion.therapy.records import Patient, Records
-from companion.therapy.report import Chronicle
+from companion.templates import render
+from companion.therapy.records.materials import Materials
+from companion.therapy.records.store import Patient, Records
+from companion.therapy.reports.visit_report import Chronicle
 from companion.web.studio.live_visit import LiveVisit
 from companion.wording import Wording
 

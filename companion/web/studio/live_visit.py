@@ -23,8 +23,8 @@ from companion.settings import Settings
 from companion.therapy import events as therapy_events
 from companion.therapy.exercises.draft import Draft
 from companion.therapy.exercises.sitting import Sitting
-from companion.therapy.marks import score
-from companion.therapy.records import Patient, Records
+from companion.therapy.marking.marks import score
+from companion.therapy.records.store import Patient, Records
 from companion.therapy.visit import Exercise, run_exercise
 from companion.wording import Wording
 

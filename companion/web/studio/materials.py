@@ -14,8 +14,8 @@ from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Phase
 from companion.therapy.exercises.recordings import record_retelling
-from companion.therapy.in_use import records_in_use
-from companion.therapy.records import Visit
+from companion.therapy.records.in_use import records_in_use
+from companion.therapy.records.store import Visit
 from companion.therapy.story_files import Story, read_story, shipped_stories, split_into_units
 from companion.web.studio.asking import Asking, go_to
 from companion.wording import Wording

@@ -9,10 +9,10 @@ from starlette.responses import Response
 
 from companion.errors import Problem
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE
-from companion.therapy.deletion import delete_patient
-from companion.therapy.export import export_as_archive
-from companion.therapy.records import Patient
-from companion.therapy.report import Chronicle, report_values
+from companion.therapy.records.deletion import delete_patient
+from companion.therapy.records.store import Patient
+from companion.therapy.reports.export import export_as_archive
+from companion.therapy.reports.visit_report import Chronicle, report_values
 from companion.web.studio.asking import Asking, go_to
 from companion.web.studio.materials import story_choices
 from companion.web.studio.transfers import Download

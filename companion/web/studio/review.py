@@ -13,7 +13,7 @@ from starlette.responses import Response
 from companion.files import printable
 from companion.therapy.attempt import Attempt, Mark, Review, Segment, Speaker
 from companion.therapy.attempt import Response as PictureResponse
-from companion.therapy.marks import score
+from companion.therapy.marking.marks import score
 from companion.web.studio.asking import Asking, go_to
 
 _OTHER_SPEAKER: dict[Speaker, Speaker] = {"patient": "therapist", "therapist": "patient"}

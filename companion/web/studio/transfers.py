@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
-from companion.therapy.scratch import scratch_file
+from companion.therapy.records.scratch import scratch_file
 
 
 async def receive_file(request: Request, path: Path) -> None:

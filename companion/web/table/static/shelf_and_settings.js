@@ -1,6 +1,6 @@
 // The shelf of stories, the settings and the models. Only the table's page has them.
 
-import { askDesk } from "./connection.js";
+import { askApi } from "./connection.js";
 import { byId, decoration, element, line, part, quietButton, words } from "./elements.js";
 import { pieceTile } from "./story.js";
 
@@ -11,7 +11,7 @@ let progressTimer;
 const tell = (text) => byId("shelf-list").replaceChildren(element("p", { role: "status" }, text));
 
 async function showShelf() {
-  const stories = await askDesk("stories");
+  const stories = await askApi("stories");
   if (!stories.length) return tell(stories.error ?? words.no_stories);
   const items = stories.map(({ id, game, day, title, tellers }) => {
     const about = element("span", {}, element("b", {}, title), " ", element("small", {}, `${tellers.join(", ")} · ${day}`));
@@ -21,12 +21,12 @@ async function showShelf() {
 }
 
 async function showStory(id) {
-  const story = await askDesk("story", { id });
+  const story = await askApi("story", { id });
   if (story.error) return tell(story.error);
   const book = () => [element("h3", {}, story.title), element("p", {}, story.by), element("ol", { class: "book" }, ...story.pieces.map(pieceTile))];
   const read = () => {
     byId("shelf").close();
-    askDesk("read", { id });
+    askApi("read", { id });
   };
   const buttons = [quietButton("🔊", words.read_aloud, read), quietButton("🖨️", words.print, () => print()), quietButton("◀", words.all_stories, showShelf)];
   byId("shelf-list").replaceChildren(element("div", { class: "chips" }, ...buttons), ...book());
@@ -35,7 +35,7 @@ async function showStory(id) {
 }
 
 async function showSettings(changes) {
-  const settings = await askDesk("settings", changes);
+  const settings = await askApi("settings", changes);
   byId("settings-news").textContent = settings.error ?? (changes ? words.settings_saved : "");
   for (const field of settings.error ? [] : byId("household").elements) {
     const value = settings[field.name];
@@ -46,7 +46,7 @@ async function showSettings(changes) {
 }
 
 async function showModels(wish) {
-  const models = await askDesk("models", wish);
+  const models = await askApi("models", wish);
   part("models", models, () => (models.error ? [element("li", {}, models.error)] : models.map(modelRow)));
   clearTimeout(progressTimer);
   if (byId("settings").open) progressTimer = setTimeout(() => showModels(), PROGRESS_MS);

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from companion.therapy.attempt import RECALLED, Heard, Mark, Scores, Unit
-from companion.therapy.naming_responses import MARKS, response_to
+from companion.therapy.marking.naming_responses import MARKS, response_to
 from speech.judge import Finding, Status, ToldPiece, judge
 from speech.judge.retelling import judge_retelling
 from speech.language.language import Language, language, occurrences

@@ -19,9 +19,9 @@ from companion.prompts.forms import Form, Offer
 from companion.prompts.keywords import Command, Keyword
 from companion.prompts.replies import Source
 from companion.prompts.scenes import Scene, StoryScene
-from companion.web.access import Access
-from companion.web.board import Board
-from companion.web.views import buttons_of_table, invitation, join_address, prompt_for_seat, prompt_for_table
+from companion.web.table.access import Access
+from companion.web.table.captions import Captions
+from companion.web.table.views import buttons_of_table, invitation, join_address, prompt_for_seat, prompt_for_table
 
 GOODBYE_S = 2.0  # at most, for the last state to leave before the server stops
 FULL_SCALE = 8  # a voice across a table reaches about an eighth of what a microphone can give
@@ -56,7 +56,7 @@ class Message(msgspec.Struct):
     wants_level: bool = False  # with the token: it is then also sent how loud the room is
 
 
-class Hub:
+class Connections:
     def __init__(self, dialogue: Dialogue, table_key: str, has_phones: bool) -> None:
         self._dialogue, self.access, self.address, self.has_phones = dialogue, Access(table_key), "", has_phones
         self._lock = threading.RLock()  # the table's thread and the server's both come here
@@ -65,7 +65,7 @@ class Hub:
         self._prompt: Prompt[Any] = Pause()
         self._number = 0
         self._commands: list[StrEnum] = []
-        self._board = Board()
+        self._captions = Captions()
         self._private_lines: dict[int, str] = {}
         self._writers: dict[int | None, Viewer] = {}  # by seat: the page that last sent some text
         self._offer: Offer | None = None
@@ -78,21 +78,21 @@ class Hub:
         with self._lock:
             if isinstance(event, events.Listening):
                 self._listening = event.microphone
-            elif not self._board.take(event):
+            elif not self._captions.take(event):
                 return
             self._publish()
 
     def note_words(self, text: str) -> None:
         with self._lock:
-            self._board.note_words(text)
+            self._captions.note_words(text)
             self._publish()
 
     def offer(self, question: Question, is_open: bool) -> None:
         with self._lock:
             self._prompt, self._number = (question.prompt, question.number) if is_open else (Pause(), 0)
             self._commands, self._listening, self._takes_forms = question.listed, False, FORM in question.commands
-            self._board.is_secret = question.prompt.privacy is Privacy.SECRET
-            self._board.end_burst()
+            self._captions.is_secret = question.prompt.privacy is Privacy.SECRET
+            self._captions.end_burst()
             self._publish()
             self._notice_full_table()
             self._notice_forms()
@@ -102,9 +102,9 @@ class Hub:
             self._scenes, self._private_lines, self._reading = scenes, {}, None
             self._prompt, self._number, self._listening = Pause(), 0, False
             if scenes:
-                self._board.give_animals(list(self._seats()))
+                self._captions.give_animals(list(self._seats()))
             else:
-                self._board.forget_verdict()
+                self._captions.forget_verdict()
             self.access.seat(self._seats())
             self._publish()
 
@@ -122,7 +122,7 @@ class Hub:
             if offer is None:
                 self._forms = []
             else:
-                self._board.give_animals([person.name for person in offer.form.people])
+                self._captions.give_animals([person.name for person in offer.form.people])
             self._publish()
 
     def take_forms(self) -> list[Form]:
@@ -267,7 +267,7 @@ class Hub:
 
     def _state(self, viewer: Viewer) -> str:
         is_table, seat, dialogue = self.access.is_table(viewer.token), self._seat_of(viewer), self._dialogue
-        is_guest, board = self.is_guest(viewer.token), self._board
+        is_guest, captions = self.is_guest(viewer.token), self._captions
         keys, names = dialogue.wording.section("keys"), dialogue.wording.section("phrases")
         return _json(
             {
@@ -278,11 +278,11 @@ class Hub:
                 "listening": self._listening,
                 "push_to_talk": dialogue.settings.screen_reader,
                 "has_voice": dialogue.has_voice,
-                "captions": [line for line in board.captions if is_table or not line.get("local")],
-                "verdict": board.verdict,
-                "animals": board.animals,
+                "captions": [line for line in captions.lines if is_table or not line.get("local")],
+                "verdict": captions.verdict,
+                "animals": captions.animals,
                 "has_ear": dialogue.channels.ear is not None,
-                "heard": None if is_guest else {"text": board.heard, "aside": board.was_aside},
+                "heard": None if is_guest else {"text": captions.heard, "aside": captions.was_aside},
                 "set_up": self._offer if is_table and self._takes_forms else None,
                 "reading": self._reading,
                 "has_phones": self.has_phones,

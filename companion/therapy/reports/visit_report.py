@@ -8,11 +8,11 @@ from itertools import pairwise
 from typing import Any
 
 from companion.errors import Problem
-from companion.pages import render
+from companion.templates import render
 from companion.therapy.attempt import Attempt
-from companion.therapy.measures import measures, summary
-from companion.therapy.records import Patient, Records
-from companion.therapy.scoring import SCORER
+from companion.therapy.marking.measures import measures, summary
+from companion.therapy.marking.scoring import SCORER
+from companion.therapy.records.store import Patient, Records
 from companion.wording import Wording
 
 

@@ -15,11 +15,11 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from companion.files import data_folder
 from companion.games import GAMES
 from companion.games.kit.description import Game
-from companion.pages import STYLES, render
-from companion.web.access import RateLimit
-from companion.web.desk import Desk
-from companion.web.hub import Hub, Message, Viewer
+from companion.templates import STYLES, render
 from companion.web.static_files import TypedFiles
+from companion.web.table.access import RateLimit
+from companion.web.table.connections import Connections, Message, Viewer
+from companion.web.table.table_api import TableApi
 from companion.wording import Wording
 
 MESSAGES_A_SECOND = 20
@@ -30,7 +30,7 @@ MOST_UNSENT = 500  # a page this far behind is asleep; it reconnects and is sent
 POLICY_VIOLATION = 1008
 
 
-def table_app(hub: Hub, desk: Desk, wording: Wording) -> Starlette:
+def table_app(connections: Connections, api: TableApi, wording: Wording) -> Starlette:
     open_sockets: Counter[bool] = Counter()  # by whether they are guests
 
     async def page(_: Request) -> Response:
@@ -43,15 +43,15 @@ def table_app(hub: Hub, desk: Desk, wording: Wording) -> Starlette:
         return JSONResponse(wording.section("page") | sections | {"colours": colours, "games": games})
 
     async def join(request: Request) -> Response:
-        if hub.access.wrong_codes.reached:
+        if connections.access.wrong_codes.reached:
             return JSONResponse({"error": "too_many_codes"}, 429, {"Retry-After": "60"})
         try:
-            token = hub.join(msgspec.json.decode(await request.body(), type=dict[str, str]).get("code", ""))
+            token = connections.join(msgspec.json.decode(await request.body(), type=dict[str, str]).get("code", ""))
         except ValueError:
             return JSONResponse({"error": "wrong_code"}, 400)
         if not token:
             return JSONResponse({"error": "wrong_code"}, 403)
-        other_seat = hub.access.name_of(request.headers.get("authorization", "").removeprefix("Bearer "))
+        other_seat = connections.access.name_of(request.headers.get("authorization", "").removeprefix("Bearer "))
         return JSONResponse({"token": token, "is_shared": other_seat is not None})
 
     async def follow(socket: WebSocket) -> None:
@@ -59,10 +59,10 @@ def table_app(hub: Hub, desk: Desk, wording: Wording) -> Starlette:
         with suppress(WebSocketDisconnect, RuntimeError):
             with suppress(ValueError, KeyError, TimeoutError):
                 first = await asyncio.wait_for(_next_message(socket), FIRST_MESSAGE_S)
-                if open_sockets[is_guest := hub.is_guest(first.token)] < MOST_GUESTS:
+                if open_sockets[is_guest := connections.is_guest(first.token)] < MOST_GUESTS:
                     open_sockets[is_guest] += 1
                     try:
-                        await _converse(hub, socket, first.token, first.wants_level and not is_guest)
+                        await _converse(connections, socket, first.token, first.wants_level and not is_guest)
                     finally:
                         open_sockets[is_guest] -= 1
             await socket.close(POLICY_VIOLATION)
@@ -76,7 +76,7 @@ def table_app(hub: Hub, desk: Desk, wording: Wording) -> Starlette:
             Route("/words.json", words),
             Route("/join", join, methods=["POST"]),
             WebSocketRoute("/live", follow),
-            Mount("/desk", routes=desk.routes()),
+            Mount("/api", routes=api.routes()),
             Mount("/static", TypedFiles(directory=Path(__file__).with_name("static"))),
             Mount("/styles", TypedFiles(directory=STYLES)),
             Mount("/pictures", TypedFiles(directory=pictures, check_dir=False)),
@@ -101,7 +101,7 @@ async def _next_message(socket: WebSocket) -> Message:
     return msgspec.json.decode(await socket.receive_text(), type=Message)
 
 
-async def _converse(hub: Hub, socket: WebSocket, token: str, wants_level: bool) -> None:
+async def _converse(connections: Connections, socket: WebSocket, token: str, wants_level: bool) -> None:
     """Returns when the page floods the table or falls behind."""
     loop, unsent = asyncio.get_running_loop(), asyncio.Queue[str]()
 
@@ -117,22 +117,22 @@ async def _converse(hub: Hub, socket: WebSocket, token: str, wants_level: bool) 
     async def read() -> None:
         limit = RateLimit(MESSAGES_A_SECOND, 1)
         while not limit.reached:
-            hub.take(viewer, await _next_message(socket))
+            connections.take(viewer, await _next_message(socket))
             limit.count()
 
     async def meter() -> None:
         shown = 0.0
         while True:
             await asyncio.sleep(LEVEL_EVERY_S)
-            if hub.level != shown:
-                send(msgspec.json.encode({"level": (shown := hub.level)}).decode())
+            if connections.level != shown:
+                send(msgspec.json.encode({"level": (shown := connections.level)}).decode())
 
-    hub.add(viewer := Viewer(token, send, lambda: asyncio.run_coroutine_threadsafe(unsent.join(), loop)))
+    connections.add(viewer := Viewer(token, send, lambda: asyncio.run_coroutine_threadsafe(unsent.join(), loop)))
     tasks = [asyncio.create_task(job()) for job in (write, read, *([meter] if wants_level else []))]
     try:
         for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
             task.result()
     finally:
-        hub.remove(viewer)
+        connections.remove(viewer)
         for task in tasks:
             task.cancel()

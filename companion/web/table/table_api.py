@@ -20,7 +20,7 @@ from companion.saving.storybook import ListedStory, SavedStory, finished_stories
 from companion.settings import load_settings, save_settings
 from companion.table.commands.read_aloud import read_aloud
 from companion.table.scenes import story_scene
-from companion.web.access import Access
+from companion.web.table.access import Access
 from models.catalogue import Model, voice_for
 
 AT_ONCE = ("rate", "patience", "timers")
@@ -34,7 +34,7 @@ class DeskCommand(StrEnum):
     SHELVED_STORY = auto()
 
 
-class Desk:
+class TableApi:
     def __init__(self, dialogue: Dialogue, access: Access) -> None:
         self._dialogue, self._access, self._engines = dialogue, access, Engines(dialogue.wording)
         self._to_read: SavedStory | None = None

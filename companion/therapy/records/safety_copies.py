@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from companion.errors import Problem
-from companion.therapy.database import connect, disk_faults, is_damage, records_folder
+from companion.therapy.records.database import connect, disk_faults, is_damage, records_folder
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ CAPTIONS_KEPT = 24
 WORDS_SHOWN, SECRET_WORDS_SHOWN = 16, 4  # the last ones; of a recitation, too few to learn the story from
 
 
-class Board:
+class Captions:
     def __init__(self) -> None:
-        self.captions: deque[dict[str, Any]] = deque(maxlen=CAPTIONS_KEPT)
+        self.lines: deque[dict[str, Any]] = deque(maxlen=CAPTIONS_KEPT)
         self.heard, self.was_aside, self.is_secret = "", False, False
         self.animals: dict[str, int] = {}  # of those at the table now
         self._earlier_animals: dict[str, int] = {}
@@ -40,8 +40,8 @@ class Board:
                 self.forget_verdict()
             case events.Conceal():
                 # The lines of earlier turns name the story's cards, in order.
-                recent = (line for line in self.captions if line["number"] > self._said_before_verdict)
-                self.captions = deque((line for line in recent if not line.get("secret")), CAPTIONS_KEPT)
+                recent = (line for line in self.lines if line["number"] > self._said_before_verdict)
+                self.lines = deque((line for line in recent if not line.get("secret")), CAPTIONS_KEPT)
                 self._verdict, self.heard = self._verdict and replace(self._verdict, cards=()), ""
             case events.TurnBegan():
                 self.heard = ""
@@ -75,4 +75,4 @@ class Board:
 
     def _caption(self, line: dict[str, object]) -> None:
         self._said += 1
-        self.captions.append({**line, "number": self._said, "burst": self._burst})
+        self.lines.append({**line, "number": self._said, "burst": self._burst})

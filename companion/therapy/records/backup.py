@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 
 from companion.errors import Problem
-from companion.therapy.database import connect, database_file, disk_faults, is_damage, migrate, open_database
-from companion.therapy.in_use import records_to_oneself
-from companion.therapy.records import Records
-from companion.therapy.safety_copies import new_safety_copy
-from companion.therapy.scratch import scratch_file
+from companion.therapy.records.database import connect, database_file, disk_faults, is_damage, migrate, open_database
+from companion.therapy.records.in_use import records_to_oneself
+from companion.therapy.records.safety_copies import new_safety_copy
+from companion.therapy.records.scratch import scratch_file
+from companion.therapy.records.store import Records
 
 
 def back_up(target: Path) -> None:

@@ -21,7 +21,7 @@ def render(template: str, wording: Wording, /, **values: object) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=PackageLoader(__package__, "html"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -8,7 +8,7 @@ from companion.decks.deck import Picture
 from companion.decks.reading import LONGEST_NAME
 from companion.errors import Problem
 from companion.files import printable
-from companion.therapy.photographs import scaled_picture
+from companion.therapy.records.photographs import scaled_picture
 from companion.therapy.story_files import Story, story_from
 from speech.language.language import Language
 

@@ -8,10 +8,10 @@ import msgspec
 
 from companion.errors import Problem
 from companion.files import write_whole
-from companion.therapy.chat import chat_transcript
-from companion.therapy.records import Patient, Records
-from companion.therapy.report import Chronicle, visit_report
-from companion.therapy.spreadsheets import attempts_csv, units_csv
+from companion.therapy.records.store import Patient, Records
+from companion.therapy.reports.chat import chat_transcript
+from companion.therapy.reports.spreadsheets import attempts_csv, units_csv
+from companion.therapy.reports.visit_report import Chronicle, visit_report
 from companion.wording import Wording
 
 VERSION = 1

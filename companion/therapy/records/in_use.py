@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 
 from companion.errors import Problem
-from companion.therapy.database import records_folder
+from companion.therapy.records.database import records_folder
 
 
 def records_in_use() -> AbstractContextManager[None]:

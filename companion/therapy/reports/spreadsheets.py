@@ -7,7 +7,7 @@ from dataclasses import asdict, fields
 from datetime import date
 
 from companion.therapy.attempt import Attempt
-from companion.therapy.measures import Measures, measures
+from companion.therapy.marking.measures import Measures, measures
 from companion.wording import Wording
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")

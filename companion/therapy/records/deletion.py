@@ -4,10 +4,10 @@ import sqlite3
 from contextlib import closing
 
 from companion.errors import Problem
-from companion.therapy.database import connect, is_damage
-from companion.therapy.records import Records, folded
-from companion.therapy.safety_copies import SafetyCopy, safety_copies
-from companion.therapy.scratch import sweep
+from companion.therapy.records.database import connect, is_damage
+from companion.therapy.records.safety_copies import SafetyCopy, safety_copies
+from companion.therapy.records.scratch import sweep
+from companion.therapy.records.store import Records, folded
 
 
 def delete_patient(records: Records, pseudonym: str) -> None:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from companion.therapy.attempt import RECALLED, Attempt, Heard, Mark, Response, Review, Scores, Segment, Tick
-from companion.therapy.naming_responses import MARKS
-from companion.therapy.scoring import cued_marks, proposal
+from companion.therapy.attempt import RECALLED, Attempt, Heard, LiveMark, Mark, Response, Review, Scores, Segment
+from companion.therapy.marking.naming_responses import MARKS
+from companion.therapy.marking.scoring import cued_marks, proposal
 
 
 def score(heard: Heard, review: Review) -> Scores:
@@ -60,7 +60,7 @@ def _decided(proposed: Scores, heard: Heard, review: Review) -> Scores:
     return replace(proposed, free=tuple(free), cued=cued, intrusions=intrusions, response=response)
 
 
-def _ticked_freely(ticks: Sequence[Tick], proposed: Mark, review: Review) -> Mark | None:
+def _ticked_freely(ticks: Sequence[LiveMark], proposed: Mark, review: Review) -> Mark | None:
     """A cross denies all that was said so far. A tick after a cue says nothing about free recall."""
     counted = [tick for tick in ticks if not tick.is_recalled or not review.cues_kept(tick.after_cues)]
     if not counted:
@@ -77,7 +77,7 @@ def _kind(proposed: Response | None, by_hand: Mark | None, review: Review) -> Re
     return proposed if proposed and MARKS[proposed] not in RECALLED else "other"
 
 
-def _cued(unit: int, ticks: Sequence[Tick], proposed: Scores, heard: Heard, review: Review) -> Mark:
+def _cued(unit: int, ticks: Sequence[LiveMark], proposed: Scores, heard: Heard, review: Review) -> Mark:
     crossed_at = max((review.cues_kept(tick.after_cues) for tick in ticks if not tick.is_recalled), default=0)
     mark = proposed.cued[unit]
     if mark is None or crossed_at:

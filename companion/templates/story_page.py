@@ -1,7 +1,7 @@
 """A finished story as one illustrated page."""
 
-from companion.pages import render
 from companion.saving.storybook import SavedStory
+from companion.templates import render
 from companion.wording import Wording, as_story
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from companion.therapy.database import disk_faults, records_folder
+from companion.therapy.records.database import disk_faults, records_folder
 from speech.voice.system_voice import remove_abandoned_renderings
 
 

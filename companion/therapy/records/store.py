@@ -11,10 +11,10 @@ import msgspec
 
 from companion.errors import Problem
 from companion.files import printable
-from companion.therapy.attempt import Attempt, Heard, Review, Scores, Tick
-from companion.therapy.database import open_database
-from companion.therapy.marks import reviewed, score
-from companion.therapy.materials import Materials
+from companion.therapy.attempt import Attempt, Heard, LiveMark, Review, Scores
+from companion.therapy.marking.marks import reviewed, score
+from companion.therapy.records.database import open_database
+from companion.therapy.records.materials import Materials
 from speech.judge import Level
 from speech.language.language import Language
 
@@ -126,7 +126,7 @@ class Records:
         series: int | None = None,
         wav: bytes | None = None,
         due: datetime | None = None,
-        ticks: tuple[Tick, ...] = (),
+        ticks: tuple[LiveMark, ...] = (),
     ) -> Attempt:
         """`due` is when its delayed recall is. It takes the place of any in its own series or in another visit."""
         machine_scores, review = score(heard, Review()), Review(ticks=ticks)

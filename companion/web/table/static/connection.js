@@ -46,7 +46,7 @@ export function becomeTable(key) {
 }
 
 // The reply has an `error`, in words, if it could not be done.
-export const askDesk = (what, wish = {}) => post(`/desk/${what}`, wish).catch(() => ({ error: words.disconnected }));
+export const askApi = (what, wish = {}) => post(`/api/${what}`, wish).catch(() => ({ error: words.disconnected }));
 
 async function post(path, body, bearer = token()) {
   const headers = { Authorization: `Bearer ${bearer}` };

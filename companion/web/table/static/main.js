@@ -3,7 +3,7 @@
 import { showCaptions } from "./captions.js";
 import { noteAnimals } from "./cards.js";
 import { becomeTable, connect, join } from "./connection.js";
-import "./desk.js";
+import "./shelf_and_settings.js";
 import { giveCommand, showCommands, showRulesOf } from "./dialogs.js";
 import { byId, line, redrawAll, words } from "./elements.js";
 import { showJoins } from "./joins.js";

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from companion.language.intents.features import given_names
 from companion.therapy.attempt import Attempt
-from companion.therapy.measures import utterances
+from companion.therapy.marking.measures import utterances
 from companion.wording import Wording
 from speech.language.language import Language, language
 

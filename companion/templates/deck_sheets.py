@@ -1,7 +1,7 @@
 """A deck as A4 sheets: each sheet of faces is followed by its backs, mirrored for printing on both sides."""
 
 from companion.decks.deck import JOKER_EMOJI, Deck, Picture
-from companion.pages import render
+from companion.templates import render
 from companion.wording import Wording
 from rules.cards import RED
 from speech.language.language import plain
