@@ -168,13 +168,11 @@ def test_with_no_route_out_phones_get_the_machines_real_address(monkeypatch):
     assert server.network_addresses() == ["192.168.4.2", "172.17.0.1"]
 
 
-def test_only_the_table_has_the_desk_and_scripts_have_their_type():
+def test_only_the_table_has_the_api_and_scripts_have_their_type():
     with web_game("poker", "--players", "Anna,Luca", seats=2) as game:
 
         def ask(token, **wish):
-            return requests.post(
-                f"{game.address}api/settings", json=wish, headers={"Authorization": f"Bearer {token}"}
-            )
+            return requests.post(f"{game.address}api/settings", json=wish, headers={"Authorization": f"Bearer {token}"})
 
         key = game.table_url.partition("#table=")[2]
         assert [ask(token).status_code for token in ("", join(game, game.seats[0]["code"]).json()["token"])] == [

@@ -30,7 +30,7 @@ from companion.table.table import TableWord
 from companion.therapy import attempt
 from companion.therapy.exercises.sitting import ExerciseWord
 from companion.web.table.connections import PageCommand
-from companion.web.table.table_api import DeskCommand
+from companion.web.table.table_api import ShelfCommand
 from companion.wording import LANGUAGES, Wording, catalogue
 from companion.wording.cues import CueKind
 from rules.annaotto.faces import SPECIALS
@@ -67,7 +67,7 @@ MEANINGS += [
     MenuWord,
     UndoCommand,
     SetUpWord,
-    DeskCommand,
+    ShelfCommand,
     PageWord,
 ]
 WISHES = {"add_bot", "real_cards"} | {option.wish for game in GAMES.values() for option in game.options if option.wish}

@@ -20,7 +20,7 @@ from companion.prompts.keywords import Command
 from companion.prompts.replies import Source
 from companion.prompts.scenes import Look, Scene
 from companion.settings import Settings
-from companion.therapy import events as therapy_events
+from companion.therapy.exercises import events as therapy_events
 from companion.therapy.exercises.draft import Draft
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.marking.marks import score

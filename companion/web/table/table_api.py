@@ -30,7 +30,7 @@ MOST_STORIES = 200  # the latest
 Wish = dict[str, str | float | bool]
 
 
-class DeskCommand(StrEnum):
+class ShelfCommand(StrEnum):
     SHELVED_STORY = auto()
 
 
@@ -39,7 +39,7 @@ class TableApi:
         self._dialogue, self._access, self._engines = dialogue, access, Engines(dialogue.wording)
         self._to_read: SavedStory | None = None
         self._fetching: dict[str, Fetching] = {}
-        dialogue.commands[DeskCommand.SHELVED_STORY] = Handler(self._read_aloud, is_listed=False)
+        dialogue.commands[ShelfCommand.SHELVED_STORY] = Handler(self._read_aloud, is_listed=False)
 
     def routes(self) -> list[Route]:
         answers = {
@@ -88,7 +88,7 @@ class TableApi:
 
     def _ask_to_read(self, wish: Wish) -> object:
         self._to_read, inbox = _shelved(wish), self._dialogue.channels.inbox
-        inbox.put(Tap(DeskCommand.SHELVED_STORY, Stamp(Source.PAGE, inbox.now(), None)))
+        inbox.put(Tap(ShelfCommand.SHELVED_STORY, Stamp(Source.PAGE, inbox.now(), None)))
         return {}
 
     async def _read_aloud(self, _: Request) -> After:
