@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from companion.web import server
 from companion.web.table.last_table import last_table
-from tests.support.pages import join, no_sound_server, socket_to, state_where, web_game  # noqa: F401
+from tests.support.pages import join, next_whisper, no_sound_server, socket_to, state_where, web_game  # noqa: F401
 from tests.support.program import said
 
 
@@ -70,7 +70,7 @@ def test_only_the_right_seat_can_answer_and_only_the_current_prompt():
             luca.send(json.dumps(wish))
             guest.send(json.dumps(wish))
         luca.send(json.dumps({"command": "hand"}))
-        assert "Luca, hai" in state_where(luca, lambda state: "whisper" in state)["whisper"]
+        assert "Luca, hai" in next_whisper(luca)
         anna.send(json.dumps({"prompt": number - 1, "meaning": "card:gatto"}))
         anna.send(json.dumps({"prompt": number, "meaning": "card:pizza"}))
         assert "la pizza" in game.until("say", "Anna gioca")["text"]
@@ -143,7 +143,7 @@ def test_a_joker_is_announced_to_its_holder_alone():
         for seat, card in zip(seats, ("ranocchio", "coccodrillo", "zaino", "dinosauro"), strict=False):
             number = offered(seat, f"card:{card}")["prompt"]
             seat.send(json.dumps({"prompt": number, "text": f"e poi arriva un {card} che balla"}))
-        assert state_where(seats[4], lambda state: "jolly" in state.get("whisper", ""))
+        assert any("jolly" in whisper for whisper in iter(lambda: next_whisper(seats[4]), None))
         game.until("say", "E non ha il colore")
         assert "Puoi giocare" not in said(game.events)
 

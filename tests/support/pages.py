@@ -46,6 +46,12 @@ def state_where(socket, wanted):
     return state
 
 
+def next_whisper(socket):
+    while "whisper" not in (message := json.loads(socket.recv(20))):
+        pass
+    return message["whisper"]
+
+
 def state_of(page):
     """The last that it was sent. The first is waited for: a game begins once its phones have joined, which is before
     the last of them has opened its socket.
