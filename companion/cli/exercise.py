@@ -22,7 +22,7 @@ from companion.therapy.records.in_use import records_in_use
 from companion.therapy.records.store import Visit, open_records
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
-from speech.audio import recordings_in
+from speech.audio.files import recordings_in
 from speech.errors import SpeechError
 from speech.recognition.utterance import Expectation
 

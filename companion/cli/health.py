@@ -23,8 +23,8 @@ from companion.saving.setup import Player, Setup
 from companion.settings import Settings
 from companion.table.table import sit_down
 from companion.wording import Wording
-from speech.audio import read_audio
 from speech.audio.devices import Kind, numbered_devices
+from speech.audio.files import read_audio
 from speech.audio.loudspeaker import Loudspeaker
 from speech.audio.microphone import BLOCK_S, Microphone
 from speech.errors import SpeechError

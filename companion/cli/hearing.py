@@ -20,7 +20,7 @@ from companion.games.ricorda.checking import Check
 from companion.settings import Settings
 from companion.wording import Wording
 from speech import judge as referee
-from speech.audio import read_blocks
+from speech.audio.files import read_blocks
 from speech.errors import SpeechError
 from speech.judge.retelling import judge_retelling
 from speech.recognition.protocol import Phrase

@@ -27,11 +27,11 @@ from companion.language.intents.model import intent_model
 from companion.prompts.replies import Leaving
 from companion.settings import Settings
 from companion.wording import Wording
-from speech.audio import recordings_in
 from speech.audio.devices import look_for_new_devices
 from speech.audio.echo.playback import Playback
 from speech.audio.echo.source import EchoFreeSource
 from speech.audio.echo.steady_loudspeaker import SteadyLoudspeaker
+from speech.audio.files import recordings_in
 from speech.audio.loudspeaker import Loudspeaker
 from speech.audio.microphone import Microphone, SoundSource
 from speech.errors import SpeechError

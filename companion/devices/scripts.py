@@ -10,7 +10,7 @@ from companion.dialogue.inputs import InputEnded, Recorded, Stamp, Typed
 from companion.language.interpret import Question, Sense
 from companion.prompts import Answer, Dictate, Manner
 from companion.prompts.replies import Source
-from speech.audio import read_blocks
+from speech.audio.files import read_blocks
 from speech.recognition.protocol import Recogniser
 from speech.recognition.utterance import hear_recording
 

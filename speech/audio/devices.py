@@ -66,10 +66,6 @@ def _started(kind: Kind, device: str | None, rate: int, make: Callable[..., Any]
     raise failure
 
 
-def device_names(kind: Kind) -> list[str]:
-    return list(numbered_devices(kind).values())
-
-
 def numbered_devices(kind: Kind) -> dict[int, str]:
     devices = enumerate(portaudio().query_devices())
     return {index: about["name"] for index, about in devices if about[f"max_{kind}_channels"]}

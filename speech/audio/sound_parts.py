@@ -16,7 +16,7 @@ _RIFF_HEADER, _CHUNK_HEADER = 12, 8
 
 
 @dataclass(frozen=True)
-class Part:
+class SoundPart:
     """Bytes that are a sound file by themselves."""
 
     start: int
@@ -24,7 +24,7 @@ class Part:
     outlasts_header: bool = False  # the recorder stopped before it had written the final length
 
 
-def parts_of(data: mmap) -> list[Part]:
+def parts_of(data: mmap) -> list[SoundPart]:
     """Several, where files have been joined end to end."""
     if _is_wav(data, 0):
         return list(_wav_parts(data))
@@ -33,27 +33,27 @@ def parts_of(data: mmap) -> list[Part]:
         starts = _ogg_starts(data)
     elif data[:4] == b"fLaC":
         starts = [opening.start() for opening in _FLAC_OPENING.finditer(data, 1)]
-    return [Part(start, end) for start, end in pairwise([0, *starts, len(data)])]
+    return [SoundPart(start, end) for start, end in pairwise([0, *starts, len(data)])]
 
 
 def _is_wav(data: mmap, place: int) -> bool:
     return data[place : place + 4] == b"RIFF" and data[place + 8 : place + 12] == b"WAVE"
 
 
-def _wav_parts(data: mmap) -> Iterator[Part]:
+def _wav_parts(data: mmap) -> Iterator[SoundPart]:
     start, place, latest = 0, _RIFF_HEADER, b""
     while place + _CHUNK_HEADER <= len(data):
         if _is_wav(data, place):
-            yield Part(start, place)
+            yield SoundPart(start, place)
             start, place, latest = place, place + _RIFF_HEADER, b""
         elif _is_chunk(data, place):
             latest, place = data[place : place + 4], _chunk_end(data, place)
             place += data[place : place + 1] == b"\0" and (place - start) % 2  # not every writer pads
         else:
             is_tag = data[place : place + 3] in (b"ID3", b"TAG")
-            yield Part(start, len(data), outlasts_header=latest == b"data" and not is_tag)
+            yield SoundPart(start, len(data), outlasts_header=latest == b"data" and not is_tag)
             return
-    yield Part(start, len(data))
+    yield SoundPart(start, len(data))
 
 
 def _is_chunk(data: mmap, place: int) -> bool:
@@ -71,7 +71,7 @@ def _ogg_starts(data: mmap) -> list[int]:
 
 
 class PartReader(io.RawIOBase):
-    def __init__(self, data: mmap, part: Part) -> None:
+    def __init__(self, data: mmap, part: SoundPart) -> None:
         self._data, self._part, self._place = data, part, part.start
 
     def readable(self) -> bool:

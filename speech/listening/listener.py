@@ -21,11 +21,7 @@ from speech.detection.phrases import LEAD_IN_S, Moment, PhraseBegan, PhraseCutte
 from speech.errors import SpeechError, explained
 from speech.language.language import Language
 from speech.listening.own_words import OwnWords
-from speech.listening.reports import Dismissed, Interrupting, Recovered
-from speech.listening.reports import Paused as Paused
-from speech.listening.reports import Report as Report
-from speech.listening.reports import Speaking as Speaking
-from speech.listening.reports import Trouble as Trouble
+from speech.listening.reports import Dismissed, Interrupting, Paused, Recovered, Report, Speaking, Trouble
 from speech.recognition.protocol import Recogniser
 from speech.recognition.utterance import Expectation, UtteranceBuilder
 

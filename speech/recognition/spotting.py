@@ -55,11 +55,8 @@ class Spotter:
         self._contenders = list(filter(language.sound_of, dict.fromkeys(contenders))) or list(self._phrase_of.values())
         self._odds = CallOdds(language, list(self._phrase_of.values()))
 
-    def calls(self, hearing: Hearing) -> list[Call]:
-        """In spoken order; times count from the clip's start."""
-        return self.spot(hearing).calls
-
     def spot(self, hearing: Hearing) -> Spotted:
+        """Calls are in spoken order, and times count from the clip's start."""
         if not self._sounds:
             return Spotted([], [])
         found = self._by_odds(hearing) if isinstance(hearing, Weighing) else self._by_transcripts(hearing)

@@ -16,7 +16,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from speech.audio import Samples, read_audio
+from speech.audio import Samples
+from speech.audio.files import read_audio
 from speech.errors import SpeechError
 from speech.voice import VOICE_RATE, pyttsx3_process
 

@@ -17,7 +17,8 @@ from companion.settings import Settings
 from companion.wording import Wording
 from models.catalogue import model_for, voice_for
 from models.store import Store
-from speech.audio import RATE, read_audio, silence
+from speech.audio import RATE, silence
+from speech.audio.files import read_audio
 from speech.audio.loudspeaker import BUFFER_S, CHUNK_S
 from speech.language.language import language
 from speech.recognition.engines.parakeet import ParakeetRecogniser

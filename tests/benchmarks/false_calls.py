@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from speech.audio import RATE, read_audio, silence
+from speech.audio import RATE, silence
+from speech.audio.files import read_audio
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, hear_recording
 from tests.benchmarks.accuracy import recogniser

@@ -16,7 +16,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from speech.audio import read_audio
+from speech.audio.files import read_audio
 from speech.detection.phrases import PhraseBegan, PhraseCutter, PhraseEnded
 from speech.language.language import language
 from speech.recognition import call_odds

@@ -18,7 +18,7 @@ from companion.decks.reading import read_deck
 from companion.devices.provisioning.trial import bundled_recordings
 from companion.devices.scripts import AudioScript
 from companion.wording import Wording
-from speech.audio import read_blocks, recordings_in
+from speech.audio.files import read_blocks, recordings_in
 from speech.judge import ToldPiece, align, decide
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, hear_recording

@@ -20,7 +20,8 @@ from scipy.signal import fftconvolve
 
 from models.catalogue import model_for
 from models.store import Store
-from speech.audio import RATE, read_audio, recordings_in, silence
+from speech.audio import RATE, silence
+from speech.audio.files import read_audio, recordings_in
 from speech.language.language import language
 from speech.recognition.engines.parakeet import ParakeetRecogniser
 from tests.benchmarks import speakers

@@ -18,7 +18,8 @@ import soxr
 from huggingface_hub import hf_hub_download
 from platformdirs import user_cache_path
 
-from speech.audio import RATE, read_audio
+from speech.audio import RATE
+from speech.audio.files import read_audio
 
 CACHE = user_cache_path("cantastorie-tests")
 KOKORO, KOKORO_RATE = "onnx-community/Kokoro-82M-v1.0-ONNX", 24_000

@@ -26,7 +26,8 @@ from companion.devices.provisioning.engine_table import ENGINES
 from models.catalogue import model_for
 from models.errors import ModelError
 from models.store import Store
-from speech.audio import RATE, read_audio
+from speech.audio import RATE
+from speech.audio.files import read_audio
 from speech.detection.phrases import PAUSE_S, PhraseCutter, PhraseEnded
 from speech.judge import ToldPiece, align, decide
 from speech.language.language import language

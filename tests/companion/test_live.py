@@ -15,7 +15,8 @@ from companion.devices.provisioning.trial import bundled_recordings
 from companion.saving.setup import Player, Setup
 from companion.settings import save_settings
 from rules.pizza import Pizza
-from speech.audio import RATE, read_audio, recordings_in
+from speech.audio import RATE
+from speech.audio.files import read_audio, recordings_in
 from speech.language.language import language
 from tests.support.browser import TV, open_page, violations
 from tests.support.clips import TEXTS, joined, overlapped, sound

@@ -8,7 +8,7 @@ from companion.prompts.replies import Source
 from companion.saving.setup import Player, Setup
 from companion.saving.shelf import new_saved_game
 from speech.errors import SpeechError
-from speech.listening.listener import Trouble
+from speech.listening.reports import Trouble
 from tests.support.table import Clipped, Key, Sitting, stacked
 
 ONE = "Un investigatore cercava indizi nella nebbia"

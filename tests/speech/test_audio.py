@@ -3,7 +3,8 @@ import struct
 import numpy as np
 import pytest
 
-from speech.audio import RATE, read_audio
+from speech.audio import RATE
+from speech.audio.files import read_audio
 from speech.errors import SpeechError
 from tests.support.clips import clip, encoded, saved, sound
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from companion.decks.reading import default_deck
-from speech.audio import read_audio
+from speech.audio.files import read_audio
 from speech.detection.phrases import PhraseBegan, PhraseEnded
 from speech.language.decency import offensive_words
 from speech.language.language import language

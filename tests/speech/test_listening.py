@@ -16,8 +16,8 @@ from speech.audio.microphone import Block, Microphone
 from speech.detection.phrases import PhraseBegan, PhraseCutter, PhraseEnded
 from speech.errors import SpeechError
 from speech.language.language import language
-from speech.listening.listener import Listener, Paused, Trouble
-from speech.listening.reports import Recovered, Speaking
+from speech.listening.listener import Listener
+from speech.listening.reports import Paused, Recovered, Speaking, Trouble
 from speech.listening.turn_ending import UNFINISHED_S, closing_silence
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Expectation

@@ -77,13 +77,13 @@ def test_an_accented_folder_on_windows_gets_advice_that_works(tmp_path, monkeypa
 
 
 def test_an_accented_word_survives_in_a_grammar(vosk):
-    assert [call.phrase for call in Spotter(ITALIAN, ["Più", "passo"]).calls(vosk.hear(tones("più")))] == ["Più"]
+    assert [call.phrase for call in Spotter(ITALIAN, ["Più", "passo"]).spot(vosk.hear(tones("più"))).calls] == ["Più"]
     assert vosk.hear(tones("più")).prefers("più", ["gatto"])
 
 
 def test_chatter_is_not_bent_into_a_grammar_word(vosk):
     for chatter in (["gatto"], ["[unk]"], ["gatto", "passo", "gatto", "più"]):
-        assert Spotter(ITALIAN, ["passo"]).calls(vosk.hear(tones(*chatter))) == []
+        assert Spotter(ITALIAN, ["passo"]).spot(vosk.hear(tones(*chatter))).calls == []
 
 
 @pytest.mark.parametrize("grammar", [[], [""], ["?!"], ["astronave"]])
@@ -95,7 +95,7 @@ def test_an_empty_grammar_never_reaches_the_library(vosk, grammar):
 
 def test_a_word_that_the_model_lacks_is_named_and_heard_by_its_sound(vosk):
     assert vosk.unknown_words(["gatto", "Gato", "cambia giro"]) == ["gato", "cambia", "giro"]
-    assert [call.phrase for call in Spotter(ITALIAN, ["Gato"]).calls(vosk.hear(tones("gatto")))] == ["Gato"]
+    assert [call.phrase for call in Spotter(ITALIAN, ["Gato"]).spot(vosk.hear(tones("gatto"))).calls] == ["Gato"]
 
 
 def test_audio_from_before_a_pause_does_not_come_back_after_it(vosk):

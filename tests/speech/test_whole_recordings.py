@@ -5,7 +5,8 @@ import struct
 import numpy as np
 import pytest
 
-from speech.audio import RATE, read_audio, read_blocks, recordings_in
+from speech.audio import RATE
+from speech.audio.files import read_audio, read_blocks, recordings_in
 from tests.support.clips import encoded, saved, sound
 
 VOICE = sound("story-gatto")

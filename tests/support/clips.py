@@ -6,7 +6,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from speech.audio import RATE, read_audio, silence, write_wav
+from speech.audio import RATE, silence
+from speech.audio.files import read_audio, write_wav
 
 FOLDER = Path(__file__).parents[1] / "recordings"
 _ROWS = [line.split(" | ") for line in (FOLDER / "phrases.txt").read_text(encoding="utf-8").splitlines()[1:]]

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from speech.audio import RATE, read_audio, recordings_in
+from speech.audio import RATE
+from speech.audio.files import read_audio, recordings_in
 from speech.language.language import Language
 from speech.language.meaning import word_table
 from speech.recognition.protocol import Recogniser

@@ -9,7 +9,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from companion.therapy.attempt import Cue, Heard, LiveMark, Review, Segment, Speaker
-from speech.audio import Samples, write_wav
+from speech.audio import Samples
+from speech.audio.files import write_wav
 from speech.detection.phrases import LEAD_IN_S
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Utterance

@@ -19,7 +19,7 @@ from companion.therapy.records.store import Visit
 from companion.therapy.story_files import Story, read_story, shipped_stories, split_into_units
 from companion.web.studio.asking import Asking, go_to
 from companion.wording import Wording
-from speech.audio import read_blocks
+from speech.audio.files import read_blocks
 from speech.errors import SpeechError
 from speech.recognition.protocol import Recogniser
 from speech.recognition.utterance import Expectation, hear_recording

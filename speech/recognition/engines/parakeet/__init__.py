@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from speech.audio import RATE, Samples, read_audio
+from speech.audio import RATE, Samples
+from speech.audio.files import read_audio
 from speech.errors import SpeechError
 from speech.language.language import Language, Matrix
 from speech.recognition.engines.parakeet.features import log_mel, with_room_tone
