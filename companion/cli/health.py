@@ -23,13 +23,13 @@ from companion.saving.setup import Player, Setup
 from companion.settings import Settings
 from companion.table.table import sit_down
 from companion.wording import Wording
+from speech.audio import VOICE_RATE
 from speech.audio.devices import Kind, numbered_devices
 from speech.audio.files import read_audio
 from speech.audio.loudspeaker import Loudspeaker
 from speech.audio.microphone import BLOCK_S, Microphone
 from speech.errors import SpeechError
 from speech.listening.echo_check import check_echo
-from speech.voice import VOICE_RATE
 
 DEMO_SEED = 1  # deals the cards that the recordings speak of
 MICROPHONE_TEST_S = 1.5

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float32]
 
 RATE = 16_000
+VOICE_RATE = 22_050  # of what goes to the loudspeaker
 
 
 def pcm16(samples: Samples) -> bytes:

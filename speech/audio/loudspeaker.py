@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import soxr
 
-from speech.audio import Samples
+from speech.audio import VOICE_RATE, Samples
 from speech.audio.devices import open_stream, portaudio
 from speech.errors import SpeechError
-from speech.voice import VOICE_RATE
 
 CHUNK_S = 0.04  # how often playback checks whether it has been cut short
 BUFFER_S = 0.1

@@ -6,13 +6,11 @@ import numpy as np
 
 from speech.audio import Samples
 from speech.detection.phrases import Moment, PhraseBegan, PhraseEnded, PhrasePart
-from speech.recognition.protocol import Recogniser
 
 SURELY_SPEECH, SURE_MOMENTS = 0.87, 2  # coughs, sneezes and laughs stay just below this certainty
 # So does speech across a room, but mostly it holds a pitch for longer than they do.
 PITCHED_MOMENTS, AMONG_MOMENTS = 5, 14
 ASK_AFTER_MOMENTS = (9, 20, 36)  # of a voice that is still in doubt; then the recogniser is asked
-SURE_WORD, LEAST_LETTERS = 0.6, 4  # a laugh may be written as "ah ah"
 
 
 class SpeechWatch:
@@ -37,9 +35,3 @@ class SpeechWatch:
     def sound_to_ask_about(self) -> Samples | None:
         is_due = self._latest[-1].is_voice and self._voiced in ASK_AFTER_MOMENTS
         return np.concatenate(self._phrase) if is_due and self._phrase else None
-
-
-def holds_words(recogniser: Recogniser, samples: Samples) -> bool:
-    words = recogniser.hear(samples).freely()
-    sure = [word.text for word in words if word.confidence is None or word.confidence >= SURE_WORD]
-    return len({letter for letter in "".join(sure).lower() if letter.isalpha()}) >= LEAST_LETTERS

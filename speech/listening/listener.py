@@ -16,7 +16,7 @@ from speech.audio import RATE, Samples
 from speech.audio.echo.playback import Playback
 from speech.audio.microphone import Block, SoundSource
 from speech.detection.background import Background
-from speech.detection.interruption import SpeechWatch, holds_words
+from speech.detection.interruption import SpeechWatch
 from speech.detection.phrases import LEAD_IN_S, Moment, PhraseBegan, PhraseCutter, PhraseEnded, PhrasePart
 from speech.errors import SpeechError, explained
 from speech.language.language import Language
@@ -24,6 +24,7 @@ from speech.listening.own_words import OwnWords
 from speech.listening.reports import Dismissed, Interrupting, Paused, Recovered, Report, Speaking, Trouble
 from speech.recognition.protocol import Recogniser
 from speech.recognition.utterance import Expectation, UtteranceBuilder
+from speech.recognition.word_check import holds_words
 
 ALREADY_SPEAKING_S = 0.1  # a voice this soon after opening began before it
 ECHO_S = 0.25  # and if it is over this soon, it was the room's echo of the loudspeaker

@@ -4,8 +4,6 @@ from typing import Protocol
 
 from speech.audio import Samples
 
-VOICE_RATE = 22_050
-
 
 class Synthesiser(Protocol):
     def render(self, text: str, words_per_minute: int) -> Samples:

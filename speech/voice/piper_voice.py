@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 import soxr
 
-from speech.audio import Samples, silence
+from speech.audio import VOICE_RATE, Samples, silence
 from speech.errors import SpeechError
 from speech.onnx_sessions import open_session
-from speech.voice import VOICE_RATE
 
 NATURAL_WORDS_PER_MINUTE = 165
 BETWEEN_SENTENCES_S = 0.15

@@ -12,11 +12,11 @@ from typing import Protocol
 import numpy as np
 import soxr
 
-from speech.audio import Samples, silence
+from speech.audio import VOICE_RATE, Samples, silence
 from speech.audio.echo.playback import Playback
 from speech.audio.loudspeaker import BUFFER_S
 from speech.errors import SpeechError, explained
-from speech.voice import VOICE_RATE, Synthesiser
+from speech.voice import Synthesiser
 from speech.voice.sentences import sentences_of
 from speech.voice.tones import Tone, tone
 

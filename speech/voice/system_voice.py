@@ -16,10 +16,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from speech.audio import Samples
+from speech.audio import VOICE_RATE, Samples
 from speech.audio.files import read_audio
 from speech.errors import SpeechError
-from speech.voice import VOICE_RATE, pyttsx3_process
+from speech.voice import pyttsx3_process
 
 TIME_LIMIT_S = 8.0
 _FOLDER = "cantastorie-voice"

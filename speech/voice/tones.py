@@ -4,8 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from speech.audio import Samples
-from speech.voice import VOICE_RATE
+from speech.audio import VOICE_RATE, Samples
 
 Tone = Literal["listening", "nudge", "turn", "right", "wrong", "win"]
 

@@ -17,12 +17,11 @@ from companion.settings import Settings
 from companion.wording import Wording
 from models.catalogue import model_for, voice_for
 from models.store import Store
-from speech.audio import RATE, silence
+from speech.audio import RATE, VOICE_RATE, silence
 from speech.audio.files import read_audio
 from speech.audio.loudspeaker import BUFFER_S, CHUNK_S
 from speech.language.language import language
 from speech.recognition.engines.parakeet import ParakeetRecogniser
-from speech.voice import VOICE_RATE
 from speech.voice.piper_voice import PiperVoice
 from speech.voice.sentences import sentences_of
 from speech.voice.speaker import BEFORE_FIRST_SOUND_S, Speaker

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soxr
 
-from speech.audio import RATE, silence
+from speech.audio import RATE, VOICE_RATE, silence
 from speech.audio.echo.playback import Playback
 from speech.audio.loudspeaker import BUFFER_S
 from speech.detection.background import Background
@@ -16,7 +16,6 @@ from speech.listening.own_words import OwnWords
 from speech.listening.reports import Dismissed, Paused
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Utterance
-from speech.voice import VOICE_RATE
 from speech.voice.tones import tone
 from tests.support.clips import joined, sound
 from tests.support.duplex import at_level, lags_found, listened

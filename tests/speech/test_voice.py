@@ -9,11 +9,10 @@ import soxr
 
 from models.catalogue import voice_for
 from models.store import Store
-from speech.audio import RATE
+from speech.audio import RATE, VOICE_RATE
 from speech.errors import SpeechError
 from speech.language.language import language
 from speech.recognition.engines.whisper import WhisperRecogniser
-from speech.voice import VOICE_RATE
 from speech.voice.piper_voice import PiperVoice
 from speech.voice.pyttsx3_process import _allow_several_languages, _best
 from speech.voice.sentences import sentences_of

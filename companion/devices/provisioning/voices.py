@@ -16,10 +16,10 @@ from companion.settings import Settings
 from companion.wording import Wording
 from models.catalogue import Model, voice_for
 from models.store import Store
-from speech.audio import RATE, Samples
+from speech.audio import RATE, VOICE_RATE, Samples
 from speech.errors import SpeechError
 from speech.recognition.utterance import Expectation, hear_recording
-from speech.voice import VOICE_RATE, Synthesiser
+from speech.voice import Synthesiser
 from speech.voice.piper_voice import NATURAL_WORDS_PER_MINUTE, PiperVoice
 from speech.voice.system_voice import SystemVoice
 

@@ -7,11 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 
-from speech.audio import Samples, silence
+from speech.audio import VOICE_RATE, Samples, silence
 from speech.audio.echo.playback import Playback
 from speech.audio.echo.source import MEASURED_AFTER_S
 from speech.audio.loudspeaker import CHUNK_S, Loudspeaker
-from speech.voice import VOICE_RATE
 
 _Job = tuple[Samples, Callable[[], bool], "Future[None]"]
 
