@@ -33,13 +33,14 @@ def played(command, lines, monkeypatch):
 
     def watched(_, inbox):
         script, put = script_of(inbox, lines), inbox.put
+        keep = script.keep_for_later
 
         def note(item):
-            if isinstance(item, Typed) and script._line is None and not script._has_ended:
+            if isinstance(item, Typed) and not script._has_ended:
                 told.append(f"> {item.text}".strip())
             put(item)
 
-        inbox.put = note
+        inbox.put, script.keep_for_later = note, lambda: (told.pop(), keep())
         return script
 
     monkeypatch.setattr("companion.devices.room.reading", watched)

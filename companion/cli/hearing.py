@@ -13,10 +13,11 @@ from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.devices.provisioning.engines import Engines
 from companion.devices.terminal.displays import notify, print_json
-from companion.dialogue.floor.by_hand import LONGEST_TEXT
+from companion.dialogue.intake import LONGEST_TEXT
 from companion.errors import Problem
 from companion.files import printable, read_text
-from companion.games.ricorda.checking import Check
+from companion.games.ricorda.judging import judged_as_heard
+from companion.prompts.wanted import Retelling
 from companion.settings import Settings
 from companion.wording import Wording
 from speech import judge as referee
@@ -68,8 +69,8 @@ def judge(
         if retelling:
             found = judge_retelling(wording.language, story, said)
         else:
-            check = Check(wording.language, story, card)
-            found = check.judged(check.without_remarks(said), level, phrases)
+            wanted = Retelling(tuple((piece.text, piece.card) for piece in story), card, (card,))
+            found = judged_as_heard(wording.language, wanted, said, level, phrases)
         if json:
             pieces = [{"status": finding.status, "heard": finding.heard} for finding in found.findings]
             verdict = {"id": case.id, "verdict": found.verdict, "faulty": found.faulty}

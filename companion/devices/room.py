@@ -132,7 +132,7 @@ def _open_voices(dialogue: Dialogue, playback: Playback | None, closing: ExitSta
 def _recordings(dialogue: Dialogue, folder: Path) -> AudioScript:
     files, engines = recordings_in(folder), Engines(dialogue.wording)
     model = engines.provide(dialogue.settings.engine)
-    return AudioScript(files, lambda: engines.load(model), dialogue.channels.inbox)
+    return AudioScript(files, lambda: engines.load(model), dialogue.channels.inbox, dialogue.wording)
 
 
 def _open_ear(

@@ -7,28 +7,18 @@ from pathlib import Path
 from companion.devices.terminal.displays import notify
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import InputEnded, Recorded, Stamp, Typed
-from companion.language.interpret import Question, Sense
-from companion.prompts import Answer, Dictate, Manner
+from companion.prompts.question import Question
 from companion.prompts.replies import Source
+from companion.wording import Wording
 from speech.audio.files import read_blocks
 from speech.recognition.protocol import Recogniser
-from speech.recognition.utterance import hear_recording
+from speech.recognition.utterance import Expectation, hear_recording
 
 
-def _may_stay_silent(question: Question) -> bool:
-    return question.prompt.manner in (Manner.OPTIONAL, Manner.CHECK, Manner.UNANNOUNCED)
-
-
-def _answers(question: Question, sense: Sense) -> bool:
-    """Where it may stay silent, an utterance that does not is kept for the next question."""
-    prompt = question.prompt
-    if prompt.manner is Manner.CHECK:
-        return isinstance(sense.meaning, Answer)
-    return sense.meaning is not None or (isinstance(prompt, Dictate) and prompt.manner is Manner.OPTIONAL)
-
-
-def _say_nothing(inbox: Inbox, question: Question) -> None:
-    inbox.put(Typed("", Stamp(Source.PIPE, inbox.now(), question.number)))
+def _run_out(inbox: Inbox, question: Question) -> None:
+    """A question that may be skipped is, so that the game can come to its end."""
+    blank = Typed("", Stamp(Source.PIPE, inbox.now(), question.number))
+    inbox.put(blank if question.prompt.manner.may_be_skipped else InputEnded())
 
 
 class TextScript:
@@ -38,6 +28,7 @@ class TextScript:
         self._lock = threading.RLock()
         self._question: Question | None = None
         self._line: str | None = None
+        self._sent = ""
         self._has_asked = self._has_ended = False
 
     @property
@@ -46,33 +37,36 @@ class TextScript:
         with self._lock:
             return self._question is not None
 
-    def invite(self, question: Question | None) -> None:
+    def invite(self, question: Question, expectation: Expectation) -> None:
         with self._lock:
             self._question = question
-            if question and (self._line is not None or self._has_ended):
-                self._answer(question)
-            elif question and not self._has_asked:
+            if self._line is None and not self._has_ended and not self._has_asked:
                 self._has_asked = True
                 self._ask_for_line()
+            self._answer()
+
+    def withdraw(self) -> None:
+        with self._lock:
+            self._question = None
+
+    def keep_for_later(self) -> None:
+        with self._lock:
+            self._line = self._sent
 
     def add(self, line: str | None) -> None:
         """None at the end."""
         with self._lock:
             self._line, self._has_ended, self._has_asked = line, line is None, False
-            self.invite(self._question)
+            self._answer()
 
-    def _answer(self, question: Question) -> None:
-        self._question, line = None, self._line
-        if _may_stay_silent(question) and not self._is_answer(question, line):
-            _say_nothing(self._inbox, question)
-        elif line is None:
-            self._inbox.put(InputEnded())
-        else:
-            self._line = None
-            self._inbox.put(Typed(line, Stamp(Source.PIPE, self._inbox.now(), question.number)))
-
-    def _is_answer(self, question: Question, line: str | None) -> bool:
-        return line is not None and (not line.strip() or _answers(question, question.sense_of_text(line)))
+    def _answer(self) -> None:
+        question = self._question
+        if question and self._line is not None:
+            self._question, self._sent, self._line = None, self._line, None
+            self._inbox.put(Typed(self._sent, Stamp(Source.PIPE, self._inbox.now(), question.number)))
+        elif question and self._has_ended:
+            self._question = None
+            _run_out(self._inbox, question)
 
 
 def reading(lines: Iterator[str], inbox: Inbox) -> TextScript:
@@ -91,26 +85,23 @@ def reading(lines: Iterator[str], inbox: Inbox) -> TextScript:
 class AudioScript:
     is_awaited = False
 
-    def __init__(self, files: Sequence[Path], load: Callable[[], Recogniser], inbox: Inbox) -> None:
-        self._files, self._load, self._inbox = list(files), load, inbox
+    def __init__(self, files: Sequence[Path], load: Callable[[], Recogniser], inbox: Inbox, wording: Wording) -> None:
+        self._files, self._load, self._inbox, self._wording = files, load, inbox, wording
+        self._next = 0
         self.before_each: Callable[[Path], None] = lambda _: None
 
-    def invite(self, question: Question | None) -> None:
-        if question is None:
+    def invite(self, question: Question, expectation: Expectation) -> None:
+        if self._next == len(self._files):
+            _run_out(self._inbox, question)
             return
-        if not self._files:
-            _say_nothing(self._inbox, question) if _may_stay_silent(question) else self._inbox.put(InputEnded())
-            return
-        self.before_each(self._files[0])
-        blocks = read_blocks(self._files[0], warn=lambda damage: notify(question.wording.explain(damage)))
+        file, self._next = self._files[self._next], self._next + 1
+        self.before_each(file)
+        blocks = read_blocks(file, warn=lambda damage: notify(self._wording.explain(damage)))
         stamp = Stamp(Source.RECORDING, self._inbox.now(), question.number)
-        utterance = hear_recording(self._load(), question.wording.language, question.expectation, blocks)
-        if (
-            _may_stay_silent(question)
-            and utterance.voiced
-            and not _answers(question, question.sense_of_speech(utterance))
-        ):
-            _say_nothing(self._inbox, question)
-        else:
-            del self._files[0]
-            self._inbox.put(Recorded(utterance, stamp))
+        self._inbox.put(Recorded(hear_recording(self._load(), self._wording.language, expectation, blocks), stamp))
+
+    def withdraw(self) -> None:
+        pass
+
+    def keep_for_later(self) -> None:
+        self._next -= 1

@@ -1,1 +1,1 @@
-"""Asking and listening: typed prompts, replies and events, what an utterance means, and who has the floor."""
+"""Asking and listening: the runner of hosts, and the floor."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from companion.dialogue.inbox import Inbox
-from companion.language.interpret import Question
 from companion.prompts.events import PublicEvent
 from companion.prompts.forms import Form, Offer
+from companion.prompts.question import Question
 from companion.prompts.scenes import Scene, StoryScene
 from speech.recognition.utterance import Expectation
 from speech.voice.speaker import Speaker
@@ -44,8 +44,12 @@ class Ear(Protocol):
 class Script(Protocol):
     """Input prepared beforehand, which behaves as a player would."""
 
-    def invite(self, question: Question | None) -> None:
-        """None takes the invitation back."""
+    def invite(self, question: Question, expectation: Expectation) -> None: ...
+
+    def withdraw(self) -> None: ...
+
+    def keep_for_later(self) -> None:
+        """What it has just sent was not used, and is to be sent again at the next invitation."""
 
 
 class Keys(Protocol):

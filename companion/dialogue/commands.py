@@ -84,36 +84,31 @@ def _say_again(dialogue: Dialogue, lines: list[str], prompt: Prompt[Any]) -> Non
 
 
 async def _help(dialogue: Dialogue, request: Request) -> After:
-    question, recent = request.question, dialogue.recent[:]
-    if how := how_to_answer(dialogue, question.prompt):
-        dialogue.speak(how)
-    dialogue.say("talk.help", commands=[dialogue.wording.ways(command)[0] for command in dialogue.suggested])
+    wording = dialogue.wording
+    if how := how_to_answer(dialogue, request.question.prompt):
+        dialogue.mention(how)
+    dialogue.mention(wording.line("talk.help", commands=[wording.ways(command)[0] for command in dialogue.suggested]))
     dialogue.write("talk.all_commands")
-    dialogue.recent = recent
     return After.ASK_AGAIN
 
 
 async def _wait(dialogue: Dialogue, request: Request) -> After:
     if not request.so_far:
-        recent = dialogue.recent[:]
-        dialogue.say("talk.take_your_time")
-        dialogue.recent = recent
+        dialogue.mention(dialogue.wording.line("talk.take_your_time"))
     return After.LISTEN_ON
 
 
 async def _list_commands(dialogue: Dialogue, request: Request) -> After:
-    wording, question, recent = dialogue.wording, request.question, dialogue.recent[:]
-    dialogue.say("talk.commands", commands=[wording.ways(command)[0] for command in question.listed])
+    wording, question = dialogue.wording, request.question
+    dialogue.mention(wording.line("talk.commands", commands=[wording.ways(command)[0] for command in question.listed]))
     if dialogue.channels.keyboard:
-        keys, names, public = wording.section("keys"), wording.section("key_names"), question.prompt.buttons_for(None)
-        keyed = [command for command in (*question.commands, Keyword.FINISHED) if command in keys]
-        labels = {keys[command]: wording.ways(command)[0] for command in keyed}
+        names, public = wording.section("key_names"), question.prompt.buttons_for(None)
+        labels = {own.key: wording.ways(command)[0] for command, own in question.commands.items() if own.key}
         labels |= {key: public[id_].label for key, id_ in question.prompt.keys_for(None).items() if id_ in public}
-        described = [
+        keys = [
             wording.line("talk.key", key=names.get(key, key.upper()), phrase=label) for key, label in labels.items()
         ]
-        dialogue.write("talk.help_keys", keys=", ".join(described))
-    dialogue.recent = recent
+        dialogue.write("talk.help_keys", keys=", ".join(keys))
     return After.ASK_AGAIN
 
 

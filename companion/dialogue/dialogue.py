@@ -1,4 +1,4 @@
-"""What a host says and asks with. A host is a coroutine: it awaits a prompt, and `loop` comes back with the reply."""
+"""What a host says and asks with. A host is a coroutine: it awaits a prompt, and is sent the reply."""
 
 from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,17 +8,17 @@ from typing import Any, TypeVar
 
 from companion import log
 from companion.dialogue.channels import Channels
-from companion.dialogue.floor_runner import Attention
-from companion.dialogue.pauses import Pauses
+from companion.dialogue.floor_runner import FloorRunner
 from companion.language.intents.features import Cast
-from companion.language.interpret import Question
 from companion.prompts import Answer, Button, Choose, Claim, Compete, Dictate, Manner, Pause, Prompt, events
 from companion.prompts.intents import Intent
 from companion.prompts.keywords import Command, Keyword
+from companion.prompts.question import Question
 from companion.prompts.replies import Chose, Commanded, Raced, Reply, Said, Silence
 from companion.settings import Settings, save_settings
 from companion.wording import Wording
 from speech.errors import SpeechError
+from speech.listening.turn_ending import PatientEnding, TurnEnding
 from speech.voice.tones import Tone
 
 CHECK_S, TABLE_AGREES_S = 8.0, 20.0
@@ -31,7 +31,7 @@ Phrase = TypeVar("Phrase", bound=StrEnum)
 
 
 class After(Enum):
-    """What the loop does once a command has been carried out."""
+    """What happens once a command has been carried out."""
 
     ASK_AGAIN = auto()
     LISTEN_ON = auto()  # the same, with no tone
@@ -68,10 +68,12 @@ class _Asking:
 
 
 class Dialogue:
-    def __init__(self, channels: Channels, wording: Wording, settings: Settings) -> None:
+    def __init__(
+        self, channels: Channels, wording: Wording, settings: Settings, turn_ending: TurnEnding | None = None
+    ) -> None:
         self.channels, self.wording, self.settings = channels, wording, settings
         self.emit = channels.emit
-        self.attention = Attention(channels, self.notice)
+        self.floor = FloorRunner(channels, self.notice)
         self.commands: dict[StrEnum, Handler] = {}  # besides those of any conversation
         self.suggested: Sequence[StrEnum] = (Command.REPEAT, Command.PAUSE, Command.COMMANDS)  # what help offers now
         self.cast = Cast()
@@ -80,7 +82,7 @@ class Dialogue:
         self.keep_rate: Callable[[int], None] = lambda rate: save_settings(rate=rate)
         self.question_numbers = count(1)
         self.recent: list[str] = []  # what "ripeti" repeats
-        self.pauses = Pauses()
+        self.turn_ending = turn_ending or PatientEnding()
         self.patterns_used: set[str] = set()  # of bots' sentences and of ideas, this evening
         self.is_unsettled = False
         self.has_secret_on_screen = False
@@ -114,7 +116,13 @@ class Dialogue:
             self.recent.append(text)
         self.has_secret_on_screen |= secret
         self._secret_letters = len(text) if secret else self._secret_letters
-        self.attention.speak(text, pitch, essential, pace)
+        self.floor.speak(text, pitch, essential, pace)
+
+    def mention(self, text: str) -> None:
+        """Says it in passing: "ripeti" still repeats what came before."""
+        recent = self.recent[:]
+        self.speak(text)
+        self.recent = recent
 
     def prepare(self, lines: Iterable[str]) -> None:
         """They may soon have to be said at once."""

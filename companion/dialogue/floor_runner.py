@@ -4,17 +4,18 @@ from collections.abc import Callable
 
 from companion.dialogue.channels import Channels
 from companion.dialogue.floor import effects
+from companion.dialogue.floor.inputs import FloorInput, Spoke, TimerDue
 from companion.dialogue.floor.machine import advance
-from companion.dialogue.floor.state import Ask, Floor, Spoke, Tick
-from companion.dialogue.inputs import Input, Key, LastLine, Quiet
+from companion.dialogue.floor.state import Floor
+from companion.dialogue.inputs import Key, LastLine, Quiet, VoiceTrouble
+from companion.dialogue.intake import Intake
 from companion.prompts import events
-from companion.prompts.replies import Commanded, Source
+from companion.prompts.replies import Commanded
 from speech.errors import SpeechError
-from speech.listening.reports import Paused
 from speech.voice.speaker import Line, Speaker
 
 
-class Attention:
+class FloorRunner:
     def __init__(self, channels: Channels, notice: Callable[[SpeechError], None]) -> None:
         self._channels, self._notice = channels, notice
         self._floor = Floor()
@@ -24,7 +25,9 @@ class Attention:
 
     def speak(self, text: str, pitch: float = 1.0, is_essential: bool = False, pace: float = 1.0) -> None:
         if speaker := self._channels.speaker:
-            self._advance(Spoke(), lambda _: None)
+            self._floor = advance(self._floor, Spoke(), self._channels.inbox.now())[0]
+            if self._channels.ear:
+                self._channels.ear.stop()
             self._cut = [cut for cut in self._cut if cut[0] != text]
             line = speaker.say(text, pitch, pace)
             if is_essential:
@@ -37,59 +40,61 @@ class Attention:
     def forget_what_was_cut(self) -> None:
         self._essential, self._cut = {}, []
 
-    def wait(self, ask: Ask, answer_aside: Callable[[Commanded], None]) -> effects.Done:
-        done = self._advance(ask, answer_aside)
-        while done is None:
-            item = self._channels.inbox.take(self._floor.next_timer)
+    def put(self, intake: Intake) -> None:
+        self._advance(intake, intake.ask)
+
+    def wait(self, intake: Intake) -> effects.Done | Commanded:
+        """Until the question ends, or a seat asks for something that interrupts nobody."""
+        channels = self._channels
+        while True:
+            item = channels.inbox.take(self._floor.next_timer)
             if isinstance(item, Key):
                 self.on_key()
-            if isinstance(item, Paused) and item.tag == self._floor.session:
-                self._channels.on_words(item.utterance.text)
-            done = self._advance(item or Tick(), answer_aside)
-        if self._channels.script:
-            self._channels.script.invite(None)
-        if self._channels.speaker:
-            self._channels.speaker.release()
-        if self._channels.ear and done.spoken:
-            self._channels.ear.note_player()
-        return done
+            if isinstance(item, VoiceTrouble):
+                self._notice(item.error)
+            taken = intake.take(item, self._floor.session) if item else TimerDue()
+            if isinstance(taken, Commanded):
+                return taken
+            if done := self._advance(intake, taken) if taken else None:
+                self._close(done)
+                return done
 
-    def _advance(
-        self, item: Input | Ask | Spoke | Tick, answer_aside: Callable[[Commanded], None]
-    ) -> effects.Done | None:
+    def _close(self, done: effects.Done) -> None:
+        channels = self._channels
+        if channels.script:
+            channels.script.withdraw()
+        if channels.speaker:
+            channels.speaker.release()
+        if channels.ear and done.spoken:
+            channels.ear.note_player()
+
+    def _advance(self, intake: Intake, item: FloorInput) -> effects.Done | None:
         self._floor, wanted = advance(self._floor, item, self._channels.inbox.now())
         for effect in wanted:
             if isinstance(effect, effects.Done):
                 return effect
-            if isinstance(effect, effects.Aside):
-                answer_aside(effect.commanded)
-            else:
-                self._carry_out(effect)
+            self._carry_out(intake, effect)
         return None
 
-    def _carry_out(self, effect: effects.Effect) -> None:
-        channels, inbox = self._channels, self._channels.inbox
+    def _carry_out(self, intake: Intake, effect: effects.Effect) -> None:
+        channels, question = self._channels, intake.question
         match effect:
-            case effects.Show(question, is_open):
-                inbox.question = question.number
+            case effects.Show(is_open):
+                channels.inbox.question = question.number
                 if channels.pages:
                     channels.pages.offer(question, is_open)
                 if channels.keyboard:
                     channels.keyboard.offer(question, can_listen=channels.ear is not None)
             case effects.Announce(player, microphone):
                 channels.emit(events.Listening(player, microphone))
-            case effects.Invite(question) if channels.script:
-                channels.script.invite(question)
-            case effects.Listen(session, expectation, since) if channels.ear:
-                channels.ear.listen(session, expectation, since)
+            case effects.Invite() if channels.script:
+                channels.script.invite(question, intake.interpreter.expectation)
+            case effects.Listen(session, since) if channels.ear:
+                channels.ear.listen(session, intake.interpreter.expectation, since)
             case effects.StopListening() if channels.ear:
                 channels.ear.stop()
             case effects.LetGo(words):
                 channels.emit(events.Understood(words, "aside"))
-            case effects.HandBack(typed) if typed.stamp.source is Source.PAGE and channels.pages:
-                channels.pages.hand_back(typed.stamp.seat, typed.text)
-            case effects.HandBack(typed) if channels.keyboard:
-                channels.keyboard.hand_back(typed.text)
             case effects.Notice(error):
                 self._notice(error)
             case _ if channels.speaker:

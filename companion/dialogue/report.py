@@ -1,11 +1,12 @@
-"""Tells what an utterance was taken as, in the terms of the `understood` event."""
+"""Tells the screens what was heard, and what it was taken as."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 
 from companion.dialogue.dialogue import Handler
 from companion.dialogue.floor.effects import Done
-from companion.prompts import Dictate, Privacy, Prompt, events
+from companion.dialogue.intake import Intake
+from companion.prompts import Privacy, events
 from companion.prompts.replies import Chose, Commanded, Overheard, Raced, Said, Unclear
 
 # The event has one name for each of these groups. Any other answer or command goes by its own.
@@ -24,28 +25,32 @@ _GROUPS = {
 _NAMES = {member: name for name, members in _GROUPS.items() for member in members}
 
 
-def understood(done: Done, prompt: Prompt[object], handlers: Mapping[StrEnum, Handler]) -> events.Understood | None:
-    """None where there were no words."""
-    about: Mapping[str, object] = {}
+def report(done: Done, intake: Intake, handlers: Mapping[StrEnum, Handler]) -> Iterator[events.PublicEvent]:
+    prompt, outcome = intake.question.prompt, done.outcome
+    if not done.words or not (about := _about(done, intake, handlers)):
+        return
+    is_private = prompt.privacy is Privacy.PRIVATE and not done.spoken
+    if isinstance(outcome, Said | Chose | Raced) and outcome != Raced(()) and not is_private:
+        player = prompt.turn.name if prompt.turn else None
+        yield events.WordsHeard(player, done.words, done.spoken, prompt.privacy is Privacy.SECRET)
+    kind = str(about.pop("as"))
+    about |= {"speaker": done.speaker} if done.speaker else {}
+    yield events.Understood("" if is_private else done.words, _NAMES.get(kind, kind), {} if is_private else about)
+
+
+def _about(done: Done, intake: Intake, handlers: Mapping[StrEnum, Handler]) -> dict[str, object]:
     match done.outcome:
-        case _ if not done.words:
-            return None
-        case Said(text) if isinstance(prompt, Dictate):
-            kind, about = prompt.wanted.intents[0].value, prompt.wanted.about(text)
+        case Said(text):
+            return dict(intake.interpreter.about(text))
         case Chose(value):
-            answer = next(answer for answer in prompt.answers if answer.value == value)
-            kind, about = answer.id if answer.id.isidentifier() else "answer", answer.about
+            answer = next(answer for answer in intake.question.prompt.answers if answer.value == value)
+            return {"as": answer.id if answer.id.isidentifier() else "answer", **answer.about}
         case Commanded(command, text=text):
-            kind, about = command.value, handlers[command].about(text)
+            return {"as": command.value, **handlers[command].about(text)}
         case Raced(claims):
-            kind = "call" if claims else "aside"
+            return {"as": "call" if claims else "aside"}
         case Overheard():
-            kind = "aside"
+            return {"as": "aside"}
         case Unclear():
-            kind = "unclear"
-        case _:
-            return None
-    kind = str(about.get("as", _NAMES.get(kind, kind)))
-    if prompt.privacy is Privacy.PRIVATE and not done.spoken:
-        return events.Understood("", kind)
-    return events.Understood(done.words, kind, {name: value for name, value in about.items() if name != "as"})
+            return {"as": "unclear"}
+    return {}

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
+from functools import lru_cache
 
 from companion.decks.deck import Deck, Picture
-from companion.language import slots as lexicon
 from companion.language.intents.features import Cast
 from companion.language.intents.model import intent_model
+from companion.language.slots import Lexicon, Token
 from companion.prompts.intents import Intent
 from companion.wording import Wording
 
@@ -37,7 +38,7 @@ class CardWord(StrEnum):
 
 
 Meant = Picture | CardWord | str  # the last is a colour
-Token = lexicon.Token[Meant]
+CardToken = Token[Meant]
 
 
 class CardPhrases:
@@ -49,7 +50,7 @@ class CardPhrases:
         names: dict[Meant, Sequence[str]] = {picture: picture.names for picture in deck.pictures}
         names |= {word: wording.ways(word) for word in CardWord}
         colours: dict[Meant, Sequence[str]] = dict(self._colours.items())
-        self._lexicon = lexicon.Lexicon(wording.language, names, colours)
+        self._lexicon = Lexicon(wording.language, names, colours)
 
     def pictures_in(self, text: str) -> list[Picture]:
         """In the order in which they are named."""
@@ -100,13 +101,13 @@ class CardPhrases:
         odds = FOR_EACH_STORY_WORD * len(story_words) + FOR_TELLING * (tells - compares)
         return scores[Intent.STORY] + odds > scores[Intent.CARD]
 
-    def _only_holds_back(self, tokens: list[Token]) -> bool:
+    def _only_holds_back(self, tokens: list[CardToken]) -> bool:
         """As "no, il jolly me lo tengo" does."""
         cards = _cards_among(tokens)
         has_little_else = sum(map(self._lexicon.says_something, tokens)) <= 1
         return bool(cards) and has_little_else and all(self._lexicon.is_refused(tokens, card) for card in cards)
 
-    def _choice(self, text: str, tokens: list[Token]) -> Saying | None:
+    def _choice(self, text: str, tokens: list[CardToken]) -> Saying | None:
         """A whole sentence that only picks a card, perhaps after a change of mind."""
         cards = _cards_among(tokens)
         chosen = self._lexicon.settled_on(tokens, cards)
@@ -126,7 +127,7 @@ class CardPhrases:
         pictures = tuple(dict.fromkeys(token.meaning for token in chosen if isinstance(token.meaning, Picture)))
         return Saying(pictures, self._with_article(text, tokens, chosen[:1]) if len(pictures) == 1 else "", colour)
 
-    def _long_name(self, text: str, tokens: list[Token]) -> Saying | None:
+    def _long_name(self, text: str, tokens: list[CardToken]) -> Saying | None:
         """Such as "un unicorno con le ali", or "faccio che è un faro"."""
         first = next((place for place, token in enumerate(tokens) if token.words[0].plain in self._articles), None)
         if first is None or len(tokens) - first > MOST_WORDS_IN_A_NAME:
@@ -137,11 +138,13 @@ class CardPhrases:
         colour = str(tokens[-1].meaning) if tokens[-1].meaning in self._colours else ""
         return Saying(tuple(self.pictures_in(text)[:1]), self._name_from(text, tokens[first:]), colour)
 
-    def _name_from(self, text: str, tokens: list[Token]) -> str:
+    def _name_from(self, text: str, tokens: list[CardToken]) -> str:
         words = [token for token in tokens if isinstance(token.meaning, Picture) or self._lexicon.says_something(token)]
         return text[tokens[0].start : words[-1].end].lower()[:LONGEST_NAME] if words else ""
 
-    def _naming_part(self, text: str, tokens: list[Token], things: list[Token], asked_for_name: bool) -> list[Token]:
+    def _naming_part(
+        self, text: str, tokens: list[CardToken], things: list[CardToken], asked_for_name: bool
+    ) -> list[CardToken]:
         """The opening words that only say which card it is."""
         markers = [token for token in tokens if token.meaning and token not in things]
         declared = bool(markers) and isinstance(markers[0].meaning, CardWord) and tokens.index(markers[0]) <= 2
@@ -165,7 +168,7 @@ class CardPhrases:
         # In "jolly verde, un drago volava" the sentence begins after the colour.
         return tokens[: tokens.index(before[-1]) + 1] if declared and self._declares_a_joker(opening) else []
 
-    def _is_announcement(self, text: str, opening: list[Token], rest: list[Token], thing: Token) -> bool:
+    def _is_announcement(self, text: str, opening: list[CardToken], rest: list[CardToken], thing: CardToken) -> bool:
         """Whether the opening is no part of what follows, as it is in "prendo il girasole e parto"."""
         if not rest:
             return True
@@ -188,39 +191,44 @@ class CardPhrases:
         is_named_again = thing.meaning is not None and any(token.meaning == thing.meaning for token in rest)
         return begins_anew and (is_named_again or verb.words[-1].plain in self._only_for_cards)
 
-    def _declares_a_joker(self, opening: list[Token]) -> bool:
+    def _declares_a_joker(self, opening: list[CardToken]) -> bool:
         """Unlike "il jolly saltò fuori"."""
         is_played = any(token.meaning is CardWord.PLAY for token in opening)
         has_joker = any(token.meaning is CardWord.JOKER for token in opening)
         return has_joker and (is_played or opening[0].words[0].plain not in self._articles)
 
-    def _is_question(self, head: list[Token], things: list[Token]) -> bool:
+    def _is_question(self, head: list[CardToken], things: list[CardToken]) -> bool:
         """ "Il jolly cosa vuol dire" has the shape of "jolly, è un tappeto volante", but no article before its name."""
         others = [token for token in things if token in head and not token.meaning]
         is_joker = any(token.meaning is CardWord.JOKER for token in head)
         after_first = head[1 : head.index(others[0])] if others else []
         return is_joker and bool(others) and not any(token.words[0].plain in self._articles for token in after_first)
 
-    def _opens_with_verb(self, tokens: list[Token]) -> bool:
+    def _opens_with_verb(self, tokens: list[CardToken]) -> bool:
         """As in "arriva un faro"."""
         return (
             len(tokens) > 1 and self._lexicon.says_something(tokens[0]) and tokens[1].words[0].plain in self._articles
         )
 
-    def _little_words(self, tokens: list[Token], things: list[Token]) -> int:
+    def _little_words(self, tokens: list[CardToken], things: list[CardToken]) -> int:
         return sum(token.meaning is None and token not in things for token in tokens)
 
-    def _with_article(self, text: str, tokens: list[Token], subject: list[Token]) -> str:
+    def _with_article(self, text: str, tokens: list[CardToken], subject: list[CardToken]) -> str:
         before = tokens[: tokens.index(subject[0])][-1:]
         first = before[0] if before and before[0].words[0].plain in self._articles else subject[0]
         return text[first.start : subject[-1].end].lower()[:LONGEST_NAME]
 
 
-def _cards_among(tokens: list[Token]) -> list[Token]:
+@lru_cache(4)
+def card_phrases(deck: Deck, code: str) -> CardPhrases:
+    return CardPhrases(deck, Wording(code))
+
+
+def _cards_among(tokens: list[CardToken]) -> list[CardToken]:
     return [token for token in tokens if isinstance(token.meaning, Picture) or token.meaning is CardWord.JOKER]
 
 
-def _as_heard(token: Token) -> Token:
+def _as_heard(token: CardToken) -> CardToken:
     """ "Mette" is story, though "metto" plays a card."""
     is_story = token.meaning in (CardWord.PLAY, CardWord.BORDER) and not token.exact
     return replace(token, meaning=None) if is_story else token

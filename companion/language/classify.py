@@ -5,7 +5,6 @@ an aside, or unclear. The examples give each intent a chance, and the question s
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from math import exp
 from typing import Any
 
@@ -13,6 +12,7 @@ from companion.language.intents.features import Cast
 from companion.language.intents.model import intent_model
 from companion.prompts import Answer
 from companion.prompts.intents import Intent
+from companion.prompts.interpretation import Interpretation, Meaning, Remark
 from speech.language.language import Language
 
 OUT_OF_PLACE = -2.0  # added to the log chance of an intent that means nothing now
@@ -38,21 +38,23 @@ GRAVE = frozenset(
 )
 
 
-class Remark(StrEnum):
-    ASIDE = auto()
-    UNCLEAR = auto()
-
-
-Meaning = Answer[Any] | StrEnum  # the second is a command, a remark, or Word.FINISHED
-
-
 @dataclass(frozen=True)
-class Reading:
+class Classification:
     meaning: Meaning | None  # None for the speech that is wanted
     chance: float = 1.0
     may_be_speech: bool = False
     guess: Answer[Any] | None = None
     is_sure: bool = True  # enough to act on it unasked
+
+    def of(self, words: str) -> Interpretation:
+        return Interpretation(
+            words,
+            self.meaning,
+            is_set_phrase=False,
+            is_sure=self.is_sure,
+            may_be_speech=self.may_be_speech,
+            guess=self.guess,
+        )
 
 
 @dataclass(frozen=True)
@@ -64,21 +66,23 @@ class Situation:
     leans_to_speech: bool = False  # nobody can be asked, so whatever is not clearly something else is the speech
 
 
-def read(text: str, situation: Situation) -> Reading:
+def classify(text: str, situation: Situation) -> Classification:
     chances, grave = _chances(text, situation)
     speech = chances.pop(None, 0.0)
     best = max(chances, key=chances.__getitem__)
     chance = chances[best]
     if speech >= TAKEN_AS_SPEECH or (situation.leans_to_speech and speech > 1 - CLEAR):
-        return Reading(None, speech)
+        return Classification(None, speech)
     if best is not Remark.UNCLEAR and (chance >= CLEAR or speech < MAY_BE_SPEECH):
         # An answer cannot be taken back, whereas a grave command asks before it acts.
         least = WORTH_TRYING if best not in grave else CLEAR if isinstance(best, Answer) else LIKELY
         if chance >= least:
-            return Reading(best, chance, is_sure=chance >= (SURE if best in grave else CLEAR))
+            return Classification(best, chance, is_sure=chance >= (SURE if best in grave else CLEAR))
     answers = [meaning for meaning in chances if isinstance(meaning, Answer) and meaning.ways]
     answers = [answer for answer in answers if chances[answer] >= WORTH_ASKING]
-    return Reading(Remark.UNCLEAR, 0.0, speech >= MAY_BE_SPEECH, max(answers, key=chances.__getitem__, default=None))
+    return Classification(
+        Remark.UNCLEAR, 0.0, speech >= MAY_BE_SPEECH, max(answers, key=chances.__getitem__, default=None)
+    )
 
 
 def _chances(text: str, situation: Situation) -> tuple[dict[Meaning | None, float], set[Meaning | None]]:

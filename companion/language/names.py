@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from companion.language.intents.features import given_names
 from companion.language.intents.model import intent_model
+from companion.language.slots import found
 from companion.wording import Wording
-from speech.language.language import Word, occurrences
+from speech.language.language import Word
 from speech.language.meaning import word_table
 
 _BREAK = re.compile(r"[,;.:!?]")
@@ -111,8 +112,7 @@ def _is_talk(word: Word, wording: Wording) -> bool:
 def _is_withdrawn(name: str, text: str, wording: Wording) -> bool:
     """As in "Paolo no" or "Paolo non gioca"."""
     language = wording.language
-    denials = frozenset(language.plain_words(f"{name} {way}") for way in wording.section("words")["is_not_playing"])
-    return bool(occurrences(language.plain_words(text), denials))
+    return bool(found(language, text, [f"{name} {way}" for way in wording.section("words")["is_not_playing"]]))
 
 
 def _is_double(first: Word, second: Word, wording: Wording) -> bool:

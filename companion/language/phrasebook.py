@@ -13,7 +13,7 @@ LONGEST_ANSWER = 8  # words
 class Phrasebook(Generic[Meant]):
     def __init__(self, language: Language, *tables: Mapping[Meant, Sequence[str]]) -> None:
         """The first table holds the answers to the question. Where tables share a phrase, the earlier one has it."""
-        self._language, self._answers = language, tables[0]
+        self._language, self.answers = language, Lexicon(language, tables[0])
         entries = entries_of(tables)
         self.vocabulary = tuple(dict.fromkeys(phrase for _, phrase in entries))
         self._meanings = meanings_by(language.sound_of, entries)
@@ -34,35 +34,31 @@ class Phrasebook(Generic[Meant]):
         """The answer that a short reply holds. The longest phrase decides: "no, l'ha detto" is not "no"."""
         if len(self._language.words(text[:200])) > LONGEST_ANSWER:
             return None
-        lexicon = Lexicon(self._language, self._answers)
-        tokens = lexicon.tokens(text)
+        tokens = self.answers.tokens(text)
         found = [token for token in tokens if token.meaning and token.exact]
         is_negated = any(not token.meaning and token.words[0].plain in self._language.negations for token in tokens)
         longest = max((len(token.words) for token in found), default=0)
         meanings = {token.meaning for token in found if len(token.words) == longest}
-        is_clear = len(meanings) == 1 and not is_negated and sum(map(lexicon.says_something, tokens)) <= other_words
+        is_clear = (
+            len(meanings) == 1 and not is_negated and sum(map(self.answers.says_something, tokens)) <= other_words
+        )
         return meanings.pop() if is_clear else None
-
-    def answer_chosen(self, text: str) -> Meant | None:
-        """The answer that a sentence of any length settles on."""
-        lexicon = Lexicon(self._language, self._answers)
-        tokens = lexicon.tokens(text)
-        chosen = lexicon.settled_on(tokens, [token for token in tokens if token.meaning and token.exact])
-        return chosen[0].meaning if len({token.meaning for token in chosen}) == 1 else None
 
     def denies_an_answer(self, text: str) -> bool:
         """As "non a destra" does."""
-        lexicon = Lexicon(self._language, self._answers)
-        tokens = lexicon.tokens(text)
+        tokens = self.answers.tokens(text)
         found = [token for token in tokens if token.meaning and token.exact]
-        return bool(found) and not lexicon.settled_on(tokens, found) and not any(map(lexicon.says_something, tokens))
+        return (
+            bool(found)
+            and not self.answers.settled_on(tokens, found)
+            and not any(map(self.answers.says_something, tokens))
+        )
 
     def answers_in_a_row(self, text: str) -> list[Meant]:
         """For a typed race: the answers in order, if the text is nothing else."""
-        lexicon = Lexicon(self._language, self._answers)
-        tokens = lexicon.tokens(text)
+        tokens = self.answers.tokens(text)
         found = [token.meaning for token in tokens if token.meaning]
-        return [] if any(map(lexicon.says_something, tokens)) else list(dict.fromkeys(found))
+        return [] if any(map(self.answers.says_something, tokens)) else list(dict.fromkeys(found))
 
     def split_ending(self, text: str, meaning: Meant) -> str | None:
         """The text before a closing phrase with this meaning; None if it does not close exactly so."""

@@ -1,8 +1,12 @@
-"""Finds known words and phrases inside a sentence, as a recogniser or a quick typist may have written them."""
+"""The one reader of slots: cards, moves, numbers, games and the like, given as tables of phrases.
+
+It finds them anywhere in a sentence, as a recogniser or a quick typist may have written them, and knows which of
+them were denied or taken back.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from speech.language.language import Language, Word, occurrences
@@ -68,6 +72,18 @@ class Lexicon(Generic[Meant]):
     def meanings(self, text: str) -> list[Meant]:
         return [token.meaning for token in self.tokens(text) if token.meaning]
 
+    def said(self, text: str) -> list[Token[Meant]]:
+        """Only those that were said as the table has them."""
+        return [token for token in self.tokens(text) if token.meaning and token.exact]
+
+    def chosen(self, text: str) -> Meant | None:
+        """The one meaning that a sentence of any length settles on."""
+        tokens = self.tokens(text)
+        kept = {
+            token.meaning for token in self.settled_on(tokens, [one for one in tokens if one.meaning and one.exact])
+        }
+        return kept.pop() if len(kept) == 1 else None
+
     def says_something(self, token: Token[Meant]) -> bool:
         """Whether it is an unknown word that is more than grammar."""
         return token.meaning is None and token.words[0].plain not in self._language.function_words
@@ -107,3 +123,13 @@ class Lexicon(Generic[Meant]):
             likeness = language.likeness([language.sound(first.plain)], list(self._by_sound))[0]
             meaning = list(self._by_sound.values())[likeness.argmax()] if likeness.max() >= MISHEARD else None
         return Token(meaning, (first,), exact=False)
+
+
+def found(language: Language, text: str, phrases: Sequence[str]) -> list[Token[str]]:
+    """Where the text holds one of these phrases."""
+    return _lexicon_of(language, tuple(phrases)).said(text)
+
+
+@lru_cache(64)
+def _lexicon_of(language: Language, phrases: tuple[str, ...]) -> Lexicon[str]:
+    return Lexicon(language, {phrase: [phrase] for phrase in phrases})

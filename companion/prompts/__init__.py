@@ -1,12 +1,13 @@
 """What the companion can wait for: a choice, free speech, a race, or just a moment. Data only."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from companion.prompts.intents import Intent
 from companion.prompts.scenes import Look
+from companion.prompts.wanted import Wanted
 
 Value = TypeVar("Value", covariant=True)
 
@@ -31,6 +32,8 @@ class Answer(Generic[Value]):
     button: Button | None = None
     about: Mapping[str, object] = field(default_factory=dict)  # for the `understood` event
     is_consent: bool = False  # only words that plainly say yes can give it
+    description: str = ""  # what it is like, for whoever does not know its name
+    decides: bool = False  # claiming it ends a race
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Claim(Generic[Value]):
     time: float  # from the start of the race
     sure: bool = True  # false when voices overlapped so much that the order is a guess
     near_miss: bool = False
+    speaker: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,26 +53,21 @@ class Turn:
     seat: int
 
 
-@dataclass(frozen=True)
-class Wanted:
-    """What free speech is wanted as, and what the game knows about it."""
-
-    intents: tuple[Intent, ...] = (Intent.STORY,)
-    fit: Callable[[str], float] = lambda _: 0  # how much likelier these words are to be that, as log odds
-    about: Callable[[str], Mapping[str, object]] = lambda _: {}  # for the `understood` event
-    seams: Callable[[str], Mapping[int, float]] = lambda _: {}  # see `remarks.parted`
-    known: Callable[[str], int] = lambda _: 0  # likewise
-    is_story: bool = True  # remarks made in the middle of it are taken out
-    keeps_everything: bool = False  # but a clear request: a patient's words are a record
-    retold: str = ""  # the story being retold, whose own words are never a command
-
-
 class Manner(Enum):
     REQUIRED = auto()  # asked again until it is answered
     OPTIONAL = auto()  # other talk is no answer, and a script keeps a line that is none for the next prompt
     CHECK = auto()  # optional, and any other talk lets it lapse
     UNANNOUNCED = auto()  # optional, with no tone and no `listening`: the companion just leaves room
     AMBIENT = auto()  # optional, while the table talks among itself: a script's line is used up in any case
+
+    @property
+    def is_asked(self) -> bool:
+        """Whatever is said next is likely to be about it."""
+        return self in (Manner.REQUIRED, Manner.OPTIONAL, Manner.CHECK)
+
+    @property
+    def may_be_skipped(self) -> bool:
+        return self in (Manner.OPTIONAL, Manner.CHECK, Manner.UNANNOUNCED)
 
 
 class Privacy(Enum):
@@ -79,6 +78,9 @@ class Privacy(Enum):
 
 @dataclass(frozen=True, kw_only=True)
 class Prompt(Generic[Value]):
+    takes_speech: ClassVar[bool] = False
+    is_race: ClassVar[bool] = False
+
     question: str = ""  # said first, and again on request
     turn: Turn | None = None  # None for anybody
     answers: Sequence[Answer[Value]] = ()
@@ -87,6 +89,9 @@ class Prompt(Generic[Value]):
     manner: Manner = Manner.REQUIRED
     privacy: Privacy = Privacy.PUBLIC
     for_table: bool = False  # no seat's page can answer it
+    typed: bool = False  # keys write a sentence at once
+    exclusive: bool = False  # commands do not count
+    waits_for_calm: bool = False  # after a race, fingers that are still tapping do not answer it
     read_as: Mapping[Intent, Value] = field(default_factory=dict)  # besides the answer whose id is the intent's name
 
     @property
@@ -110,30 +115,30 @@ class Prompt(Generic[Value]):
 
 @dataclass(frozen=True, kw_only=True)
 class Choose(Prompt[Value]):
-    typed: bool = False  # too many answers for buttons, so keys write a sentence at once
-    exclusive: bool = False  # commands do not count
-    waits_for_calm: bool = False  # after a race, fingers that are still tapping do not answer it
-    find: Callable[[str], tuple[Value, float] | None] | None = None  # the answer that words describe, and its log odds
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)
 class Dictate(Prompt[Value]):
-    closing_silence: Callable[[str], float]  # how much silence ends it, given the text so far
+    takes_speech = True
+
+    wanted: Wanted
     so_far: str = ""  # what the same speaker has already said in this turn
-    hints: tuple[str, ...] = ()
-    typed: bool = False  # keys write a sentence at once
+    hints: tuple[str, ...] = ()  # words that the recogniser may expect
+    is_last_chance: bool = False  # no verdict follows after which the teller could carry on
+    unfinished_s: float | None = None  # the silence that ends an unfinished answer, if it is not the usual one
     nudges: bool = True  # a soft tone in a long pause
     keep_audio: bool = False
-    wanted: Wanted = Wanted()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Compete(Prompt[Value]):
-    """It starts at the very end of the companion's voice. Nothing counts before, and nothing brings that forward."""
+    """A race from the very end of the companion's voice. Nothing counts before, and nothing brings that forward."""
 
-    is_decided: Callable[[Sequence[Claim[Value]]], bool]
+    is_race = True
+
     manner: Manner = Manner.AMBIENT
-    everyone: bool = False  # each player answers once, so a script is asked for line after line
+    everyone: bool = False  # it lasts until every deciding answer is claimed, and a script is asked for line after line
     starts_with_last_line: bool = False  # instead, where the ear can hear over the voice
 
 

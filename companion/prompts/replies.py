@@ -1,4 +1,4 @@
-"""What a prompt comes back with. An asker gets a `Reply`; an `Interruption` is the loop's to deal with."""
+"""What a prompt comes back with. An asker gets a `Reply`; an `Interruption` is dealt with for it."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -31,6 +31,7 @@ class Said:
     finished: bool = False  # the speaker said that they were done
     clipped: bool = False  # a part of it may not have been heard
     opened: float = 0.0  # when listening began
+    speaker: str | None = None  # if the voice was recognised
 
     @property
     def is_live(self) -> bool:
@@ -45,7 +46,7 @@ class Chose(Generic[Value]):
     seat: int | None = None  # known only for a tap
     time: float = 0.0
     is_sure: bool = True  # false if it is only the likeliest reading of some words
-    words: str = ""
+    words: str = ""  # that gave it; none for a key or a tap
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class Commanded:
     text: str = ""
     seat: int | None = None
     is_sure: bool = True
+    is_set_phrase: bool = True
+    speaker: str | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable
 from dataclasses import replace
 from enum import StrEnum, auto
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ from companion.saving.index import note_played, summaries
 from companion.saving.journal import Journal, Step, held_journal
 from companion.saving.setup import Referee, Setup
 from companion.saving.shelf import replayed
+from companion.table.choice_of_game import game_in
 from companion.table.commands.house_rules import RuleChanges
 from companion.table.commands.join_leave import JoinLeave
 from companion.table.commands.menu import under_one_menu
@@ -35,7 +35,6 @@ from companion.table.own_deck import offer_to_keep_deck
 from companion.table.scenes import scenes
 from companion.table.seating import next_table
 from companion.table.setup.phone_lobby import gives_up_on_phones
-from companion.table.slots import about_game, game_in
 from rules.contract import Event, GameOver, Illegal
 
 MOST_WORDS_NAMED = 8
@@ -88,7 +87,7 @@ class Table:
                 self._change_game,
                 affects_everybody=True,
                 intent=Intent.CHANGE_GAME,
-                about=partial(about_game, dialogue.wording),
+                about=self._about_game,
             ),
         }
         dialogue.commands |= {
@@ -233,8 +232,10 @@ class Table:
         return After.MOVE_ON
 
     def _want_other_game(self, words: str) -> None:
-        found = game_in(words, self._dialogue.wording)
-        self._next_draft = self._draft_for(found[0] if found else "")
+        self._next_draft = self._draft_for(game_in(words, self._dialogue.wording))
+
+    def _about_game(self, words: str) -> dict[str, object]:
+        return {"game": game} if (game := game_in(words, self._dialogue.wording)) else {}
 
     def _rearrange(self, setup: Setup) -> After:
         """The turn that is under way goes on, unless it is no longer that player's."""

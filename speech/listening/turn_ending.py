@@ -1,11 +1,86 @@
-"""How much silence ends a turn, from what has been said so far. Speed is never bought by cutting people off."""
+"""How much silence ends a turn. Speed is never bought by cutting people off."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+from typing import Protocol
 
 from speech.language.language import Language, plain
 
-FINISHED_S = 1.1  # after a complete sentence; whoever carries on just after the verdict still extends their turn
-PROBABLY_FINISHED_S = 1.2
-AFTER_HALF_A_NAME_S = 1.4
-UNFINISHED_S = 8.0  # a five-second pause to think is ordinary
+
+class Closure(Enum):
+    """How the words stand at a pause."""
+
+    DECLARED = auto()  # "ho finito", or an answer that is all there is to say
+    KEYWORD = auto()  # "pausa" may yet turn out to be the first word of a story
+    COMPLETE = auto()  # whoever carries on just after a verdict still extends their turn
+    LIKELY_COMPLETE = auto()
+    HALF_NAMED = auto()  # a card without its colour, or a title that may go on
+    LISTING = auto()  # people look round the table between names
+    HALF_A_REMARK = auto()
+    BROKEN_OFF = auto()  # a list or a move that stops on "e" or "la"
+    UNFINISHED = auto()  # a five-second pause to think is ordinary
+
+
+SILENCE_S = {
+    Closure.DECLARED: 0.0,
+    Closure.KEYWORD: 0.6,
+    Closure.COMPLETE: 1.1,
+    Closure.LIKELY_COMPLETE: 1.2,
+    Closure.HALF_NAMED: 1.4,
+    Closure.LISTING: 2.2,
+    Closure.HALF_A_REMARK: 3.0,
+    Closure.BROKEN_OFF: 4.0,
+    Closure.UNFINISHED: 8.0,
+}
+LAST_CHANCE = 1.55  # times as long
+PAUSES_KEPT = 20
+SHORTEST_PAUSE_S, LONGEST_PAUSE_S = 0.5, 8.0  # less is a breath, and more is not the same turn
+MARGIN, MOST_LEARNT_S = 1.25, 4.0
+
+
+@dataclass(frozen=True)
+class Lull:
+    closure: Closure
+    patience: float = 1.0
+    teller: str | None = None  # of the free speech that it may end
+    is_last_chance: bool = False  # they could not carry on afterwards
+    unfinished_s: float | None = None  # in place of the usual wait
+
+
+class TurnEnding(Protocol):
+    def silence_for(self, lull: Lull) -> float: ...
+
+    def learn(self, teller: str, voiced: Sequence[tuple[float, float]], was_cut_off: bool) -> None:
+        """From a turn that has ended. `was_cut_off` says that it carries on their one before."""
+
+
+class PatientEnding:
+    """Goes by the words, and waits longer for whoever has been seen to pause for longer."""
+
+    def __init__(self) -> None:
+        self._pauses: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=PAUSES_KEPT))
+        self._last_word: dict[str, float] = {}
+
+    def silence_for(self, lull: Lull) -> float:
+        if lull.closure is Closure.UNFINISHED and lull.unfinished_s:
+            return lull.unfinished_s
+        silence = SILENCE_S[lull.closure] * lull.patience * (LAST_CHANCE if lull.is_last_chance else 1)
+        return max(silence, self._longest_pause(lull.teller)) if lull.teller and silence else silence
+
+    def learn(self, teller: str, voiced: Sequence[tuple[float, float]], was_cut_off: bool) -> None:
+        pauses = [after[0] - before[1] for before, after in pairwise(voiced)]
+        if was_cut_off and teller in self._last_word:
+            pauses += [voiced[0][0] - self._last_word[teller]] * 2  # this need not happen twice to be believed
+        self._pauses[teller].extend(pause for pause in pauses if SHORTEST_PAUSE_S < pause < LONGEST_PAUSE_S)
+        self._last_word[teller] = voiced[-1][1]
+
+    def _longest_pause(self, teller: str) -> float:
+        """It goes by the second longest, since one proves nothing."""
+        longest = sorted(self._pauses[teller])[-2:]
+        return min(longest[0] * MARGIN, MOST_LEARNT_S) if len(longest) == 2 else 0.0
 
 
 def hangs(language: Language, text: str) -> bool:
@@ -19,18 +94,13 @@ def hangs(language: Language, text: str) -> bool:
     return last.written in language.hanging or misspelt or last.plain in language.fillers
 
 
-def closing_silence(language: Language, sentence: str, on_topic: bool) -> float:
+def closure_of(language: Language, sentence: str, on_topic: bool) -> Closure:
     """`on_topic` says that the sentence has come to its card, which is mostly what it was heading for."""
     if hangs(language, sentence):
-        return UNFINISHED_S
+        return Closure.UNFINISHED
     words = language.words(sentence)
     only_a_subject = sum(word.plain not in language.function_words for word in words) < 2
     if on_topic:
-        return UNFINISHED_S if only_a_subject and (words[0].plain,) in language.openers else FINISHED_S
-    trails_off = sentence.rstrip().endswith(("...", "…"))
-    return UNFINISHED_S if only_a_subject or trails_off or language.is_verb(words[-1].written) else PROBABLY_FINISHED_S
-
-
-def naming_silence(complete: bool) -> float:
-    """After a card's name, which may or may not be all that the player has to say."""
-    return FINISHED_S if complete else AFTER_HALF_A_NAME_S
+        return Closure.UNFINISHED if only_a_subject and (words[0].plain,) in language.openers else Closure.COMPLETE
+    trails_off = sentence.rstrip().endswith(("...", "…")) or language.is_verb(words[-1].written)
+    return Closure.UNFINISHED if only_a_subject or trails_off else Closure.LIKELY_COMPLETE

@@ -9,16 +9,15 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from companion.games.ricorda.checking import Check
-from speech.judge import ToldPiece
+from companion.games.ricorda.judging import judged_as_heard
+from companion.prompts.wanted import Retelling
 from speech.language.language import language
 from tests.benchmarks.recitations import CASES, misheard_recitations, read_cases
 
 
 def judged(case):
-    story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
-    check = Check(language("it"), story, case["new_card"])
-    return check.judged(check.without_remarks(case["said"]), "normal")
+    story = tuple((piece["text"], piece["card"]) for piece in case["story"])
+    return judged_as_heard(language("it"), Retelling(story, case["new_card"], (case["new_card"],)), case["said"])
 
 
 def percent(flags):

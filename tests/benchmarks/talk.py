@@ -10,9 +10,15 @@ import time
 from contextlib import suppress
 
 from companion.decks.reading import default_deck
+from companion.language.context import Context
+from companion.language.interpret import Interpreter
+from companion.prompts import Dictate
+from companion.prompts.question import Question
 from companion.prompts.replies import Leaving
+from companion.prompts.wanted import CardOrPiece
 from companion.table.evening import play_evening
 from companion.table.seating import seated
+from companion.wording import Wording
 from tests.benchmarks.recitations import CASES, read_cases
 from tests.support.table import Sitting, setup_of
 
@@ -78,18 +84,12 @@ def figures(cases, situations, lang, show=lambda *_: None):
 
 def slowest_ms(cases, lang):
     """To read one utterance in the middle of a game, once the models are loaded."""
-    sitting, times = Sitting([], lang=lang), []
-
-    def read_all(question):
-        for case in cases if question else []:
-            began = time.perf_counter()
-            question.sense_of_text(case["said"])
-            times.append(1000 * (time.perf_counter() - began))
-        real(question)
-
-    real, sitting.channels.script.invite = sitting.channels.script.invite, read_all
-    with tempfile.TemporaryDirectory() as os.environ["CANTASTORIE_HOME"]:
-        sitting.play("continua")
+    wanted = CardOrPiece(default_deck(lang), default_deck(lang).cards[:5])
+    interpreter, times = Interpreter(Context(Question(1, Dictate(wanted=wanted)), Wording(lang))), []
+    for case in cases:
+        began = time.perf_counter()
+        interpreter.of_line(case["said"], 0, is_by_hand=False)
+        times.append(1000 * (time.perf_counter() - began))
     return sorted(times)[len(times) // 2], max(times)
 
 

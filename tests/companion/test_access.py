@@ -100,7 +100,7 @@ def typed(presses, count):
     inbox = Inbox()
     with create_pipe_input() as terminal:
         keyboard = Keyboard(inbox, terminal, redraws=False)
-        keyboard.offer(SimpleNamespace(prompt=Compete(is_decided=bool)), can_listen=False)
+        keyboard.offer(SimpleNamespace(prompt=Compete()), can_listen=False)
         with keyboard.reading():
             terminal.send_text(presses)
             return [getattr(item, "key", None) or item.text for item in (inbox.take(None) for _ in range(count))]

@@ -1,30 +1,34 @@
 """Seeded properties of the floor, under any interleaving of speech, keys, taps, timers and faults."""
 
-import copy
+from collections import Counter
+from dataclasses import is_dataclass, replace
 from itertools import count
 from random import Random
 
 import pytest
 
 from companion.dialogue.floor.effects import AwaitQuiet, Done, Listen
+from companion.dialogue.floor.inputs import Circumstances, Kept, Spoke, TimerDue
 from companion.dialogue.floor.machine import advance
-from companion.dialogue.floor.state import Ask, Circumstances, Floor, Kept, Spoke, Tick
+from companion.dialogue.floor.signals import Signal
+from companion.dialogue.floor.state import EarState, Floor, Timer, VoiceState
+from companion.dialogue.floor.transitions import TRANSITIONS
 from companion.dialogue.inputs import Key, Quiet, Stamp, Tap, VoiceTrouble
-from companion.language.interpret import Question
-from companion.prompts import Answer, Button, Choose, Compete, Dictate, Pause, Wanted
-from companion.prompts.keywords import Command
-from companion.prompts.replies import Chose, Raced, Said, Silence, Source
-from companion.wording import Wording
+from companion.games import GAMES
+from companion.games.ricorda import judging
+from companion.language.interpret import Interpreter
+from companion.prompts import Answer, Button, Choose, Compete, Dictate, Pause
+from companion.prompts.replies import Chose, Commanded, Raced, Said, Silence, Source
+from companion.prompts.wanted import AnyWords, PatientsAnswer
 from speech.errors import SpeechError
 from speech.listening.reports import Paused, Speaking, Trouble
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Utterance
+from tests.support.floor import intake_for
 from tests.support.table import Key as Pressed
 from tests.support.table import Sitting, stacked
 
-WORDING = Wording("it")
-ANY_WORDS = Wanted(fit=lambda _: 100, is_story=False)
-COMMANDS = {Command.REPEAT: ["ripeti"]}
+NAMING = PatientsAnswer("naming", (("balena", "balena"),))  # any words are kept, and none is the answer
 NOTICES = [Trouble(SpeechError("microphone_silent"), False), VoiceTrouble(SpeechError("voice_hung"))]
 FAILURE = Trouble(SpeechError("recogniser_failed", cause="x"), False)
 
@@ -41,29 +45,32 @@ class Table:
 
     def ask_anew(self):
         number = next(self.numbers)
-        answers = [Answer(("answer", number), "a", button=Button("a", key="a"))]
+        answers = [Answer(("answer", number), "a", button=Button("a", key="a"), decides=True)]
         prompt = self.chance.choice(
             [
-                Dictate(answers=answers, closing_silence=lambda _: 1.2, wanted=ANY_WORDS),
-                Dictate(answers=answers, closing_silence=lambda _: 8, wanted=ANY_WORDS),
+                Dictate(answers=answers, wanted=replace(NAMING, is_therapists=True)),
+                Dictate(answers=answers, wanted=NAMING),
                 Choose(answers=answers),
-                Compete(answers=answers, is_decided=bool, timeout=4),
+                Compete(answers=answers, timeout=4),
                 Pause(timeout=1),
             ]
         )
-        self.question, self.heard, self.sent, self.lost = Question(number, prompt, WORDING, COMMANDS), [], 0, False
-        self.ask(Kept())
+        self.heard, self.sent, self.lost = [], 0, False
+        self.ask(number, prompt, Kept())
 
-    def ask(self, kept):
+    def ask(self, number, prompt, kept):
         self.phrases, self.is_speaking, self.session = [], False, None
         if self.chance.random() < 0.5:
             self.send(Spoke())
-        self.send(Ask(self.question, Circumstances(has_ear=True, has_speaker=True, idle_s=30), kept))
+        self.intake = intake_for(number, prompt, Circumstances(has_ear=True, has_speaker=True, idle_s=30), kept)
+        self.question = self.intake.question
+        self.send(self.intake.ask)
 
     def send(self, item):
-        before, snapshot = self.floor, (copy.copy(self.floor.listening), self.floor.session)
-        self.floor, effects = advance(before, item, self.now)
-        assert (before.listening, before.session) == snapshot, "the floor changed the state that it was given"
+        before, snapshot = self.floor, repr(self.floor)
+        taken = item if isinstance(item, Spoke) else self.intake.take(item, before.session)
+        self.floor, effects = advance(before, taken, self.now) if taken else (before, [])
+        assert repr(before) == snapshot, "the floor changed the state that it was given"
         for effect in effects:
             match effect:
                 case Listen(session):
@@ -79,7 +86,7 @@ class Table:
             assert not is_dictation or done.kept.speech.split() == self.heard, "an interruption lost words"
             self.lost |= self.is_speaking and cause is FAILURE
             assert not is_dictation or not self.is_speaking or cause is FAILURE, "a phrase was cut off"
-            return self.ask(done.kept)
+            return self.ask(self.question.number, self.question.prompt, done.kept)
         assert not isinstance(cause, Trouble | VoiceTrouble), "a fault answered a question"
         if is_dictation:
             said = outcome.said if isinstance(outcome, Chose) else outcome
@@ -95,7 +102,7 @@ class Table:
         later = self.now + chance.choice([0.01, 0.2, 0.7, 2])
         if due is not None and due <= later:
             self.now = max(self.now, due)
-            return self.send(Tick())
+            return self.send(TimerDue())
         self.now = later
         act = chance.choice([self.speak] * 4 + [self.fall_quiet] * 2 + [self.press, self.report_late, self.fail])
         return act()
@@ -138,6 +145,53 @@ def test_nothing_heard_is_lost_and_no_input_answers_a_later_question(seed):
     for _ in range(600):
         table.happen()
     assert table.answered > 3
+
+
+def test_the_table_has_every_signal_and_reaches_and_leaves_every_state():
+    assert {row.signal for row in TRANSITIONS} == {*Signal, *Timer}
+    starts, ends = {VoiceState.COUNTING_DOWN, EarState.SHUT}, {EarState.PRESS_WAITS}
+    assert {row.then for row in TRANSITIONS} | starts == {None, *VoiceState, *EarState}
+    left = {state for row in TRANSITIONS for state in row.states if row.then not in (None, state)}
+    assert left | ends == {*VoiceState, *EarState}
+
+
+def test_prompts_are_plain_data():
+    def callables(value):
+        parts = vars(value).values() if is_dataclass(value) else value if isinstance(value, list | tuple) else ()
+        return [value] if callable(value) else [found for part in parts for found in callables(part)]
+
+    for game in GAMES:
+        asked = []
+        Sitting(lambda prompt, asked=asked: asked.append(prompt) or (None if len(asked) > 6 else "1")).play(
+            game, "A,B,C"
+        )
+        assert asked and callables(asked) == []
+
+
+def test_each_pause_is_interpreted_once_and_a_turn_is_judged_once(monkeypatch):
+    counts = Counter()
+    for owner, name in ((Interpreter, "of_speech"), (judging, "decide")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given, real=real, name=name: counts.update([name]) or real(*given))
+    Sitting(speech=[PIECES[0], (PIECES[0], 0.6, "dietro un quadro", 0.6, "trovò una cassaforte")]).play(
+        "ricorda", referee="auto"
+    )
+    assert counts == {"of_speech": 4, "decide": 2}
+
+
+@pytest.mark.parametrize(("words", "kind"), [("un divano russava forte", Said), ("ripeti", Commanded), ("a", Chose)])
+def test_a_phrases_speaker_comes_with_the_reply(words, kind):
+    prompt = Dictate(answers=[Answer("a", "a", ["a"])], wanted=AnyWords())
+    intake, utterance = (
+        intake_for(1, prompt, Circumstances(has_ear=True)),
+        Utterance((Phrase(words, 1, 2, speaker="Luca"),)),
+    )
+    floor, _ = advance(Floor(), intake.ask, 0)
+    floor, effects = advance(floor, intake.take(Paused(1, utterance, 2), 1), 2)
+    while floor.question:
+        floor, effects = advance(floor, TimerDue(), floor.next_timer)
+    outcome = effects[-1].outcome
+    assert (type(outcome), getattr(outcome, "said", outcome).speaker, effects[-1].speaker) == (kind, "Luca", "Luca")
 
 
 PIECES = ["Un investigatore cercava indizi", "dietro un quadro trovò una cassaforte", "poi ordinò una pizza ai funghi"]

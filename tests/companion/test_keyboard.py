@@ -9,13 +9,14 @@ from companion.devices.terminal.keyboard import Keyboard
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import Key, Typed, Typing
 from companion.prompts import Dictate
+from companion.prompts.wanted import AnyWords
 
 
 @contextmanager
 def keyboard_in_a_turn():
     with create_pipe_input() as terminal:
         keyboard = Keyboard(inbox := Inbox(), terminal, redraws=False)
-        keyboard.offer(SimpleNamespace(prompt=Dictate(closing_silence=lambda _: 1)), can_listen=True)
+        keyboard.offer(SimpleNamespace(prompt=Dictate(wanted=AnyWords())), can_listen=True)
 
         def after(keys, until):
             terminal.send_text(keys)

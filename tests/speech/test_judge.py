@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.games.ricorda.checking import Check
+from companion.games.ricorda.judging import judged_as_heard
+from companion.prompts.wanted import Retelling
 from speech.judge import ToldPiece, align, decide
 from speech.judge.retelling import judge_retelling
 from speech.judge.second_hearing import could_have_been_said
@@ -228,8 +229,8 @@ def test_a_piece_that_sounds_like_talk_at_the_table_is_never_cut_from_a_recitati
         "e si addormenta",
     ]
     said = f"{'. '.join(told)}. Poi arriva una torta enorme."
-    check = Check(ITALIAN, [ToldPiece(text) for text in told], "torta")
-    assert check.without_remarks(said) == said
+    found = judged_as_heard(ITALIAN, Retelling(tuple((text, "") for text in told), "torta", ("torta",)), said)
+    assert (found.verdict, found.continuation) == ("pass", "Poi arriva una torta enorme.")
 
 
 @pytest.mark.slow

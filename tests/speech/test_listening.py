@@ -18,7 +18,7 @@ from speech.errors import SpeechError
 from speech.language.language import language
 from speech.listening.listener import Listener
 from speech.listening.reports import Paused, Recovered, Speaking, Trouble
-from speech.listening.turn_ending import UNFINISHED_S, closing_silence
+from speech.listening.turn_ending import Closure, closure_of
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Expectation
 from tests.support.clips import joined, sound
@@ -224,4 +224,4 @@ def test_a_device_that_refuses_16_khz_mono_is_converted(monkeypatch):
     ],
 )
 def test_an_unfinished_sentence_gets_long_patience(text, waits):
-    assert (closing_silence(language("it"), text, on_topic=False) == UNFINISHED_S) == waits
+    assert (closure_of(language("it"), text, on_topic=False) is Closure.UNFINISHED) == waits

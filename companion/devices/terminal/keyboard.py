@@ -19,8 +19,8 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from companion.dialogue.inbox import Inbox
 from companion.dialogue.inputs import InputEnded, Key, Stop, Typed, Typing
-from companion.language.interpret import Question
 from companion.prompts import Choose, Compete, Dictate
+from companion.prompts.question import Question
 from companion.prompts.replies import Source
 
 POLL_S = 0.03

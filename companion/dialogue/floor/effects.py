@@ -1,19 +1,15 @@
-"""What the floor wants done. `attention` does it."""
+"""What the floor wants done. `floor_runner` does it."""
 
 from dataclasses import dataclass
 
-from companion.dialogue.floor.state import Kept
-from companion.dialogue.inputs import Typed
-from companion.language.interpret import Question
-from companion.prompts.replies import Commanded, Interruption, Reply
+from companion.dialogue.floor.inputs import Kept
+from companion.prompts.replies import Interruption, Reply
 from speech.errors import SpeechError
-from speech.recognition.utterance import Expectation
 from speech.voice.tones import Tone
 
 
 @dataclass(frozen=True)
 class Show:
-    question: Question
     is_open: bool  # false for a race that has not started
 
 
@@ -27,13 +23,10 @@ class Announce:
 class Invite:
     """It is the moment for an answer, which is when a script gives one."""
 
-    question: Question
-
 
 @dataclass(frozen=True)
 class Listen:
     session: int
-    expectation: Expectation
     since: float
 
 
@@ -97,24 +90,13 @@ class LetGo:
 
 
 @dataclass(frozen=True)
-class HandBack:
-    """Typed words that could not be used go back to where they were typed."""
-
-    typed: Typed
-
-
-@dataclass(frozen=True)
-class Aside:
-    commanded: Commanded
-
-
-@dataclass(frozen=True)
 class Done:
     outcome: Reply | Interruption
     kept: Kept
     words: str = ""  # as they were heard or typed
     spoken: bool = False
+    speaker: str | None = None
 
 
 VoiceEffect = AwaitQuiet | AwaitLastLine | Sound | Hold | Release | GiveWay | Remind | Hush
-Effect = Show | Announce | Invite | Listen | StopListening | VoiceEffect | Notice | LetGo | HandBack | Aside | Done
+Effect = Show | Announce | Invite | Listen | StopListening | VoiceEffect | Notice | LetGo | Done

@@ -1,53 +1,31 @@
-"""All that the floor remembers, and the inputs that come to it from the companion's own side."""
+"""All that the floor remembers: the state of the voice, that of the ear, and what a question has gathered."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
-from companion.language.interpret import Meaning, Question, Sense
+from companion.dialogue.floor.effects import Effect
+from companion.dialogue.floor.inputs import Ask, Kept
+from companion.dialogue.inputs import Stamp
 from companion.prompts import Claim
-from companion.prompts.replies import Source
+from companion.prompts.interpretation import Interpretation
 
 
-@dataclass(frozen=True)
-class Circumstances:
-    has_ear: bool = False
-    has_speaker: bool = False
-    has_pages: bool = False
-    push_to_talk: bool = False  # a screen reader is a voice that cannot be muted
-    hears_over_voice: bool = False
-    patience: float = 1.0
-    least_silence: float = 0.0  # that may end this player's story
-    idle_s: float | None = None  # how long a required question waits, hands-free, before a reminder
+class VoiceState(Enum):
+    ASKING = auto()
+    HELD = auto()  # it has stopped asking, for somebody whose words are not known yet
+    COUNTING_DOWN = auto()  # its last words before a race, which no voice stops
+    QUIET = auto()
+    REMINDING = auto()  # it may be saying again what was talked over
+    REMINDER_HELD = auto()
 
 
-@dataclass(frozen=True)
-class Kept:
-    """What a question had gathered when it was interrupted. It is handed back when the question is put again."""
-
-    speech: str = ""
-    clipped: bool = False
-    claims: tuple[Claim[Any], ...] = ()
-    raced_s: float = 0.0
-
-
-@dataclass(frozen=True)
-class Ask:
-    question: Question
-    circumstances: Circumstances
-    kept: Kept
-    is_quiet: bool = False  # it is put again after an aside, with no tone
-
-
-@dataclass(frozen=True)
-class Spoke:
-    """The companion has given the loudspeaker something to say."""
-
-
-@dataclass(frozen=True)
-class Tick:
-    """The earliest timer is due."""
+class EarState(Enum):
+    SHUT = auto()  # until somebody pushes to talk
+    OPEN = auto()
+    HEARING = auto()  # a phrase has begun that is not yet decoded
+    PRESS_WAITS = auto()  # a key or a tap waits for that phrase, so that no word is lost
 
 
 class Timer(Enum):
@@ -60,50 +38,69 @@ class Timer(Enum):
     REMIND = auto()
 
 
-@dataclass(frozen=True)
-class Pressed:
-    meaning: Meaning
-    source: Source
-    seat: int | None = None
-    words: str = ""  # if it was typed
-    sense: Sense | None = None  # of those words
+@dataclass
+class Times:
+    opened: float | None = None  # when the loudspeaker fell quiet
+    ear_opened: float | None = None  # if that was before then
+    last_line: float | None = None  # when the question itself began to be heard
+    deadline: float | None = None  # for anybody to begin
+    typing_until: float = 0.0
 
 
 @dataclass
-class Listening:
-    """One question, from when it is put until it is answered or interrupted."""
-
-    question: Question
+class Gathered:
     kept: Kept
-    awaits_push: bool
-    is_quiet: bool = False
-    opened: float | None = None  # None until the loudspeaker is quiet
-    ear_opened: float | None = None  # if that was before then
-    asked: float | None = None  # when the last line began to be heard
-    first_session: int = 0  # the loudspeaker's reports carry it
-    is_holding: bool = False  # the voice has stopped for somebody whose words are not known yet
-    needless_holds: int = 0
-    has_reminded: bool = False
-    deadline: float | None = None  # for anybody to begin
-    typing_until: float = 0.0
-    timers: Mapping[Timer, float] = field(default_factory=dict)
-    is_speaking: bool = False  # a phrase has begun that is not yet decoded
-    heard: Sense | None = None
-    pressed: Pressed | None = None  # it waits for the phrase under way
+    heard: Interpretation | None = None
+    silence_s: float = 0.0  # that ends what was heard
+    press: tuple[Interpretation, Stamp] | None = None
     called: tuple[Claim[Any], ...] = ()  # in a race, by voice
     keyed: tuple[Claim[Any], ...] = ()  # and by any other means
 
 
 @dataclass
+class OpenQuestion:
+    """From when it is put until it is answered or interrupted."""
+
+    ask: Ask
+    voice: VoiceState
+    ear: EarState
+    first_session: int  # the loudspeaker's reports carry it
+    gathered: Gathered
+    times: Times = field(default_factory=Times)
+    timers: Mapping[Timer, float] = field(default_factory=dict)
+    needless_holds: int = 0
+
+
+@dataclass
 class Floor:
-    circumstances: Circumstances = field(default_factory=Circumstances)
-    listening: Listening | None = None
-    session: int = 0  # the ear's and the loudspeaker's reports carry it, so that a late one is dropped
+    question: OpenQuestion | None = None
+    session: int = 0  # the ear's reports carry it, so that a late one is dropped
     has_spoken: bool = False  # the loudspeaker has been used since the ear last opened
     free_since: float | None = None  # sound from here on is neither the companion's nor part of an answer
-    last_key: tuple[str, float] | None = None  # that answered a question, and when
+    last_press: tuple[str, float] | None = None  # that answered a question, and when
     rush_until: float = 0.0  # fingers may still be tapping for a race that is over
 
     @property
     def next_timer(self) -> float | None:
-        return min(self.listening.timers.values(), default=None) if self.listening else None
+        return min(self.question.timers.values(), default=None) if self.question else None
+
+
+class FloorStep:
+    """The state to come and the effects so far. It works on copies, so the state that it was given stays as it was."""
+
+    def __init__(self, floor: Floor, question: OpenQuestion, now: float) -> None:
+        self.times, self.gathered = replace(question.times), replace(question.gathered)
+        self.question = replace(question, times=self.times, gathered=self.gathered)
+        self.floor = replace(floor, question=self.question)
+        self.prompt, self.circumstances, self.now = question.ask.prompt, question.ask.circumstances, now
+        self.effects: list[Effect] = []
+
+    @property
+    def is_mid_phrase(self) -> bool:
+        return self.question.ear in (EarState.HEARING, EarState.PRESS_WAITS)
+
+    def set_timer(self, timer: Timer, time: float) -> None:
+        self.question.timers = {**self.question.timers, timer: time}
+
+    def cancel(self, *timers: Timer) -> None:
+        self.question.timers = {timer: time for timer, time in self.question.timers.items() if timer not in timers}

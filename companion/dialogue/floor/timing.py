@@ -1,17 +1,9 @@
-"""How long the floor waits, and why."""
-
-from companion.dialogue.floor.state import Circumstances
-from companion.language.interpret import Sense
-from companion.prompts import Dictate
-from companion.prompts.keywords import Command
-from speech.language.language import Language
-from speech.listening.turn_ending import hangs
+"""How long the floor waits, and why. The silence that ends a turn is `turn_ending`'s to say."""
 
 ECHO_TAIL_S = 0.17  # after the tone, which itself covers most of the voice's echo
+SETTLING_S = 0.1  # before the announcement, so that whoever begins on it is never taken for having begun too soon
 AFTER_UTTERANCE_S = 0.25
 LONGEST_REACH_BACK_S = 1.5  # an unannounced question takes speech that began this long before it
-AFTER_COMMAND_S = 0.6  # "pausa" may yet turn out to be the first word of a story
-AFTER_REMARK_S, AFTER_HALF_A_REMARK_S = 1.2, 3.0  # and so may what reads like a request or an aside
 AFTER_CALL_S, AFTER_KEY_S = 0.5, 0.4  # in a race, another player may follow
 FOR_NEXT_PHRASE_S = 3.0  # when it has begun already, and is still to be decoded
 AFTER_CHATTER_S = 0.5  # a time limit never runs out straight after somebody's words
@@ -24,17 +16,3 @@ CALM_S = 1.5  # with no tap, after a race
 WHILE_TYPING_S = 10.0  # no time limit runs out this soon after a keystroke
 LONGEST_TURN_S = 900.0
 LONGEST_SESSION_S = 60.0  # then listening for calls starts afresh at a pause, so that nothing piles up
-
-
-def closing_silence(
-    language: Language, prompt: Dictate[object], sense: Sense, earlier: str, circumstances: Circumstances
-) -> float:
-    patience = circumstances.patience
-    if sense.finished:
-        return 0.0
-    if sense.reading:
-        is_unfinished = hangs(language, sense.words) and sense.meaning is not Command.WAIT
-        return (AFTER_HALF_A_REMARK_S if is_unfinished else AFTER_REMARK_S) * patience
-    if sense.meaning:
-        return AFTER_COMMAND_S * patience
-    return max(prompt.closing_silence(f"{earlier} {sense.speech}".strip()) * patience, circumstances.least_silence)

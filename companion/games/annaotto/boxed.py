@@ -3,18 +3,16 @@
 from enum import StrEnum
 
 from companion.dialogue.dialogue import After, Handler, Request
-from companion.games.annaotto.move_phrases import A_MOVE, CALLS
+from companion.games.annaotto.move_phrases import CALLS
 from companion.games.annaotto.umpire import AnnaottoWord, Umpire
 from companion.games.kit.host import Host
 from companion.games.kit.stage import Stage
-from companion.prompts import Choose, Dictate, Manner, Wanted, events
-from companion.prompts.intents import Intent
+from companion.prompts import Choose, Dictate, Manner, events
 from rules.annaotto.boxed import Boxed, GoOut
 from rules.annaotto.faces import ANNA, TUTTI
 from rules.contract import Event, Seat
 
 RECENT_S = 90.0  # an older ANNA belongs to another turn
-AFTER_A_CARD_S = 2.1  # of a chain, which people read off the pile one by one
 
 
 class BoxedHost(Host[Boxed]):
@@ -76,10 +74,7 @@ class BoxedHost(Host[Boxed]):
 
     async def _work_out_chain(self, _: Request) -> After:
         stage, phrases = self.stage, self._umpire.phrases
-        wanted = Wanted((Intent.CARD,), lambda text: A_MOVE if phrases.chain_in(text) else 0, is_story=False)
-        said = await self.dialogue.hear(
-            Dictate(question=stage.line("which_chain"), closing_silence=lambda _: AFTER_A_CARD_S, wanted=wanted)
-        )
+        said = await self.dialogue.hear(Dictate(question=stage.line("which_chain"), wanted=phrases.wanted_chain))
         chain = self._umpire.phrases.chain_in(said.text)
         if not chain or (chain.pluses and (chain.annas or chain.ottos)):
             stage.say("no_such_chain")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from companion.dialogue.host_runner import MOST_REPROMPTS
+from companion.dialogue.exchange import MOST_REPROMPTS
 from companion.games.annaotto.bot import good_flip
 from companion.games.annaotto.move_phrases import Mention, MovePhrases, describes, discards_meant
 from companion.games.annaotto.umpire import AnnaottoWord
@@ -17,9 +17,6 @@ from rules.annaotto.faces import ANNA, COLOURS, DESIGNS, OTTO, WILD, Face
 from rules.annaotto.game import Annaotto
 from rules.annaotto.moves import Discard
 from rules.contract import Action, Illegal, Pass, Seat
-from speech.listening.turn_ending import hangs, naming_silence
-
-UNFINISHED = 3  # times the silence, after "la" or "di"
 
 Value = TypeVar("Value")
 
@@ -139,12 +136,6 @@ class MoveAsker:
     async def _listen(self, seat: Seat, question: str, answers: Sequence[Answer[Value]]) -> Said | Chose[Value]:
         wording = self._stage.wording
 
-        def silence(text: str) -> float:
-            said = self._phrases.read(text)
-            is_complete = bool(said.face.colour and said.face.design) or not said.names_a_card
-            is_unfinished = hangs(wording.language, text) and not said.specials
-            return naming_silence(is_complete) * (UNFINISHED if is_unfinished else 1)
-
         hints = [wording.section("designs")[design][0] for design in DESIGNS]
         hints += [wording.section("colours")[colour][0] for colour in COLOURS]
         prompt = Dictate(
@@ -152,9 +143,8 @@ class MoveAsker:
             turn=self._stage.turn_of(seat),
             answers=answers,
             help=self._how(),
-            closing_silence=silence,
             hints=tuple(hints),
-            wanted=self._phrases.wanted(),
+            wanted=self._phrases.wanted_move,
             privacy=Privacy.PRIVATE if self._stage.hands.secret else Privacy.PUBLIC,
         )
         return await self._dialogue.hear_or_choose(prompt)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
-from companion.language.slots import Lexicon, Token
-from companion.prompts import Wanted
-from companion.prompts.intents import Intent
+from companion.language.slots import Lexicon, Token, entries_of
+from companion.language.wanted.lists import is_a_move
+from companion.prompts.wanted import MoveWords
 from companion.wording import Wording
 from rules.annaotto.faces import ANNA, COLOURS, DESIGNS, OTTO, SPECIALS, TUTTI, WILD, Chain, Face
 from rules.annaotto.game import Annaotto
@@ -15,8 +15,6 @@ from rules.annaotto.moves import Discard
 from rules.contract import Seat
 
 CALLS = (ANNA, OTTO, TUTTI)
-MOST_OTHER_WORDS = 4  # around a face that is described in full
-A_MOVE, MAYBE_A_MOVE, NO_MOVE = 12.0, 3.0, -2.0  # log odds
 
 
 @dataclass(frozen=True)
@@ -78,27 +76,22 @@ class MovePhrases:
             {"play": wording.ways("play")},
         )
         self._lexicon = Lexicon[Meant](self._language, *tables)
-
-    def wanted(self) -> Wanted:
-        def fit(text: str) -> float:
-            tokens = self._tokens(text)
-            if self.read(text) == Mention():
-                return NO_MOVE
-            return MAYBE_A_MOVE if any(map(self._lexicon.says_something, tokens)) else A_MOVE
-
-        def about(text: str) -> dict[str, object]:
-            return {"as": "unclear"} if self.read(text) == Mention() else {}
-
-        return Wanted((Intent.CARD, Intent.STORY), fit, about, is_story=False)
+        specials, counted = _phrases(tables[0]), (f"{tables[0][OTTO][0]} {cards}" for cards in words["cards"])
+        self.wanted_chain = MoveWords(naming=specials, is_a_list=True)
+        self.wanted_move = MoveWords(
+            describing=(_phrases(wording.section("designs")), _phrases(colours)),
+            naming=specials,
+            qualifying=(*players, *words["mine"], *words["theirs"]),
+            filling=(*words["cards"], *words["filling"], *wording.ways("play"), *counted),
+        )
 
     def read(self, text: str) -> Mention:
         """Chatter gives an empty Mention, even when it holds one of the game's words."""
         tokens = self._after_change_of_mind(self._tokens(text))
         strangers = sum(self._lexicon.says_something(token) for token in tokens)
         described = sum(token.meaning in (*COLOURS, *DESIGNS) for token in tokens)
-        is_a_move = strangers <= described // 2 or (described >= 2 and strangers <= MOST_OTHER_WORDS)
         said = Mention()
-        for meaning in (token.meaning for token in tokens if token.meaning and is_a_move):
+        for meaning in (token.meaning for token in tokens if token.meaning and is_a_move(described, strangers)):
             if isinstance(meaning, _Owner):
                 said = replace(said, owner=meaning.seat)
             elif meaning in (*COLOURS, *DESIGNS):
@@ -153,6 +146,10 @@ class MovePhrases:
             elif token.meaning == OTTO and after and after[0].meaning == "cards":
                 tokens[place] = replace(token, meaning=None)
         return tokens
+
+
+def _phrases(table: Mapping[Any, Sequence[str]]) -> tuple[str, ...]:
+    return tuple(phrase for _, phrase in entries_of([table]))
 
 
 def _with_part(faces: tuple[Face, ...], part: str) -> tuple[Face, ...]:

@@ -1,7 +1,5 @@
 """The TUTTI race: everybody presses their key, taps their page or calls their own name, and the last one loses."""
 
-from collections.abc import Sequence
-
 from companion.games.annaotto.bot import SLAP_S
 from companion.games.kit.options import UNTIMED
 from companion.games.kit.stage import Stage
@@ -34,13 +32,11 @@ async def slowest(stage: Stage[Annaotto]) -> Seat:
 
 
 async def _slaps(stage: Stage[Annaotto], people: list[Seat], limit: float) -> list[Claim[Seat]]:
-    def is_everyone(claims: Sequence[Claim[Seat]]) -> bool:
-        return {claim.value for claim in claims if not claim.near_miss} == set(people)
-
     label = stage.line("slap")
     answers = [
-        Answer(seat, str(seat), [stage.name_of(seat)], Button(label, seat, str(seat + 1), HAND)) for seat in people
+        Answer(seat, str(seat), [stage.name_of(seat)], Button(label, seat, str(seat + 1), HAND), decides=True)
+        for seat in people
     ]
     stage.say("race")
-    prompt = Compete(answers=answers, help=stage.line("race"), is_decided=is_everyone, timeout=limit, everyone=True)
+    prompt = Compete(answers=answers, help=stage.line("race"), timeout=limit, everyone=True)
     return [claim for claim in await stage.dialogue.race(prompt) if not claim.near_miss]

@@ -1,6 +1,7 @@
 """Choosing a card from one's hand and telling its part, as in Continua la storia and Poker."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 from companion.games.kit.cards import Cards
@@ -129,9 +130,8 @@ class HandPlay:
             turn=self._stage.turn_of(seat),
             answers=self.answers(seat),
             help=self._stage.line("how"),
-            closing_silence=self._cards.silence_after,
             privacy=Privacy.PRIVATE if self._stage.hands.secret else Privacy.PUBLIC,
-            wanted=self._cards.wanted_card(asked_for_name=False, held=hand, may_pass=self._may_pass(seat)),
+            wanted=replace(self._cards.wanted(asked_for_name=False), held=tuple(hand), may_pass=self._may_pass(seat)),
             hints=tuple(card.name or self._cards.called(card) for card in hand),
         )
         return await self._dialogue.hear_or_choose(prompt)

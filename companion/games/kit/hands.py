@@ -14,7 +14,7 @@ class Hands:
     def __init__(self, dialogue: Dialogue, history: History[Any]) -> None:
         self._dialogue, self._channels, self._history = dialogue, dialogue.channels, history
         self._on_screen = False
-        dialogue.attention.on_key = self.hide
+        dialogue.floor.on_key = self.hide
 
     @property
     def secret(self) -> bool:

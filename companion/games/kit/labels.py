@@ -2,7 +2,7 @@
 
 from typing import Protocol, TypeVar
 
-from companion.language.cards import CardPhrases
+from companion.language.cards import card_phrases
 from companion.prompts.scenes import Look
 from companion.saving.setup import Setup
 from companion.wording import Wording
@@ -29,7 +29,7 @@ class Labels(Protocol[Item]):
 class PictureLabels:
     def __init__(self, setup: Setup, wording: Wording) -> None:
         self._setup, self._deck, self._wording = setup, setup.deck, wording
-        self.phrases = CardPhrases(setup.deck, wording)
+        self.phrases = card_phrases(setup.deck, wording.code)
 
     def called(self, card: Card) -> str:
         if not card.name:

@@ -7,17 +7,14 @@ from companion.dialogue.dialogue import After, Handler, Request
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
 from companion.games.kit.story_bot import named_in_a_sentence, tales_of
-from companion.language.fit import fit_of_piece
-from companion.prompts import Dictate, Privacy, Wanted
+from companion.prompts import Dictate, Privacy
 from companion.prompts.replies import Source
+from companion.prompts.wanted import NewPiece
 from companion.wording import as_story
 from rules.cards import Card
 from rules.contract import Event, Seat
 from rules.story import Amend, Amended, Story, Told, stories_in
 from speech.judge import names
-from speech.listening.turn_ending import closing_silence
-
-NO_SECOND_CHANCE = 1.55  # without a verdict to carry on after, a turn waits this much longer before it ends
 
 
 class StoryCommand(StrEnum):
@@ -43,18 +40,15 @@ class Storytelling:
         """As much of it as everybody may read."""
         return () if self._is_secret and self._stage.state.winners is None else self._latest()
 
-    def silence_after(self, text: str, card: Card) -> float:
-        return closing_silence(self._wording.language, text, self._mentions(text, card))
-
     async def hear_piece(self, question: str, seat: Seat, card: Card) -> str:
         prompt = Dictate[None](
             question=question,
             turn=self._stage.turn_of(seat),
-            closing_silence=lambda text: self.silence_after(text, card) * NO_SECOND_CHANCE,
+            is_last_chance=True,
             hints=(card.name,) if card.name else (),
             help=self._wording.line("story.how"),
             privacy=Privacy.SECRET if self._is_secret else Privacy.PUBLIC,
-            wanted=Wanted(fit=lambda text: fit_of_piece(self._wording.language, text, self._names_of(card))),
+            wanted=NewPiece(self._names_of(card)),
         )
         said = await self._dialogue.hear(prompt)
         self.was_unheard = said.source is Source.PAGE

@@ -1,6 +1,6 @@
 """Referees Pizza! beside the cardboard. Whoever threw a card knows it, so nobody is asked whose a call was."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 from companion.dialogue.dialogue import After, Handler, Request
@@ -10,15 +10,13 @@ from companion.games.kit.running_out import StockWord
 from companion.games.kit.stage import Stage
 from companion.games.pizza.host import RACE_S
 from companion.language.cards import CardWord, Saying
-from companion.prompts import Answer, Claim, Compete, Dictate, Manner
+from companion.prompts import Answer, Compete, Dictate, Manner
 from companion.prompts.keywords import Keyword
 from companion.prompts.replies import Said
 from rules.cards import JOKER, Card, Name
 from rules.contract import Event
 from rules.pizza import Unclaimed
 from rules.pizza_by_ear import Calls, Finish, PizzaByEar, Took
-
-AFTER_A_CALL_S = 0.6
 
 
 class ByEarHost(Host[PizzaByEar]):
@@ -63,17 +61,16 @@ class ByEarHost(Host[PizzaByEar]):
         return self.state.fits(card) and card != self.state.centre[-1]
 
     async def _race(self) -> list[Card]:
-        def is_decided(claims: Sequence[Claim[Card | Keyword]]) -> bool:
-            heard = [claim.value for claim in claims if not claim.near_miss]
-            return any(isinstance(value, Keyword) or self._could_win(value) for value in heard)
-
         answers: list[Answer[Card | Keyword]] = [
             *(Answer(picture.card, f"card:{picture.name}", picture.names) for picture in self.setup.deck.pictures),
             Answer(JOKER, "card:", self.wording.ways(CardWord.JOKER)),
             *self.dialogue.answers(Keyword.PASS),
         ]
+        answers = [
+            replace(one, decides=isinstance(one.value, Keyword) or self._could_win(one.value)) for one in answers
+        ]
         timeout = self.dialogue.time_limit(RACE_S)
-        claims = await self.dialogue.race(Compete(answers=answers, is_decided=is_decided, timeout=timeout))
+        claims = await self.dialogue.race(Compete(answers=answers, timeout=timeout))
         calls: list[Card] = []
         for claim in claims:
             card = claim.value
@@ -94,10 +91,9 @@ class ByEarHost(Host[PizzaByEar]):
         """The names of an unknown deck cannot be listened for, so the first that is said is learnt."""
         prompt = Dictate(
             answers=self.dialogue.answers(Keyword.PASS),
-            closing_silence=lambda _: AFTER_A_CALL_S,
             timeout=self.dialogue.time_limit(RACE_S),
             manner=Manner.OPTIONAL,
-            wanted=self._cards.wanted_card(asked_for_name=True),
+            wanted=replace(self._cards.wanted(), is_a_call=True),
         )
         reply = await self.dialogue.dictate(prompt)
         saying = self._cards.read(reply.text, asked_for_name=True) if isinstance(reply, Said) else Saying()

@@ -1,6 +1,5 @@
 """The host of Pizza! Throws are ordered by when each word began, never by when it was understood."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 
@@ -99,9 +98,7 @@ class PizzaHost(Host[Pizza]):
         if not self.setup.real:
             stage.say("colour", colour=card.colour)
             self.dialogue.prepare([stage.line("name", card=card.name)])
-            early = Compete(
-                answers=self._shouts.spoken(), is_decided=lambda _: False, timeout=SUSPENSE_S, manner=Manner.UNANNOUNCED
-            )
+            early = Compete(answers=self._shouts.spoken(), timeout=SUSPENSE_S, manner=Manner.UNANNOUNCED)
             if any(not claim.near_miss for claim in await self.dialogue.race(early)):
                 self.dialogue.say("refusals.too_early")
         if not self.state.named:
@@ -127,7 +124,8 @@ class PizzaHost(Host[Pizza]):
         )
         button = Button(card.name, dealer, "enter", card=look)
         answers = [replace(a, button=button) if a.value == Shout(card) else a for a in self._shouts.spoken()]
-        prompt = Compete(answers=answers, help=stage.line("how"), is_decided=bool, manner=Manner.REQUIRED)
+        answers = [replace(answer, decides=True) for answer in answers]
+        prompt = Compete(answers=answers, help=stage.line("how"), manner=Manner.REQUIRED)
         while True:
             shouts = shouts_in(await self.dialogue.race(prompt))
             naming = next((shout for shout in shouts if shout.value.card == card), None)
@@ -143,20 +141,19 @@ class PizzaHost(Host[Pizza]):
         claims: list[Claim[Called]] = []
         if not self._shouts.people_holding():
             await self.dialogue.rest(closes if bots else EMPTY_RACE_S)
-        elif not self._is_decided(shouts):
+        elif not any(self._decides(shout.value) for shout in shouts if not shout.near_miss):
             answers = [*self._shouts.spoken(), *self._shouts.buttons(), *self.dialogue.spoken_answers(Keyword.PASS)]
             if self.setup.real:
                 answers += self.dialogue.answers(PizzaWord.UNNAMED)
             prompt = Compete(
-                answers=answers,
+                answers=[replace(answer, decides=self._decides(answer.value)) for answer in answers],
                 help=self.stage.line("how"),
-                is_decided=self._is_decided,
                 timeout=closes,
                 starts_with_last_line=not self.setup.real and not self._dealer_has_named,
             )
             claims = await self.dialogue.race(prompt)
         shouts = await self._shouts.confirmed(shouts + shouts_in(claims) + bots)
-        first = min((shout.time for shout in shouts if self._shouts.could_win(shout)), default=0)
+        first = min((shout.time for shout in shouts if self._shouts.could_win(shout.value)), default=0)
         throws = await self._shouts.throws([s for s in shouts if s not in bots or s.time <= first + LATEST_BOT_S])
         if any(claim.value is PizzaWord.UNNAMED and not claim.near_miss for claim in claims):
             throws += await self._ask_who_else(throws, self.stage.line("who_was_silent"), named=False)
@@ -166,9 +163,8 @@ class PizzaHost(Host[Pizza]):
     def _dealer_has_named(self) -> bool:
         return bool(DEALER_NAMES.of(self.setup)) and not self.stage.is_bot(self.state.dealer)
 
-    def _is_decided(self, claims: Sequence[Claim[Called]]) -> bool:
-        heard = [claim for claim in claims if not claim.near_miss]
-        return any(claim.value is Keyword.PASS for claim in heard) or any(map(self._shouts.could_win, shouts_in(heard)))
+    def _decides(self, called: Called) -> bool:
+        return called is Keyword.PASS or (isinstance(called, Shout) and self._shouts.could_win(called))
 
     async def _ask_who_threw(self) -> list[Throw]:
         """The names of an unknown deck cannot be listened for."""

@@ -31,7 +31,7 @@ Called = Shout | Keyword | PizzaWord
 
 
 def shouts_in(claims: Sequence[Claim[Called]]) -> list[Claim[Shout]]:
-    return [Claim(c.value, c.time, c.sure, c.near_miss) for c in claims if isinstance(c.value, Shout)]
+    return [Claim(c.value, c.time, c.sure, c.near_miss, c.speaker) for c in claims if isinstance(c.value, Shout)]
 
 
 class Shouts:
@@ -54,9 +54,9 @@ class Shouts:
     def people_holding(self) -> list[Seat]:
         return [seat for seat in self._stage.state.holders if not self._stage.is_bot(seat)]
 
-    def could_win(self, claim: Claim[Shout]) -> bool:
+    def could_win(self, shout: Shout) -> bool:
         state = self._stage.state
-        return state.fits(claim.value.card) and claim.value.card != state.centre[-1]
+        return state.fits(shout.card) and shout.card != state.centre[-1]
 
     async def confirmed(self, claims: list[Claim[Shout]]) -> list[Claim[Shout]]:
         """A near miss is asked about if it would win the trick, and otherwise let go."""
@@ -64,9 +64,9 @@ class Shouts:
         held = {self._stage.state.hands[seat][0] for seat in self.people_holding()}
         for doubt in claims:
             card = doubt.value.card
-            is_beaten = any(c.time < doubt.time or c.value.card == card for c in kept if self.could_win(c))
+            is_beaten = any(c.time < doubt.time or c.value.card == card for c in kept if self.could_win(c.value))
             may_be_held = self._stage.hands.secret or held & {card, UNKNOWN}  # asking must not give a hand away
-            matters = doubt.near_miss and self.could_win(doubt) and may_be_held and not is_beaten
+            matters = doubt.near_miss and self.could_win(doubt.value) and may_be_held and not is_beaten
             if matters and await self._dialogue.check("talk.did_you_say", phrase=self._name(card)):
                 kept.append(Claim(doubt.value, doubt.time))
         return sorted(kept, key=lambda claim: claim.time)

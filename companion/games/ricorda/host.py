@@ -13,14 +13,13 @@ from companion.games.ricorda.hints import Hints
 from companion.games.ricorda.options import LIVES
 from companion.games.ricorda.recitation import RecitationTurn, RicordaWord
 from companion.games.ricorda.verdicts import Verdicts
-from companion.prompts import Dictate, Wanted, events
+from companion.prompts import Dictate, events
 from companion.prompts.intents import Intent
 from companion.prompts.keywords import Command
 from companion.prompts.replies import Chose, Said
 from rules.cards import JOKER, UNKNOWN, Name
 from rules.contract import Event, GameOver, Seat
 from rules.ricorda import Eliminated, LifeLost, Ricorda
-from speech.judge import ToldPiece
 
 
 class RicordaHost(Host[Ricorda]):
@@ -44,8 +43,8 @@ class RicordaHost(Host[Ricorda]):
         self._verdicts.prepare(seat)
         if self.state.card == UNKNOWN:
             begun = await self._hear_any_name(seat)
-        recital = self._recital(seat)
-        await self._verdicts.decide(seat, recital, await recital.hear(begun))
+        recitation = RecitationTurn(self.stage)
+        await self._verdicts.decide(seat, recitation, await recitation.hear(begun))
 
     def commands(self) -> dict[StrEnum, Handler]:
         return {
@@ -57,7 +56,7 @@ class RicordaHost(Host[Ricorda]):
         seat, is_reciting = self.state.turn, RicordaWord.GIVE_UP in {a.value for a in request.question.prompt.answers}
         if request.question.prompt.seat != seat:
             self.stage.say("hint_in_your_turn")
-        elif not is_reciting or not self._hints.give(seat, self._recital(seat).judged(request.so_far)):
+        elif not is_reciting or not self._hints.give(seat, RecitationTurn(self.stage).judged(request.so_far)):
             self.story.give_idea(seat, self.state.card)
 
     def suggestions(self) -> tuple[StrEnum, ...]:
@@ -112,38 +111,24 @@ class RicordaHost(Host[Ricorda]):
 
     async def _name_joker(self, seat: Seat) -> Said | None:
         question = self.wording.line("cards.joker_picture")
-        prompt = replace(self._naming_or_reciting(seat), question=question, answers=())
+        prompt = replace(self._naming_or_reciting(), question=question, answers=())
         return await self._take_name(seat, await self.dialogue.hear(prompt))
 
     async def _hear_any_name(self, seat: Seat) -> Said | Chose[RicordaWord] | None:
         """Cardboard's name changes nothing here, so it is not asked for. Players often say it all the same."""
-        reply = await self.dialogue.hear_or_choose(self._naming_or_reciting(seat))
+        reply = await self.dialogue.hear_or_choose(self._naming_or_reciting())
         return await self._take_name(seat, reply) if isinstance(reply, Said) else reply
 
-    def _naming_or_reciting(self, seat: Seat) -> Dictate[RicordaWord]:
-        cards, recital = self._cards, self._recital(seat)
-        naming, reciting = cards.wanted_card(asked_for_name=True), recital.prompt.wanted
-
-        def is_name(text: str) -> bool:
-            return not cards.read(text, asked_for_name=True).story and not recital.has_begun(text)
-
-        wanted = Wanted(
-            naming.intents,
-            lambda text: naming.fit(text) if is_name(text) else reciting.fit(text),
-            lambda text: naming.about(text) if is_name(text) else {},
-        )
-        return replace(
-            recital.prompt,
-            wanted=wanted,
-            closing_silence=lambda text: cards.silence_after(text) if is_name(text) else recital.closing_silence(text),
-        )
+    def _naming_or_reciting(self) -> Dictate[RicordaWord]:
+        recitation = RecitationTurn(self.stage)
+        return replace(recitation.prompt, wanted=replace(recitation.wanted, naming=self._cards.wanted()))
 
     async def _take_name(self, seat: Seat, said: Said) -> Said | None:
         """Returns what the player said if they went straight on to the story."""
         stage, cards, is_joker = self.stage, self._cards, self.state.card == JOKER
         saying = cards.read(said.text, asked_for_name=True)
         is_declared = saying.joker or (saying.subject and (saying.pictures or not saying.story))
-        if not is_declared or (not saying.story and not is_joker and self._recital(seat).has_begun(said.text)):
+        if not is_declared or (not saying.story and not is_joker and RecitationTurn(self.stage).has_begun(said.text)):
             return said
         card = await cards.declared(replace(saying, story=""), seat, is_joker or saying.joker, colour="")
         stage.record(Name(card), follows=bool(saying.story))
@@ -153,15 +138,3 @@ class RicordaHost(Host[Ricorda]):
         stage.say("named", card=cards.called(card))
         stage.say("retell" if self.state.story else "open")
         return None
-
-    def _recital(self, seat: Seat) -> RecitationTurn:
-        card, turn = self.state.card, self.stage.turn_of(seat)
-        story = [ToldPiece(piece.text, piece.card.name) for piece in self.state.story]
-        return RecitationTurn(
-            self.dialogue,
-            turn,
-            story,
-            card.name,
-            lambda: self.setup.players[seat].level,
-            lambda text: self.story.silence_after(text, card),
-        )

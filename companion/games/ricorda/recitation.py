@@ -1,15 +1,16 @@
 """Hears one recitation to its end and judges it. What the machine may have missed is asked for again, never failed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from companion.dialogue.dialogue import Dialogue
-from companion.games.ricorda.checking import Check
-from companion.prompts import Dictate, Manner, Privacy, Turn, Wanted
+from companion.games.kit.stage import Stage
+from companion.games.ricorda.judging import judged
+from companion.language.wanted.stories import RetellingReader
+from companion.prompts import Dictate, Manner, Privacy
 from companion.prompts.replies import Chose, Said, Source
-from speech.judge import Judgement, Level, ToldPiece
-from speech.listening.turn_ending import UNFINISHED_S
+from companion.prompts.wanted import Retelling
+from rules.ricorda import Ricorda
+from speech.judge import Judgement
 
 CARRY_ON_S, CARRY_ON_AFTER_VOICE_S = 2.8, 1.2
 LONGEST_CHATTER = 6  # words
@@ -46,33 +47,27 @@ class JudgedTurn:
 
 
 class RecitationTurn:
-    def __init__(
-        self,
-        dialogue: Dialogue,
-        turn: Turn,
-        story: list[ToldPiece],
-        new_card: str,
-        level: Callable[[], Level],
-        silence_after_piece: Callable[[str], float],
-    ) -> None:
-        self._dialogue, self._story, self._silence_after_piece = dialogue, story, silence_after_piece
-        self._language = dialogue.wording.language
-        self._check, self._level = Check(self._language, story, new_card), level
-        self.has_begun, self._has_asked_for_sentences = self._check.has_begun, False
+    def __init__(self, stage: Stage[Ricorda]) -> None:
+        state, dialogue = stage.state, stage.dialogue
+        story = tuple((piece.text, piece.card.name) for piece in state.story)
+        self._stage, self._dialogue, self._seat, self._story = stage, dialogue, state.turn, story
+        self._language, self._has_asked_for_sentences = dialogue.wording.language, False
+        self.wanted = Retelling(story, state.card.name, stage.setup.deck.picture(state.card).names)
+        self._retelling = RetellingReader(self.wanted, self._language)
+        self.has_begun = self._retelling.has_begun
         self.prompt = Dictate(
-            turn=turn,
+            turn=stage.turn_of(state.turn),
             answers=(dialogue.answers if story else dialogue.spoken_answers)(RicordaWord.GIVE_UP),
-            help=dialogue.wording.line("ricorda.how"),
+            help=stage.line("how"),
             # The recogniser is shown the new card alone: shown the story, it might supply what the player forgot.
-            hints=(new_card,) if new_card else (),
+            hints=(state.card.name,) if state.card.name else (),
             privacy=Privacy.SECRET,
-            closing_silence=self.closing_silence,
-            wanted=Wanted(fit=self._check.fit, seams=self._check.seams, known=self._check.retold_until),
+            wanted=self.wanted,
         )
 
     def judged(self, text: str, said: Said | None = None) -> Judgement:
         phrases = said.utterance.phrases if said and said.utterance else ()
-        return self._check.judged(text, self._level(), phrases)  # the level may change in mid-turn
+        return judged(self._retelling, text, self._stage.setup.players[self._seat].level, phrases)
 
     async def hear(self, begun: Said | Chose[RicordaWord] | None = None) -> JudgedTurn:
         """`begun` is what the player has already said, if they did not wait to be asked."""
@@ -113,9 +108,7 @@ class RecitationTurn:
         answers = self._dialogue.answers(RicordaWord.OVERRULE) if may_object else []
         timeout = CARRY_ON_AFTER_VOICE_S if has_spoken else CARRY_ON_S
         prompt = replace(self.prompt, answers=answers, so_far=recited.text, timeout=timeout, manner=Manner.UNANNOUNCED)
-        prompt = replace(
-            prompt, wanted=Wanted(fit=lambda text: max(self._check.fit(text), 0), known=self._check.retold_until)
-        )
+        prompt = replace(prompt, wanted=replace(self.wanted, is_carried_on=True))
         reply = await self._dialogue.dictate(prompt)
         if isinstance(reply, Chose):
             return reply.value if await self._dialogue.table_agrees(reply.seat, answers[0].ways[0]) else None
@@ -124,12 +117,6 @@ class RecitationTurn:
         words = self._language.plain_words(reply.text[len(recited.text) :])
         goes_on = len(words) >= 3 or (len(words) == 2 and words[:1] in self._language.openers)
         return JudgedTurn(reply.text, self.judged(reply.text, reply), is_live=True) if goes_on else None
-
-    def closing_silence(self, text: str) -> float:
-        judgement = self.judged(text)
-        if judgement.gave_up:
-            return self._silence_after_piece(text)
-        return self._silence_after_piece(judgement.continuation) if judgement.reached_end else UNFINISHED_S
 
     def _hitch(self, said: Said, gives_up: bool, judgement: Judgement, retries: int) -> Hitch | None:
         if said.clipped and not judgement.gave_up and (judgement.verdict != "pass" or not self._story):

@@ -34,7 +34,7 @@ class Verdicts:
         self._overruled: Position[Ricorda] | None = None
         self._awaits_piece = False
 
-    async def decide(self, seat: Seat, recital: RecitationTurn, recited: JudgedTurn) -> None:
+    async def decide(self, seat: Seat, recitation: RecitationTurn, recited: JudgedTurn) -> None:
         """A verdict that needs nobody's word is journalled at once, and replaced if the player carries on."""
         before, state, verdict = len(self._history.positions), self._stage.state, None
         latest: JudgedTurn | RicordaWord | None = recited
@@ -53,7 +53,7 @@ class Verdicts:
                 )
             if not needs_table:
                 self._record(seat, verdict != "fail", judgement.continuation)
-            latest = await recital.afterwards(latest, may_object=needs_table, has_spoken=is_news and has_opened)
+            latest = await recitation.afterwards(latest, may_object=needs_table, has_spoken=is_news and has_opened)
         if latest is not RicordaWord.OVERRULE and (needs_table or verdict == "fail") and not has_opened:
             self._open(seat, judgement)
         if latest is RicordaWord.OVERRULE:
@@ -89,11 +89,10 @@ class Verdicts:
 
     async def _is_meant(self, request: Request, verdict: Tell | Forget) -> bool:
         """A protest in other words is mostly a plea for somebody, so it never puts a player out unasked."""
-        name, words = self._stage.name_of(verdict.seat), request.commanded.text
+        name = self._stage.name_of(verdict.seat)
         if isinstance(verdict, Forget):
             return await self._dialogue.is_meant(request, "ricorda.let_it_count", name=name)
-        is_set_phrase = not words or request.question.sense_of_text(words).reading is None
-        return is_set_phrase or await self._dialogue.check("ricorda.was_it_wrong", name=name)
+        return request.commanded.is_set_phrase or await self._dialogue.check("ricorda.was_it_wrong", name=name)
 
     def _is_verdict(self, position: Position[Ricorda]) -> bool:
         is_this_game = position.game_number == self._history.now.game_number

@@ -9,18 +9,17 @@ from companion.errors import Problem
 from companion.games import GAMES
 from companion.games.kit.options import OPEN_HANDS, UNTIMED
 from companion.games.ricorda.options import COOPERATIVE, HINTS, LIVES, VISIBLE_ROW
+from companion.language.details import as_title, number_in, says, title_in
 from companion.language.names import has_a_name, players_in
-from companion.prompts import Answer, Button, Choose, Dictate, Wanted
+from companion.prompts import Answer, Button, Choose, Dictate
+from companion.prompts.wanted import AnyWords
 from companion.saving.household import SavedRules, changing_household, load_household
 from companion.saving.setup import Player, Setup
-from companion.table.slots import as_title, number_in, says, title_in
 from speech.judge import Level, shared_words
 from speech.language.language import plain
 
 LEVELS: tuple[Level, ...] = ("gentle", "normal", "strict")
 SHARED_LIVES = 3
-A_NAME = Wanted(fit=lambda _: 6.0, about=lambda _: {"as": "title"}, is_story=False)  # any words may be one
-AFTER_A_NAME_S = 1.4
 
 
 class Rule(StrEnum):
@@ -181,9 +180,7 @@ class RuleChanges:
     async def _save(self, setup: Setup, text: str) -> None:
         if not (name := title_in(text, self._wording)):
             question = self._wording.line("house.which_name")
-            prompt = Dictate[None](
-                question=question, closing_silence=lambda _: AFTER_A_NAME_S, wanted=A_NAME, typed=True
-            )
+            prompt = Dictate[None](question=question, wanted=AnyWords(), typed=True)
             said = (await self._dialogue.hear(prompt)).text
             name = title_in(said, self._wording) or as_title(said)
         if name in load_household().rules and not await self._dialogue.check("house.replace_them", name=name):

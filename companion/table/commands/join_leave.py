@@ -10,17 +10,13 @@ from companion.errors import Problem
 from companion.games.kit.description import Game
 from companion.games.kit.stage import Stage
 from companion.language.names import names_in, players_in
-from companion.prompts import Choose, Dictate, Wanted
-from companion.prompts.intents import Intent
+from companion.prompts import Choose, Dictate
 from companion.prompts.replies import Leaving
+from companion.prompts.wanted import Names
 from companion.saving.setup import Player, Setup
 from companion.table.seating import next_table, seated, with_known_levels
 from rules.contract import changed
 from speech.language.language import plain
-from speech.listening.turn_ending import UNFINISHED_S, hangs
-
-AFTER_A_NAME_S = 2.2  # people look round the table between names
-FOR_EACH_NAME, NO_NAME = 1.5, -4.0  # log odds that the words say who is playing
 
 
 class SeatCommand(StrEnum):
@@ -30,22 +26,7 @@ class SeatCommand(StrEnum):
 
 async def ask_names(dialogue: Dialogue, question: str) -> list[str]:
     wording = dialogue.wording
-
-    def fit(text: str) -> float:
-        names, words = names_in(text, wording), wording.language.words(text)
-        is_only_names = len(words) <= len(wording.language.words(" ".join(names)))
-        return FOR_EACH_NAME * (min(len(names), 3) + 3 * is_only_names) if names else NO_NAME
-
-    def about(text: str) -> dict[str, object]:
-        return {"players": names} if (names := names_in(text, wording)) else {"as": "unclear"}
-
-    prompt = Dictate[None](
-        question=question,
-        help=wording.line("interview.how_names"),
-        closing_silence=lambda text: UNFINISHED_S / 2 if hangs(wording.language, text) else AFTER_A_NAME_S,
-        typed=True,
-        wanted=Wanted((Intent.PLAYERS, Intent.JOIN), fit, about, is_story=False),
-    )
+    prompt = Dictate[None](question=question, help=wording.line("interview.how_names"), typed=True, wanted=Names())
     while True:
         said = await dialogue.hear(prompt)
         if names := names_in(said.text, wording, spoken=said.utterance is not None):

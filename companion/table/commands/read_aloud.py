@@ -9,18 +9,18 @@ from typing import Any, TypeVar
 from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.games import GAMES
 from companion.games.kit.stage import Stage
+from companion.language.details import as_title, says, title_in
 from companion.prompts import Answer, Dictate, Manner
 from companion.prompts.keywords import Keyword
 from companion.prompts.replies import Chose, Said
+from companion.prompts.wanted import AnyWords
 from companion.saving.journal import Title
 from companion.saving.storybook import ListedStory, SavedStory, finished_stories, story_of, with_pictures
-from companion.table.commands.house_rules import A_NAME
 from companion.table.scenes import story_scene
-from companion.table.slots import as_title, says, title_in
 from rules.story import stories_in
 from speech.judge import shared_words
 
-TITLE_S, AFTER_A_TITLE_S = 12.0, 1.4
+TITLE_S = 12.0
 TITLE_ON_A_PAGE_S = 40.0  # to pick up a phone and begin
 SHORTEST_STORY = 2  # pieces
 STORIES_SEARCHED = 40  # the latest
@@ -61,10 +61,9 @@ async def title_and_read(stage: Stage[Any], ways_on: list[Answer[Value]]) -> Cho
         prompt = Dictate[Value | Keyword](
             question=dialogue.wording.line("storybook.which_title" if own == 1 else "storybook.title_of_longest"),
             answers=[*dialogue.answers(Keyword.NO_TITLE), *ways_on],
-            closing_silence=lambda _: AFTER_A_TITLE_S,
             timeout=dialogue.time_limit(TITLE_ON_A_PAGE_S if dialogue.channels.pages else TITLE_S),
             manner=Manner.OPTIONAL,
-            wanted=A_NAME,
+            wanted=AnyWords(),
             typed=True,
         )
         match await dialogue.dictate(prompt):

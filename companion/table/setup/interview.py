@@ -26,13 +26,13 @@ from companion.prompts.replies import Source
 from companion.saving.household import SavedRules, load_household
 from companion.saving.index import summaries
 from companion.saving.setup import UNCOUNTED, Setup
+from companion.table.choice_of_game import game_answers, game_in
 from companion.table.commands.house_rules import PERSONAL_RULES, RuleChanges, save_rules, with_rules
 from companion.table.commands.join_leave import SeatCommand, ask_names
 from companion.table.commands.read_aloud import shelf_commands
 from companion.table.commands.status import StatusCommand
 from companion.table.seating import check_setup, seated, with_enough_bots, with_known_levels, with_more_bots
 from companion.table.setup.form import filled_in, offer_for, remember_levels
-from companion.table.slots import game_in
 from companion.wording import Wording
 from speech.judge import Level
 
@@ -225,14 +225,9 @@ class _Interview:
         return After.MOVE_ON
 
     async def _game(self) -> str:
-        names = {name: game.names(self._wording) for name, game in GAMES.items()}
-        answers = [
-            Answer(name, name, ways, Button(ways[0], picture=GAMES[name].emoji), {"as": "game", "game": name})
-            for name, ways in names.items()
-        ]
-        question = self._wording.line("interview.which_game", games=[ways[0] for ways in names.values()])
-        prompt = Choose(question=question, answers=answers, find=lambda text: game_in(text, self._wording))
-        return await self._dialogue.choose(prompt)
+        answers = game_answers(self._wording)
+        question = self._wording.line("interview.which_game", games=[answer.ways[0] for answer in answers])
+        return await self._dialogue.choose(Choose(question=question, answers=answers))
 
     async def _confirm(self) -> None:
         """The number is said too, so that two names taken for one are noticed."""
@@ -292,14 +287,13 @@ class _Interview:
 
     async def _change_game(self, request: Request) -> After:
         found = game_in(request.commanded.text, self._wording)
-        self._setup = replace(self._setup, game=found[0] if found and found[0] != self._setup.game else "")
+        self._setup = replace(self._setup, game=found if found != self._setup.game else "")
         if self._setup.game:
             self._dialogue.say("interview.game_is", title=GAMES[self._setup.game].names(self._wording)[0])
         return After.MOVE_ON
 
     async def _explain(self, request: Request) -> After:
-        found = game_in(request.commanded.text, self._wording)
-        if name := found[0] if found else self._setup.game:
+        if name := game_in(request.commanded.text, self._wording) or self._setup.game:
             await self._dialogue.read_out(self._wording.section(GAMES[name].section)["rules"].strip().split("\n"))
         else:
             sections = [self._wording.section(game.section) for game in GAMES.values()]

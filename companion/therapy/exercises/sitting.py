@@ -1,8 +1,7 @@
 """Takes one attempt from a patient, with its cues and the therapist's interruptions, and records it."""
 
-import re
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
@@ -11,24 +10,23 @@ from msgspec.structs import replace
 
 from companion.dialogue.dialogue import Dialogue
 from companion.errors import Problem
-from companion.language.fit import fit_of_retelling, quotes
 from companion.language.phrasebook import Phrasebook
-from companion.prompts import Answer, Choose, Dictate, Privacy, Wanted
+from companion.language.wanted.patients import PatientsReader, therapists_mark
+from companion.prompts import Answer, Choose, Dictate, Privacy
 from companion.prompts.intents import Intent
 from companion.prompts.keywords import Command, Keyword
 from companion.prompts.replies import Chose, Leaving, Said, Silence, Source
+from companion.prompts.wanted import PatientsAnswer
 from companion.therapy.attempt import Attempt, Exercise, Heard, Phase, Segment, Speaker, Unit
 from companion.therapy.exercises import events
 from companion.therapy.exercises.cues import next_cue
 from companion.therapy.exercises.draft import Draft, timed_words, wav_of
 from companion.therapy.marking.scoring import findings_for, name_mark
 from companion.therapy.records.store import Records, Visit
-from companion.wording import Wording
 from speech.audio import RATE
-from speech.listening.turn_ending import PROBABLY_FINISHED_S, UNFINISHED_S, hangs
+from speech.listening.turn_ending import hangs
 
-THERAPISTS_WORDS = 20.0  # log odds: they go on record whatever they are
-A_WRONG_NAME = 2.0  # log odds: "un animale" is an answer, though it is worded like "un aiutino"
+RIGHT = ("verbatim", "reworded")
 NO_ANSWER_S = 15.0  # multiplied by the patient's patience
 
 
@@ -36,11 +34,6 @@ class ExerciseWord(StrEnum):
     CUE = auto()
     THERAPIST = auto()
     RETRY = auto()
-
-
-def therapists_mark(wording: Wording, text: str) -> re.Match[str] | None:
-    marks = "|".join(wording.section("exercise")["therapist_marks"])
-    return re.match(rf"\s*(?:{marks})\s*:", text, re.IGNORECASE)
 
 
 _CLOSERS: tuple[StrEnum, ...] = (Keyword.FINISHED, ExerciseWord.CUE)
@@ -118,35 +111,23 @@ class Sitting:
                 *dialogue.answers(Keyword.FINISHED),
             ],
             help=dialogue.wording.line("exercise.how"),
-            closing_silence=self._silence(draft),
+            unfinished_s=self._cue_after,
             timeout=timeout if is_timed else None,
             privacy=Privacy.SECRET,
             nudges=False,
             keep_audio=self.visit.patient.keep_audio,
-            wanted=Wanted(fit=lambda text: self._fit(draft, text), keeps_everything=True, retold=_story(draft)),
+            wanted=_wanted(draft),
             read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
         )
 
-    def _fit(self, draft: Draft, text: str) -> float:
-        if draft.speaker == "therapist" or therapists_mark(self.dialogue.wording, text):
-            return THERAPISTS_WORDS
-        least = A_WRONG_NAME if draft.heard.exercise == "naming" else 0
-        return max(fit_of_retelling(self.dialogue.wording.language, text, _story(draft)), least)
+    def _reader(self, draft: Draft) -> PatientsReader:
+        return PatientsReader(_wanted(draft), self.dialogue.wording)
 
-    def _silence(self, draft: Draft) -> Callable[[str], float]:
-        def silence(text: str) -> float:
-            if draft.speaker == "therapist" or self._is_complete(draft.heard, f"{draft.said} {text}"):
-                return PROBABLY_FINISHED_S
-            return self._cue_after / self.dialogue.settings.patience if self._cue_after else UNFINISHED_S
-
-        return silence
-
-    def _is_complete(self, heard: Heard, text: str) -> bool:
-        language = self.dialogue.wording.language
+    def _has_answered(self, draft: Draft) -> bool:
+        language, heard = self.dialogue.wording.language, draft.heard
         if heard.exercise == "naming":
-            return name_mark(language, heard.units[0], text) in ("verbatim", "reworded")
-        last = findings_for(heard, heard.units, text)[-1]
-        return last.status in ("verbatim", "reworded") and not hangs(language, text)
+            return name_mark(language, heard.units[0], draft.said) in RIGHT
+        return findings_for(heard, heard.units, draft.said)[-1].status in RIGHT and not hangs(language, draft.said)
 
     def _goes_on(self, draft: Draft, reply: Said | Chose[StrEnum] | Silence) -> bool:
         word = reply.value if isinstance(reply, Chose) else None
@@ -155,7 +136,7 @@ class Sitting:
             said = Said("", Source.MICROPHONE if self.dialogue.channels.ear else Source.KEYBOARD, opened=said.opened)
         speaker, asks_cue = self._note(draft, said)
         is_typing = draft.take_news_of_typing()
-        is_pressed = isinstance(reply, Chose) and said.text.endswith(reply.words)  # no words of its own gave it
+        is_pressed = isinstance(reply, Chose) and not reply.words
         if word is ExerciseWord.THERAPIST:
             self._give_floor(draft, "therapist" if draft.speaker == "patient" else "patient")
             return True
@@ -167,7 +148,7 @@ class Sitting:
         if said.finished or word is Keyword.FINISHED:
             return bool(draft.being_typed) and not is_pressed
         asks_cue |= word is ExerciseWord.CUE
-        is_stuck = said.is_live and not self._is_complete(draft.heard, draft.said)
+        is_stuck = said.is_live and not self._has_answered(draft)
         if asks_cue or (is_stuck and self._cue_after):
             self._give_floor(draft, "patient")
             return self._cue(draft, asks_cue) or asks_cue
@@ -216,9 +197,7 @@ class Sitting:
             parts = [Segment(said.text)]
         for closer in _CLOSERS if speaker == "patient" else ():
             text = self._closers.split_ending(parts[-1].text, closer)
-            if text is not None and not quotes(
-                self.dialogue.wording.language, parts[-1].text[len(text) :], _story(draft)
-            ):
+            if text is not None and not self._reader(draft).is_quoted(parts[-1].text[len(text) :], is_set_phrase=True):
                 parts[-1] = replace(parts[-1], text=text)
                 asks_cue |= closer is ExerciseWord.CUE
         parts = [replace(part, speaker=speaker, after_cues=len(draft.heard.cues)) for part in parts if part.text]
@@ -226,5 +205,8 @@ class Sitting:
         return speaker, asks_cue
 
 
-def _story(draft: Draft) -> str:
-    return " ".join(f"{unit.text} {' '.join(unit.other_names)}" for unit in draft.heard.units)
+def _wanted(draft: Draft) -> PatientsAnswer:
+    heard = draft.heard
+    story = tuple((unit.text, unit.keyword) for unit in heard.units)
+    other_names = tuple(name for unit in heard.units for name in unit.other_names)
+    return PatientsAnswer(heard.exercise, story, other_names, draft.said, draft.speaker == "therapist")

@@ -4,17 +4,16 @@ from random import Random
 
 from companion.decks.deck import Deck, Picture
 from companion.games.kit.tales import Tales
-from companion.language.fit import fit_of_piece
-from companion.prompts import Dictate, Privacy, Wanted
+from companion.language.wanted.patients import therapists_mark
+from companion.prompts import Dictate, Privacy
 from companion.prompts.intents import Intent
 from companion.prompts.replies import Chose
+from companion.prompts.wanted import NewPiece
 from companion.therapy.attempt import Unit
 from companion.therapy.exercises.events import Span
-from companion.therapy.exercises.sitting import ExerciseWord, Sitting, therapists_mark
+from companion.therapy.exercises.sitting import ExerciseWord, Sitting
 from companion.therapy.marking.measures import holds
 from rules.cards import shuffled
-from speech.judge import names
-from speech.listening.turn_ending import closing_silence
 
 
 async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> None:
@@ -51,12 +50,11 @@ async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> Non
 
 async def _patients_piece(sitting: Sitting, picture: Picture) -> str:
     """It is read back, since a misheard piece would spoil every later check."""
-    dialogue, language = sitting.dialogue, sitting.dialogue.wording.language
+    dialogue = sitting.dialogue
     prompt = Dictate(
         answers=dialogue.answers(ExerciseWord.CUE),
         read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
-        wanted=Wanted(fit=lambda text: fit_of_piece(language, text, picture.names), keeps_everything=True),
-        closing_silence=lambda text: closing_silence(language, text, names(language, text, picture.name)),
+        wanted=NewPiece(picture.names, is_a_record=True),
         hints=(picture.name,),
         privacy=Privacy.SECRET,
         nudges=False,

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.therapy.attempt import RECALLED, Heard, Mark, Scores, Unit
 from companion.therapy.marking.naming_responses import MARKS, response_to
-from speech.judge import Finding, Status, ToldPiece, judge
+from speech.judge import Finding, Status, ToldPiece, align, decide
 from speech.judge.retelling import judge_retelling
 from speech.language.language import Language, language, occurrences
 
@@ -29,7 +29,7 @@ def findings_for(heard: Heard, units: Sequence[Unit], text: str) -> tuple[Findin
     if not spoken.words(text):
         return (Finding("missing", "", 0, 1.0),) * len(units)
     if heard.exercise == "span":
-        return judge(spoken, pieces, text, level=heard.level).findings
+        return decide(align(spoken, tuple(pieces), text), heard.level).findings
     return judge_retelling(spoken, pieces, text).findings
 
 

@@ -14,9 +14,9 @@ from companion.dialogue.dialogue import Dialogue
 from companion.dialogue.inputs import Stamp, Stop, Tap, Typed
 from companion.errors import EXPLAINED
 from companion.files import printable
-from companion.language.interpret import Question
 from companion.prompts import Dictate, events
 from companion.prompts.keywords import Command
+from companion.prompts.question import Question
 from companion.prompts.replies import Source
 from companion.prompts.scenes import Look, Scene
 from companion.settings import Settings

@@ -13,10 +13,10 @@ import msgspec
 from companion.dialogue.channels import ALL_SEATED, FORM
 from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.dialogue.inputs import Stamp, Tap, Typed, Typing
-from companion.language.interpret import Question
 from companion.prompts import Pause, Privacy, Prompt, events
 from companion.prompts.forms import Form, Offer
 from companion.prompts.keywords import Command, Keyword
+from companion.prompts.question import Question
 from companion.prompts.replies import Source
 from companion.prompts.scenes import Scene, StoryScene
 from companion.web.table.access import Access

@@ -1,0 +1,59 @@
+"""Reads a sentence as the answer to a closed question."""
+
+from typing import Any
+
+from companion.language.classify import ANSWERS_FIRST, CLEAR, Classification, Situation, classify
+from companion.language.context import Context
+from companion.language.details import best_described
+from companion.prompts import Answer, Manner
+from companion.prompts.intents import Intent
+from companion.prompts.interpretation import Interpretation, Meaning, Remark
+from companion.prompts.keywords import Keyword
+
+OTHER_WORDS = 2  # that may stand around the answer to a required question
+BY_PHRASE, BY_NAME, BY_DESCRIPTION = 3.0, 4.0, 1.0  # log odds that a longer sentence picks an answer
+_CHOICES = (Intent.CARD, Intent.GAME, Intent.PLAYERS)  # how people pick one thing among several
+
+
+def read_answer(context: Context, text: str) -> Interpretation:
+    """While the table may just be talking, an answer must stand alone."""
+    prompt, book = context.question.prompt, context.phrasebook
+    if answer := book.answer_in(text, other_words=0):
+        return Interpretation(text, answer)
+    likeliest, is_required = _classified(context, text), prompt.manner is Manner.REQUIRED
+    is_a_request = likeliest.meaning in context.question.commands and likeliest.chance >= CLEAR
+    answer = book.answer_in(text, OTHER_WORDS) if is_required and not _has_descriptions(context) else None
+    if isinstance(answer, Answer) and (not is_a_request or answer.id in (Keyword.YES, Keyword.NO)):
+        return Interpretation(text, answer)
+    if context.lacks_assent(text, likeliest.meaning):
+        return Interpretation(text)
+    # A word or two, just after a question, is more likely a misheard answer than a remark.
+    is_brief = is_required and len(context.language.words(text)) <= OTHER_WORDS
+    may_be_an_answer = likeliest.meaning is Remark.ASIDE and (is_brief or book.denies_an_answer(text))
+    is_doubtful = likeliest.meaning is Remark.UNCLEAR or (prompt.manner is Manner.AMBIENT and likeliest.chance < CLEAR)
+    return Interpretation(text, guess=likeliest.guess) if may_be_an_answer or is_doubtful else likeliest.of(text)
+
+
+def _classified(context: Context, text: str) -> Classification:
+    meanings: dict[Intent, Meaning | None] = dict(context.meanings)
+    favours = {intent: ANSWERS_FIRST for intent, meaning in meanings.items() if isinstance(meaning, Answer)}
+    if picked := _picked(context, text):
+        answer, odds = picked
+        meanings |= dict.fromkeys(_CHOICES, answer)
+        favours |= {Intent.RULES: odds + ANSWERS_FIRST / 2} | dict.fromkeys(_CHOICES, odds + ANSWERS_FIRST)
+    elif context.question.prompt.manner is Manner.REQUIRED:
+        meanings |= dict.fromkeys(_CHOICES, Remark.UNCLEAR)
+    return classify(text, Situation(context.language, context.cast, meanings, favours))
+
+
+def _picked(context: Context, text: str) -> tuple[Answer[Any], float] | None:
+    named = context.phrasebook.answers.chosen(text)
+    if isinstance(named, Answer) and named not in context.meanings.values():  # a "no" turns up in any sentence
+        return named, BY_NAME if named.description else BY_PHRASE
+    descriptions = {answer: answer.description for answer in context.question.prompt.answers}
+    described = best_described(context.language, text, descriptions) if _has_descriptions(context) else None
+    return (described, BY_DESCRIPTION) if described else None
+
+
+def _has_descriptions(context: Context) -> bool:
+    return any(answer.description for answer in context.question.prompt.answers)

@@ -1,0 +1,71 @@
+"""What words are read against: the question that is up, and what is known of the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from companion.language.intents.features import Cast
+from companion.language.phrasebook import Phrasebook
+from companion.language.slots import found
+from companion.prompts import Answer
+from companion.prompts.intents import Intent
+from companion.prompts.interpretation import Meaning
+from companion.prompts.keywords import Keyword
+from companion.prompts.question import Question
+from companion.wording import Wording
+from speech.language.language import Language
+
+ASSENT_REACH = 1  # words that may stand before a yes, as in "ma sì"
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    question: Question
+    wording: Wording
+    cast: Cast = field(default_factory=Cast)
+    may_ask: bool = True  # false under the automatic referee
+
+    @property
+    def language(self) -> Language:
+        return self.wording.language
+
+    @cached_property
+    def phrasebook(self) -> Phrasebook[Meaning]:
+        answers: dict[Meaning, Sequence[str]] = {answer: answer.ways for answer in self.question.prompt.answers}
+        commands: dict[Meaning, Sequence[str]] = {name: own.ways for name, own in self.question.commands.items()}
+        return Phrasebook(self.language, answers, commands)
+
+    @cached_property
+    def meanings(self) -> dict[Intent, Meaning]:
+        """Of the intents that are in place."""
+        question, prompt = self.question, self.question.prompt
+        commands = {own.intent: question.answer(name) or name for name, own in question.commands.items() if own.intent}
+        named = {Intent(answer.id): answer for answer in prompt.answers if answer.id in _INTENT_NAMES}
+        read_as = {
+            intent: answer
+            for intent, value in prompt.read_as.items()
+            for answer in prompt.answers
+            if answer.value == value
+        }
+        return {**commands, **named, **read_as}
+
+    def is_bare_yes_or_no(self, text: str) -> bool:
+        return set(self.language.plain_words(text)) <= self.yes_and_no
+
+    @cached_property
+    def yes_and_no(self) -> set[str]:
+        ways = (*self.wording.ways(Keyword.YES), *self.wording.ways(Keyword.NO))
+        return {word for way in ways for word in self.language.plain_words(way)}
+
+    def lacks_assent(self, text: str, meaning: Meaning | None) -> bool:
+        """Only a yes is a yes: the words must open with one, whatever else they sound like."""
+        if not isinstance(meaning, Answer) or not meaning.is_consent:
+            return False
+        language = self.language
+        words = [word for word in language.words(text) if word.plain not in language.fillers]
+        is_denied = any(word.plain in (language.no, *language.negations) for word in words)
+        assents = found(language, text, self.wording.ways(Keyword.ASSENT))
+        return is_denied or not assents or assents[0].words[0] not in words[: ASSENT_REACH + 1]
+
+
+_INTENT_NAMES = frozenset(intent.value for intent in Intent)
