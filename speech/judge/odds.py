@@ -1,6 +1,6 @@
 """Turns the evidence about a piece into the chance of each fault: a multinomial logistic regression.
 
-Its weights are in weights.json. After changing a feature, refit with `python -m tests.benchmarks.fit_judge`.
+Its weights are in weights.json. After changing a feature, refit with `python -m models.training judge`.
 """
 
 import json

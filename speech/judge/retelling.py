@@ -1,7 +1,7 @@
 """Scores a free retelling, unit by unit. It assumes neither order nor completeness.
 
 Units take their stretches of speech one at a time, the best first, so one stretch earns one unit. Each language's
-weights are in retelling_CODE.json: refit with `python -m tests.benchmarks.fit_retelling`.
+weights are in retelling_CODE.json: refit with `python -m models.training retelling-it`.
 """
 
 from bisect import bisect_left

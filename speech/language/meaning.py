@@ -1,4 +1,4 @@
-"""How close two words are in meaning, from the table that `build_word_table.py` makes."""
+"""How close two words are in meaning, from the table that `python -m models.training word-tables` makes."""
 
 from collections import defaultdict
 from collections.abc import Sequence

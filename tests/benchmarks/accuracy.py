@@ -14,10 +14,10 @@ from rapidfuzz.distance import Levenshtein
 from companion.devices.provisioning.engine_table import ENGINES
 from models.catalogue import model_for
 from models.store import Store
+from models.training.recitations import read_cases
 from speech.audio.files import read_blocks
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, hear_recording
-from tests.benchmarks.recitations import read_cases
 
 
 @cache

@@ -17,6 +17,7 @@ from companion.settings import Settings
 from companion.wording import Wording
 from models.catalogue import model_for, voice_for
 from models.store import Store
+from models.training.rooms import across_a_room
 from speech.audio import RATE, VOICE_RATE, silence
 from speech.audio.files import read_audio
 from speech.audio.loudspeaker import BUFFER_S, CHUNK_S
@@ -27,7 +28,6 @@ from speech.voice.sentences import sentences_of
 from speech.voice.speaker import BEFORE_FIRST_SOUND_S, Speaker
 from tests.support.clips import TEXTS, joined, sound
 from tests.support.duplex import at_level, listened
-from tests.support.echoes import across_a_room
 
 SENTENCES = [name for name, text in TEXTS.items() if len(text.split()) > 5]
 

@@ -11,8 +11,9 @@ from rapidfuzz.distance import Levenshtein
 
 from companion.games.ricorda.judging import judged_as_heard
 from companion.prompts.wanted import Retelling
+from models.training.recitations import TUNING, misheard_recitations, read_cases
 from speech.language.language import language
-from tests.benchmarks.recitations import CASES, misheard_recitations, read_cases
+from tests.benchmarks import CASES
 
 
 def judged(case):
@@ -48,7 +49,7 @@ def misheard_figures(cases, count, wild, stored_rate):
 
 
 if __name__ == "__main__":
-    paths = [Path(name) for name in sys.argv[1:]] or [CASES / "recall-tuning.jsonl", CASES / "recall-held-out.jsonl"]
+    paths = [Path(name) for name in sys.argv[1:]] or [TUNING / "recall-tuning.jsonl", CASES / "recall-held-out.jsonl"]
     for path in paths:
         print(path.name, figures(read_cases(path)))
     for wild, stored_rate in [(0.3, 0), (1, 0), (0.3, 0.25), (1, 0.25)]:

@@ -18,12 +18,12 @@ from companion.decks.reading import read_deck
 from companion.devices.provisioning.trial import bundled_recordings
 from companion.devices.scripts import AudioScript
 from companion.wording import Wording
+from models.training.recitations import TUNING, misrecognise, read_cases, vocabulary
 from speech.audio.files import read_blocks, recordings_in
 from speech.judge import ToldPiece, align, decide
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, hear_recording
 from tests.benchmarks.accuracy import recogniser
-from tests.benchmarks.recitations import CASES, misrecognise, read_cases, vocabulary
 from tests.support.clips import joined, saved
 from tests.support.table import Sitting
 
@@ -59,7 +59,9 @@ def cost(work):
 
 def story(pieces):
     texts = list(
-        {piece["text"]: piece for case in read_cases(CASES / "recall-tuning.jsonl") for piece in case["story"]}.values()
+        {
+            piece["text"]: piece for case in read_cases(TUNING / "recall-tuning.jsonl") for piece in case["story"]
+        }.values()
     )
     told = [ToldPiece(piece["text"], piece["card"]) for piece in texts[:pieces]]
     said = misrecognise(" ".join(piece.text for piece in told), 0.1, 0.3, Random(0))

@@ -26,6 +26,7 @@ from companion.devices.provisioning.engine_table import ENGINES
 from models.catalogue import model_for
 from models.errors import ModelError
 from models.store import Store
+from models.training.recitations import TUNING, long_story, read_cases
 from speech.audio import RATE
 from speech.audio.files import read_audio
 from speech.detection.phrases import PAUSE_S, PhraseCutter, PhraseEnded
@@ -33,7 +34,6 @@ from speech.judge import ToldPiece, align, decide
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, UtteranceBuilder, hear_recording
 from tests.benchmarks.accuracy import recogniser, word_errors
-from tests.benchmarks.recitations import CASES, long_story, read_cases
 from tests.support.clips import TEXTS, joined, sound
 from tests.support.program import running
 from tests.support.room import virtual_room
@@ -89,7 +89,7 @@ def idle_share(room, engine):
 
 
 def judging_time():
-    *story, new = long_story(read_cases(CASES / "recall-tuning.jsonl"), 55, Random(0))
+    *story, new = long_story(read_cases(TUNING / "recall-tuning.jsonl"), 55, Random(0))
     pieces, said = [ToldPiece(p["text"], p["card"]) for p in story], " ".join(p["text"] for p in [*story, new])
     turns = [said + " " * spaces for spaces in range(9)]  # each is new to the judge, which remembers the last few
     return median(timed(lambda turn=turn: decide(align(ITALIAN, tuple(pieces), turn, new["card"]))) for turn in turns)

@@ -19,7 +19,8 @@ from companion.prompts.wanted import CardOrPiece
 from companion.table.evening import play_evening
 from companion.table.seating import seated
 from companion.wording import Wording
-from tests.benchmarks.recitations import CASES, read_cases
+from models.training.recitations import read_cases
+from tests.benchmarks import CASES
 from tests.support.table import Sitting, setup_of
 
 TOLD = {

@@ -5,7 +5,8 @@ import pytest
 from companion.games.annaotto.faces import FaceLabels
 from companion.language.names import names_in
 from companion.wording import Wording
-from tests.benchmarks.recitations import CASES, read_cases
+from models.training.recitations import read_cases
+from tests.benchmarks import CASES
 from tests.benchmarks.talk import figures, situations
 from tests.support.table import Sitting, stacked
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import soxr
 
+from models.training.rooms import across_a_room
 from speech.audio import RATE, VOICE_RATE, silence
 from speech.audio.echo.playback import Playback
 from speech.audio.loudspeaker import BUFFER_S
@@ -19,7 +20,6 @@ from speech.recognition.utterance import Utterance
 from speech.voice.tones import tone
 from tests.support.clips import joined, sound
 from tests.support.duplex import at_level, lags_found, listened
-from tests.support.echoes import across_a_room
 
 VOICE = joined("retell-whole", "subtitles")
 TONE = soxr.resample(tone("listening"), VOICE_RATE, RATE)

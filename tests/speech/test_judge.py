@@ -6,14 +6,15 @@ from hypothesis import strategies as st
 
 from companion.games.ricorda.judging import judged_as_heard
 from companion.prompts.wanted import Retelling
+from models.training.recitations import TUNING, read_cases
 from speech.judge import ToldPiece, align, decide
 from speech.judge.retelling import judge_retelling
 from speech.judge.second_hearing import could_have_been_said
 from speech.language.language import language
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Expectation, hear_recording
+from tests.benchmarks import CASES
 from tests.benchmarks.fairness import figures, misheard_figures
-from tests.benchmarks.recitations import CASES, read_cases
 from tests.support.clips import TEXTS, sound
 
 ITALIAN = language("it")
@@ -153,7 +154,7 @@ def test_any_text_gets_a_verdict_that_explains_itself(texts, said, card):
 
 
 _PIECES = list(
-    {piece["card"]: piece for case in read_cases(CASES / "recall-tuning.jsonl") for piece in case["story"]}.values()
+    {piece["card"]: piece for case in read_cases(TUNING / "recall-tuning.jsonl") for piece in case["story"]}.values()
 )
 
 

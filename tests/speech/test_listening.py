@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import soxr
 
+from models.training.rooms import across_a_room
 from speech.audio import RATE, microphone, silence
 from speech.audio.devices import open_stream, portaudio
 from speech.audio.microphone import Block, Microphone
@@ -22,7 +23,6 @@ from speech.listening.turn_ending import Closure, closure_of
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Expectation
 from tests.support.clips import joined, sound
-from tests.support.echoes import across_a_room
 
 
 class Timing:

@@ -5,11 +5,11 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from models.training.rooms import across_a_room
 from speech.audio import RATE, silence
 from speech.language.language import language
 from speech.recognition.utterance import Expectation, hear_recording
 from tests.support.clips import TEXTS, joined, overlapped, sound
-from tests.support.echoes import across_a_room
 
 pytestmark = pytest.mark.slow
 ITALIAN = language("it")

@@ -1,24 +1,9 @@
-"""A simulated room: as much reverberation as direct sound, and a rumble."""
+"""How a microphone hears its own loudspeaker."""
 
 import numpy as np
 
+from models.training.rooms import DECAY_S
 from speech.audio import RATE
-
-DECAY_S = 0.45  # to 60 dB down
-
-
-def across_a_room(samples, noise_db=-15, seed=0):
-    chance, length = np.random.default_rng(seed), round(DECAY_S * RATE)
-    echoes = np.convolve(chance.normal(size=length) * 10 ** (-3 * np.arange(length) / length), [0.5, 0.5], "same")
-    echoes[:40] = 0
-    echoes /= np.linalg.norm(echoes)
-    echoes[0], size = 1, len(samples) + length
-    wet = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(echoes, size), size)[: len(samples)]
-    white = np.fft.rfft(chance.normal(size=len(wet)))
-    rumble = np.fft.irfft(white / np.sqrt(np.fft.rfftfreq(len(wet), 1 / RATE) + 100), len(wet))
-    speech_level = wet[np.abs(samples) > np.abs(samples).max() / 50].std()
-    mixed = wet + rumble / rumble.std() * speech_level * 10 ** (noise_db / 20)
-    return (mixed * 0.5 / np.abs(mixed).max()).astype(np.float32)
 
 
 def laptop_response(lag_s, seed=1):

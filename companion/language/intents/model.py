@@ -1,6 +1,6 @@
 """Two small linear models: what a whole utterance is, and which of its words are a remark made amid a story.
 
-After changing the examples or the features, refit with `python -m tests.benchmarks.fit_intents`.
+After changing the examples or the features, refit with `python -m models.training intents`.
 """
 
 from collections.abc import Iterable

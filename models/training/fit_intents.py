@@ -1,27 +1,26 @@
-"""Fits wording/CODE/learnt/intents.npz on wording/CODE/examples. The talk-*.jsonl cases must never be used here.
+"""Fits wording/CODE/learnt/intents.npz on wording/CODE/examples. The talk-*.jsonl cases must never be used here."""
 
-python -m tests.benchmarks.fit_intents it en
-"""
-
-import random
 import re
-import sys
 from collections import Counter
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from random import Random
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-import companion.wording
 from companion.decks.reading import default_deck
 from companion.games import GAMES
 from companion.language.intents.features import Cast, given_names, sentence_features, word_features
 from companion.language.intents.model import MEANING_WEIGHT, REMARK_BEGINS, REMARK_GOES_ON, STORY
 from companion.prompts.intents import Intent
 from companion.wording import Wording
-from tests.benchmarks.recitations import CASES, read_cases
+from models.training.recitations import TUNING, read_cases
+from models.training.shipped import LANGUAGES, WORDING
+from speech.language.language import Word
 
 NOT_REMARKS = (Intent.STORY, Intent.CARD, Intent.PLAYERS, Intent.GAME, Intent.YES, Intent.NO)
 ALL_STORY = {
@@ -31,12 +30,12 @@ ALL_STORY = {
 MIXED_TURNS = 14000
 
 
-def folder(code):
-    return Path(companion.wording.__file__).with_name(code)
+Example = tuple[str, Intent]
+Arrays = dict[str, Any]
 
 
-def written(code):
-    for path in sorted((folder(code) / "examples").glob("*.txt")):
+def written(code: str) -> Iterator[Example]:
+    for path in sorted((WORDING / code / "examples").glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.startswith("["):
                 intent = Intent(line.strip("[]"))
@@ -44,33 +43,33 @@ def written(code):
                 yield line, intent
 
 
-def set_phrases(code):
+def set_phrases(code: str) -> list[Example]:
     """So that one which is out of place is still known for what it is."""
     phrases = Wording(code).section("phrases")
     return [(way, intent) for intent in Intent for way in phrases.get(intent, [])] * 2
 
 
-def recited(code):
+def recited(code: str) -> list[list[Example]]:
     """The judge's tuning cases are stories too. A second writer's, meaning-b.jsonl, are kept for checking."""
     if code != "it":
-        return [], []
-    cases = read_cases(CASES / "recall-tuning.jsonl") + read_cases(CASES / "meaning-a.jsonl")
-    retold = read_cases(CASES / "retellings.jsonl")
+        return [[], []]
+    cases = read_cases(TUNING / "recall-tuning.jsonl") + read_cases(TUNING / "meaning-a.jsonl")
+    retold = read_cases(TUNING / "retellings.jsonl")
     pieces = {piece["text"] for case in cases for piece in case["story"]} | {case["continuation"] for case in cases}
     pieces |= {unit for case in retold for unit in case["units"]}
     turns = {case["said"] for case in cases + retold if case["kind"] in ALL_STORY}
-    return ([(text, Intent.STORY) for text in sorted(texts) if text] for texts in (pieces, turns))
+    return [[(text, Intent.STORY) for text in sorted(texts) if text] for texts in (pieces, turns)]
 
 
 class Filler:
-    def __init__(self, code):
-        self.wording, self.chance, self.deck = Wording(code), random.Random(0), default_deck(code)
+    def __init__(self, code: str) -> None:
+        self.wording, self.chance, self.deck = Wording(code), Random(0), default_deck(code)
         self.names = [name for name in sorted(given_names(code)) if not self.wording.language.has_word(name)]
         self.cast = Cast.of(self.wording.language, (name for picture in self.deck.pictures for name in picture.names))
 
-    def filled(self, line):
+    def filled(self, line: str) -> list[Word]:
         choice, wording = self.chance.choice, self.wording
-        fillings = {
+        fillings: dict[str, Callable[[], str]] = {
             "card": lambda: choice(self.deck.pictures).with_article,
             "noun": lambda: choice(self.deck.pictures).name,
             "name": lambda: choice(self.names),
@@ -79,21 +78,21 @@ class Filler:
         }
         return wording.language.words(re.sub(r"\{(\w+)\}", lambda found: fillings[found[1]](), line))
 
-    def with_a_word_lost(self, words):
+    def with_a_word_lost(self, words: list[Word]) -> list[Word]:
         lost = self.chance.randrange(len(words))
         return words[:lost] + words[lost + 1 :] if len(words) > 4 else words
 
 
-def in_steps(weights, prefix=""):
+def in_steps(weights: NDArray[Any], prefix: str = "") -> Arrays:
     step = np.abs(weights).max(axis=0) / 127
     return {f"{prefix}weights": np.round(weights / step).astype(np.int8), f"{prefix}step": step.astype(np.float32)}
 
 
-def as_bytes(names):
+def as_bytes(names: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join(names).encode(), np.uint8)
 
 
-def fit_sentences(filler, examples):
+def fit_sentences(filler: Filler, examples: list[Example]) -> Arrays:
     rows = [(filler.filled(line), intent) for line, intent in examples]
     rows += [(filler.with_a_word_lost(filler.filled(line)), intent) for line, intent in examples]
     *groups, meanings = zip(*(sentence_features(filler.wording.language, w, filler.cast) for w, _ in rows), strict=True)
@@ -113,7 +112,7 @@ def fit_sentences(filler, examples):
     }
 
 
-def fit_remarks(filler, examples):
+def fit_remarks(filler: Filler, examples: list[Example]) -> Arrays:
     """On stories that have a remark spliced in at their start, at their end, or between two of their sentences."""
     stories = [line for line, intent in examples if intent is Intent.STORY]
     remarks = [line for line, intent in examples if intent not in NOT_REMARKS]
@@ -132,12 +131,12 @@ def fit_remarks(filler, examples):
     return in_steps(model.coef_.T, "word_") | {"word_names": names, "word_bias": bias}
 
 
-if __name__ == "__main__":
-    for code in sys.argv[1:]:
+def make() -> None:
+    for code in LANGUAGES:
         filler = Filler(code)
         pieces, turns = recited(code)
         examples = [
             (line, intent) for line, intent in [*written(code), *set_phrases(code), *pieces] if filler.filled(line)
         ]
         parts = fit_sentences(filler, examples + turns[::3]) | fit_remarks(filler, examples + turns)
-        np.savez_compressed(folder(code) / "learnt" / "intents.npz", **parts)
+        np.savez_compressed(WORDING / code / "learnt" / "intents.npz", **parts)

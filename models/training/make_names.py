@@ -1,11 +1,11 @@
-"""Writes the lists of given names, from the libraries Faker and Mimesis: pip install faker mimesis."""
+"""Writes the lists of given names, from the libraries Faker and Mimesis."""
 
 import json
+from collections.abc import Iterator
 from importlib import import_module
 from importlib.resources import files
-from pathlib import Path
 
-import companion.wording
+from models.training.shipped import WORDING
 from speech.language.language import language, plain
 from speech.language.meaning import word_table
 
@@ -15,13 +15,13 @@ NEIGHBOURS = ["it_IT", "en_US", "en_GB", "es_ES", "de_AT", "de_CH", "fr_FR", "pt
 COMMONEST_OWN, COMMONEST_FOREIGN = 5.5, 4.6
 
 
-def fakers(locales):
+def fakers(locales: list[str]) -> set[str]:
     return {
         name for locale in locales for name in import_module(f"faker.providers.person.{locale}").Provider.first_names
     }
 
 
-def names_for(code):
+def names_for(code: str) -> Iterator[str]:
     spoken = language(code)
     listed = json.loads(files("mimesis").joinpath(f"datasets/{code}/person.json").read_bytes())["names"]
     own = {*fakers(LOCALES[code]), *listed["male"], *listed["female"]}
@@ -33,8 +33,8 @@ def names_for(code):
             yield plain(name)
 
 
-if __name__ == "__main__":
+def make() -> None:
     for code in LOCALES:
-        path = Path(companion.wording.__file__).with_name(code) / "learnt" / "names.txt"
+        path = WORDING / code / "learnt" / "names.txt"
         path.parent.mkdir(exist_ok=True)
         path.write_text("\n".join(sorted(set(names_for(code)))) + "\n", encoding="utf-8")

@@ -1,20 +1,15 @@
-"""Builds the table of opposites from MultiWordNet. Run it after `build_word_table.py`, whose rows it refers to.
-
-python -m speech.language.build_opposites it
-"""
+"""Builds the table of opposites from MultiWordNet. It refers to the rows of the word table."""
 
 import itertools
 import re
-import sys
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
-from speech.language.build_word_table import senses_of_words, wordnet_rows
+from models.training.make_word_table import senses_of_words, wordnet_rows
+from models.training.shipped import LANGUAGES, WORD_TABLES
 
 RAREST = 2.5  # on the Zipf scale
-DATA = Path(__file__).parent / "data"
 
 
 def sense_pairs(table: str, relation: str) -> list[tuple[str, str]]:
@@ -23,7 +18,7 @@ def sense_pairs(table: str, relation: str) -> list[tuple[str, str]]:
 
 
 def build(language: str) -> None:
-    with np.load(DATA / f"words-{language}.npz") as table:
+    with np.load(WORD_TABLES / f"words-{language}.npz") as table:
         words, zipf = table["words"].tobytes().decode().split("\n"), table["zipf"]
     senses, members, akin = senses_of_words(language), defaultdict(list), defaultdict[str, list[int]](list)
     for row, word in enumerate(words):
@@ -37,8 +32,9 @@ def build(language: str) -> None:
         for a, b in itertools.product(members[sense], members[opposite] + akin[opposite])
         if a != b
     }
-    np.savez_compressed(DATA / f"opposites-{language}.npz", pairs=np.array(sorted(pairs), np.uint16))
+    np.savez_compressed(WORD_TABLES / f"opposites-{language}.npz", pairs=np.array(sorted(pairs), np.uint16))
 
 
-if __name__ == "__main__":
-    build(sys.argv[1])
+def make() -> None:
+    for code in LANGUAGES:
+        build(code)

@@ -1,35 +1,49 @@
 """Recitation cases, and the errors that can be put into them to make more."""
 
 import json
-import random
 import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from random import Random
+from typing import Any
 
 import numpy as np
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extract
 
-CASES = Path(__file__).parent / "cases"
-WORD_TABLE = Path(__file__).parents[2] / "speech/language/data/words-it.npz"
+from models.training.shipped import WORD_TABLES
+from speech.judge import ToldPiece
+from speech.judge.alignment import Alignment
+from speech.language.language import language
+
+TUNING = Path(__file__).parent / "cases"
+
+Case = dict[str, Any]  # a line of a .jsonl file
 
 
-def read_cases(path):
+def read_cases(path: Path) -> list[Case]:
     return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
 
 
-@cache
-def vocabulary():
-    return np.load(WORD_TABLE)["words"].tobytes().decode().split("\n")[:12_000]
+def alignment_of(case: Case) -> Alignment:
+    story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
+    return Alignment(language("it"), story, case["said"], case["new_card"])
 
 
 @cache
-def _sound_alikes(word):
+def vocabulary() -> list[str]:
+    words: bytes = np.load(WORD_TABLES / "words-it.npz")["words"].tobytes()
+    return words.decode().split("\n")[:12_000]
+
+
+@cache
+def _sound_alikes(word: str) -> list[str]:
     return [other for other, _, _ in extract(word, vocabulary(), scorer=ratio, limit=7) if other != word]
 
 
-def misrecognise(text, rate, wild, chance):
+def misrecognise(text: str, rate: float, wild: float, chance: Random) -> str:
     """Gets `rate` of the words wrong: 65% replaced, 25% dropped, 10% added. `wild` of the replacements are any word."""
     heard = []
     for word in re.findall(r"\w+", text):
@@ -43,14 +57,16 @@ def misrecognise(text, rate, wild, chance):
     return " ".join(heard)
 
 
-def long_story(cases, length, chance):
+def long_story(cases: list[Case], length: int, chance: Random) -> list[dict[str, str]]:
     pieces = list({piece["card"]: piece for case in cases for piece in case["story"]}.values())
     return chance.sample(pieces, length)
 
 
-def misheard_recitations(cases, count, wild, stored_rate, seed, length=15, rate=0.25):
+def misheard_recitations(
+    cases: list[Case], count: int, wild: float, stored_rate: float, seed: int, length: int = 15, rate: float = 0.25
+) -> Iterator[Case]:
     """Right recitations of long stories, as a poor recogniser would write them."""
-    chance = random.Random(seed)
+    chance = Random(seed)
     for _ in range(count):
         *story, new = long_story(cases, length + 1, chance)
         yield {
@@ -63,7 +79,7 @@ def misheard_recitations(cases, count, wild, stored_rate, seed, length=15, rate=
         }
 
 
-def faulty_variants(case, cases, chance):
+def faulty_variants(case: Case, cases: list[Case], chance: Random) -> Iterator[Case]:
     """Turns a right recitation into wrong ones by changing the story that it answers."""
     story = case["story"]
     stranger = chance.choice(chance.choice([other for other in cases if other["story"] != story])["story"])
@@ -79,7 +95,7 @@ def faulty_variants(case, cases, chance):
         yield wrong | {"story": [*story[:place], other, *story[place + 1 :]], "kind": "replaced", "faulty": [place]}
 
 
-def half_swaps(story, continuation):
+def half_swaps(story: list[dict[str, str]], continuation: str) -> Iterator[Case]:
     """Wrong recitations in which part of a piece keeps its place: its subject, or all but its pictured thing."""
     texts = [piece["text"] for piece in story]
     for place, (first, second) in enumerate(pairwise(story)):

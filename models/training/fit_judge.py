@@ -1,34 +1,31 @@
-"""Fits speech/judge/weights.json on the tuning cases. The held-out cases must never be used here.
-
-python -m tests.benchmarks.fit_judge
-"""
+"""Fits speech/judge/weights.json on the tuning cases. The held-out cases must never be used here."""
 
 import json
-import random
-from pathlib import Path
+from collections.abc import Iterator
+from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
-import speech.judge
-from speech.judge import ToldPiece
-from speech.judge.alignment import Alignment
-from speech.judge.odds import FAULTS, features
-from speech.language.language import language
-from tests.benchmarks.recitations import (
-    CASES,
+from models.training.recitations import (
+    TUNING,
+    Case,
+    alignment_of,
     faulty_variants,
     half_swaps,
     misheard_recitations,
     misrecognise,
     read_cases,
 )
+from models.training.shipped import JUDGE
+from speech.judge.odds import FAULTS, features
 
 RIDGE = 0.02
 
 
-def training_cases():
-    chance = random.Random(0)
-    written = read_cases(CASES / "recall-tuning.jsonl")
+def training_cases() -> Iterator[Case]:
+    chance = Random(0)
+    written = read_cases(TUNING / "recall-tuning.jsonl")
     right = [case for case in written if case["verdict"] == "pass" and case["kind"] != "self_corrected"]
     reworded = [case for case in right if case["kind"] in ("paraphrase", "shortened")]
     yield from written * 2 + reworded * 5
@@ -43,9 +40,8 @@ def training_cases():
         yield from misheard_recitations(written, 100, wild, stored_rate, seed)
 
 
-def examples(case):
-    story = [ToldPiece(piece["text"], piece["card"]) for piece in case["story"]]
-    evidence = Alignment(language("it"), story, case["said"], case["new_card"]).evidence()
+def examples(case: Case) -> Iterator[tuple[dict[str, float], int]]:
+    evidence = alignment_of(case).evidence()
     moved = "swapped" in case["kind"] or case["kind"] == "moved"
     fault = "out_of_order" if moved else "replaced" if case["kind"] == "replaced" else "missing"
     for index, item in enumerate(evidence):
@@ -56,7 +52,7 @@ def examples(case):
             yield features(item), 1 + FAULTS.index(fault)
 
 
-def fit(inputs, labels):
+def fit(inputs: NDArray[np.float64], labels: NDArray[np.int_]) -> NDArray[np.float64]:
     """Newton's method; the class "told right" has its weights fixed at zero."""
     weights = np.zeros((len(FAULTS), inputs.shape[1]))
     targets = np.eye(len(FAULTS) + 1)[labels][:, 1:]
@@ -73,8 +69,8 @@ def fit(inputs, labels):
     return weights
 
 
-if __name__ == "__main__":
+def make() -> None:
     rows, labels = zip(*(example for case in training_cases() for example in examples(case)), strict=True)
     weights = fit(np.array([list(row.values()) for row in rows], float), np.array(labels))
     lines = [f'  "{name}": {json.dumps(w.round(2).tolist())}' for name, w in zip(rows[0], weights.T, strict=True)]
-    Path(speech.judge.__file__).with_name("weights.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (JUDGE / "weights.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

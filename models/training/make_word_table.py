@@ -1,24 +1,20 @@
-"""Builds the word table that `meaning.py` reads. Not needed to play.
-
-    pip install ".[word-table]"
-    python -m speech.language.build_word_table it
+"""Builds the word table that `speech/language/meaning.py` reads.
 
 Words and frequencies come from wordfreq, vectors from the multilingual MiniLM, links from MultiWordNet.
 """
 
 import itertools
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Container
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import simplemma
 import snowballstemmer
 
+from models.training.shipped import LANGUAGES, WORD_TABLES
 from speech.language.language import Language, plain
 from speech.language.meaning import BROADER, SYNONYM
 
@@ -123,7 +119,7 @@ def build(language: str) -> None:
     words = list(frequency)
     stems = snowballstemmer.stemmer(LANGUAGE_NAMES[language]).stemWords(words)
     np.savez_compressed(
-        Path(__file__).parent / "data" / f"words-{language}.npz",
+        WORD_TABLES / f"words-{language}.npz",
         words=np.frombuffer("\n".join(words).encode(), np.uint8),
         stems=np.frombuffer("\n".join(stems).encode(), np.uint8),
         zipf=(np.log10(list(frequency.values())) + 9).astype(np.float16),
@@ -132,5 +128,6 @@ def build(language: str) -> None:
     )
 
 
-if __name__ == "__main__":
-    build(sys.argv[1])
+def make() -> None:
+    for code in LANGUAGES:
+        build(code)

@@ -1,23 +1,23 @@
 """Fits speech/judge/retelling_CODE.json, and says how it does when whole stories are left out.
 
-python -m tests.benchmarks.fit_retelling it tests/benchmarks/cases/retellings.jsonl [MORE.jsonl ...]
-
 A case has `units`, `said` and the places of the `recalled` ones. docs/credits.md names the English data.
 """
 
-import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import cohen_kappa_score
 from sklearn.model_selection import GroupKFold
 
+from models.training.recitations import Case, read_cases
+from models.training.shipped import save_regression
 from speech.judge import ToldPiece
 from speech.judge.comparison import spoken_words
 from speech.judge.retelling import RECALLED, WORTH_CHECKING, claims_of
 from speech.language.language import language
-from tests.benchmarks.fit_events import save_weights
-from tests.benchmarks.recitations import read_cases
 
 # English has only three stories to learn from, so its weights are held back more.
 # Crediting an omission is the worse mistake, since the therapist is shown the doubtful units and not the credited ones.
@@ -27,15 +27,15 @@ MODELS = {
 }
 
 
-def table_of(cases, code):
+def table_of(cases: list[Case], code: str) -> Iterator[tuple[dict[str, float] | None, bool, int]]:
     """For each unit: its features or None, whether it was recalled, and its case's number."""
     for number, case in enumerate(cases):
         words = spoken_words(language(code), case["said"])
         for index, claim in enumerate(claims_of(language(code), [ToldPiece(unit) for unit in case["units"]], words)):
-            yield claim and claim.features, index in case["recalled"], number
+            yield claim.features if claim else None, index in case["recalled"], number
 
 
-def agreement(chances, marks, owners):
+def agreement(chances: NDArray[np.float64], marks: NDArray[np.bool_], owners: NDArray[np.int_]) -> dict[str, float]:
     credited = chances >= RECALLED
     totals = [[side[owners == owner].mean() for owner in set(owners)] for side in (credited, marks)]
     return {
@@ -46,18 +46,18 @@ def agreement(chances, marks, owners):
     }
 
 
-if __name__ == "__main__":
-    code, sets = sys.argv[1], [read_cases(path) for path in sys.argv[2:]]
+def make(code: str, paths: Sequence[Path]) -> None:
+    sets = [read_cases(path) for path in paths]
     cases = [case | {"set": place} for place, found in enumerate(sets) for case in found]
-    rows, marks, owners = zip(*table_of(cases, code), strict=True)
-    names, marks, owners = list(next(filter(None, rows))), np.array(marks), np.array(owners)
+    rows, recalled, numbers = zip(*table_of(cases, code), strict=True)
+    names, marks, owners = list(next(filter(None, rows))), np.array(recalled), np.array(numbers)
     inputs = np.array([list(row.values()) if row else [0] * len(names) for row in rows], float)
-    has_claim, stories = inputs.any(axis=1), np.array([cases[owner]["units"][0] for owner in owners])
+    has_claim, stories = np.array([bool(row) for row in rows]), np.array([cases[owner]["units"][0] for owner in owners])
     chances = np.zeros(len(rows))
     for fitted, left_out in GroupKFold(min(len(set(stories)), 6)).split(inputs, marks, stories):
         fitted = fitted[has_claim[fitted]]
         chances[left_out] = MODELS[code].fit(inputs[fitted], marks[fitted]).predict_proba(inputs[left_out])[:, 1]
-    for place, path in enumerate(sys.argv[2:]):
+    for place, path in enumerate(paths):
         own = np.array([cases[owner]["set"] == place for owner in owners])
-        print(path, agreement((chances * has_claim)[own], marks[own], owners[own]))
-    save_weights(f"retelling_{code}", MODELS[code].fit(inputs[has_claim], marks[has_claim]), names)
+        print(path.name, agreement((chances * has_claim)[own], marks[own], owners[own]))
+    save_regression(f"retelling_{code}", MODELS[code].fit(inputs[has_claim], marks[has_claim]), names)
