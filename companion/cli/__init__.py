@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from companion import log
-from companion.cli.usage import UsageError, usage_problem
+from companion.cli.usage import usage_problem
 
 # Each command's module, which has a function of its name or, for a group of commands, an `app`.
 MODULES = {
@@ -75,7 +75,7 @@ def main() -> None:
         status = command_line("".join(sys.argv[1:2]))(prog_name="cantastorie", standalone_mode=False)
     except typer.Abort:
         status = 1
-    except UsageError as error:
+    except typer.TyperException as error:
         print(usage_problem(error), file=sys.stderr)
         status = error.exit_code
     sys.exit(status)

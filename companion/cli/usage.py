@@ -1,15 +1,11 @@
 """A mistake on the command line, told in the user's language."""
 
-import re
 import sys
 from contextlib import suppress
+from enum import Enum
+from inspect import signature
 from itertools import pairwise
-from typing import Any
-
-import typer
-
-# Typer offers only this one of its parser's errors by name.
-UsageError: Any = typer.BadParameter.__base__
+from typing import Any, Literal, get_args, get_origin
 
 
 def usage_problem(error: Any) -> str:
@@ -23,9 +19,10 @@ def usage_problem(error: Any) -> str:
         code = load_settings().lang
     given = [value for option, value in pairwise(sys.argv) if option == "--lang" and value in LANGUAGES]
     wording = Wording(given[-1] if given else code)
-    command = error.ctx.command_path if error.ctx else "cantastorie"
+    context = getattr(error, "ctx", None)
+    command = context.command_path if context else "cantastorie"
     line, parameter = wording.line, getattr(error, "param", None)
-    if parameter is None:
+    if parameter is None or context is None:
         option = getattr(error, "option_name", "")
         key = "usage.needs_value" if option else "usage.other"
         if hasattr(error, "possibilities"):
@@ -35,10 +32,19 @@ def usage_problem(error: Any) -> str:
     least, most = (getattr(parameter, limit, None) for limit in ("min", "max"))
     if hasattr(error, "param_type"):
         problem = line("usage.missing", name=name)
-    elif choices := re.findall("'([^']+)'", error.message.partition(" one of ")[2]):
+    elif choices := _choices(signature(context.command.callback).parameters[parameter.name].annotation):
         problem = line("usage.choose", name=name, choices=choices)
     elif least is not None and most is not None:
         problem = line("usage.in_range", name=name, least=least, most=most)
     else:
         problem = line("usage.bad_value", name=name, cause=error.message)
     return f"{problem} {line('usage.see_help', command=command)}"
+
+
+def _choices(annotation: Any) -> list[str]:
+    """The values that a command's own signature allows, if it lists them."""
+    if get_origin(annotation) is Literal:
+        return [str(value) for value in get_args(annotation)]
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return [str(member.value) for member in annotation]
+    return [choice for part in get_args(annotation) for choice in _choices(part)]

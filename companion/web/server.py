@@ -1,6 +1,5 @@
 """Runs an ASGI app beside the program, and turns away requests that another site has made a browser send."""
 
-import asyncio
 import os
 import socket
 import threading
@@ -14,15 +13,13 @@ import uvicorn
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from companion.errors import Problem
+from companion.web.connection_limit import ConnectionLimit
 
 LOOPBACK = "127.0.0.1"
 LARGEST_MESSAGE_BYTES = 32_768
-FIRST_REQUEST_S = 10
-# Together well under the 256 open files that macOS allows. Those that are not plain are the pages' sockets.
-MOST_CONNECTIONS, MOST_PLAIN_CONNECTIONS, BACKLOG = 140, 60, 24
+BACKLOG = 24  # each takes an open file before the limit on connections can refuse it
 _VIRTUAL = ("docker", "br-", "virbr", "veth", "vbox", "vmnet", "tun", "utun")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -65,24 +62,6 @@ class Guarded:
         return 413 if int(headers.get("content-length", 0)) > self.largest_body else None
 
 
-class _Sparing(H11Protocol):
-    """Connections that say nothing must not use up the files that saving a move needs."""
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self.arrived = self.loop.time()
-        self.timeout_keep_alive_task = self.loop.call_later(FIRST_REQUEST_S, self.timeout_keep_alive_handler)
-        plain = [one for one in self.connections if isinstance(one, _Sparing) and not one.transport.is_closing()]
-        if len(self.connections) > MOST_CONNECTIONS:
-            transport.abort()
-        elif len(plain) > MOST_PLAIN_CONNECTIONS:
-            min(plain, key=lambda one: (one.is_answering, one.arrived)).transport.abort()
-
-    @property
-    def is_answering(self) -> bool:
-        return self.cycle is not None and not self.cycle.response_complete
-
-
 def network_addresses() -> list[str]:
     """This machine's, the likeliest to be the one that phones can reach first."""
     is_up = {name for name, state in psutil.net_if_stats().items() if state.isup}
@@ -116,14 +95,15 @@ def serving(app: ASGIApp, port: int, lan: bool = False, largest_body: int = LARG
     port, addresses = listener.getsockname()[1], [*(network_addresses() if lan else []), LOOPBACK]
     names = {*addresses, "localhost", *([f"{socket.gethostname().lower()}.local"] if lan else [])}
     hosts = frozenset(f"{name}:{port}".removesuffix(":80") for name in names)
+    limit = ConnectionLimit(Guarded(app, hosts, largest_body))
     configuration = uvicorn.Config(
-        Guarded(app, hosts, largest_body),
+        limit,
         log_config=None,
         log_level="error",
         access_log=False,
         lifespan="off",
         proxy_headers=False,
-        http=_Sparing,
+        http=limit.protocol,  # type: ignore[arg-type]  # any factory of protocols will do
         backlog=BACKLOG,
         ws="websockets-sansio",
         ws_max_size=LARGEST_MESSAGE_BYTES,

@@ -54,8 +54,8 @@ def make(code: str, paths: Sequence[Path]) -> None:
     inputs = np.array([list(row.values()) if row else [0] * len(names) for row in rows], float)
     has_claim, stories = np.array([bool(row) for row in rows]), np.array([cases[owner]["units"][0] for owner in owners])
     chances = np.zeros(len(rows))
-    for fitted, left_out in GroupKFold(min(len(set(stories)), 6)).split(inputs, marks, stories):
-        fitted = fitted[has_claim[fitted]]
+    for others, left_out in GroupKFold(min(len(set(stories)), 6)).split(inputs, marks, stories):
+        fitted = others[has_claim[others]]
         chances[left_out] = MODELS[code].fit(inputs[fitted], marks[fitted]).predict_proba(inputs[left_out])[:, 1]
     for place, path in enumerate(paths):
         own = np.array([cases[owner]["set"] == place for owner in owners])

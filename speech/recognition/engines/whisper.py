@@ -9,13 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from speech.audio import RATE, Samples, silence
 from speech.errors import SpeechError
-from speech.language.language import Language, occurrences
+from speech.language.language import Language, Matrix, occurrences
+from speech.recognition.engines.mel import mel_filters
 from speech.recognition.engines.stretches import Stretches
 from speech.recognition.protocol import Phrase
 
+HOP, FFT, RANGE_DECADES = 160, 400, 8
 FULL_WINDOW_S = 30.0
 WINDOW_MARGIN_S, SHORTEST_WINDOW_S = 4.0, 10.0  # tighter windows make it repeat itself
 CALL_WINDOW_S = 4.5  # it does repeat itself here, but only the first words are wanted
@@ -54,7 +57,6 @@ class WhisperRecogniser:
 
     def __init__(self, folder: Path, language: Language) -> None:
         import ctranslate2
-        from faster_whisper.feature_extractor import FeatureExtractor
         from tokenizers import Tokenizer
 
         self.language = language
@@ -64,7 +66,6 @@ class WhisperRecogniser:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises plain Exception
             raise SpeechError("model_unloadable", path=folder) from error
-        self._features = FeatureExtractor(feature_size=self._model.n_mels)
         self._task = [self._special(name) for name in ("startoftranscript", language.code, "transcribe")]
 
     def dictation(self, hints: Sequence[str] = ()) -> Stretches:
@@ -95,7 +96,9 @@ class WhisperRecogniser:
 
         level = 0.7 / max(float(np.abs(samples).max(initial=0)), 1e-3)
         padded = np.concatenate([samples * level, silence(FULL_WINDOW_S)])[: int(min(window_s, FULL_WINDOW_S) * RATE)]
-        return self._model.encode(StorageView.from_array(np.ascontiguousarray(self._features(padded, padding=0)[None])))
+        return self._model.encode(
+            StorageView.from_array(np.ascontiguousarray(log_mel(padded, self._model.n_mels)[None]))
+        )
 
     def decode(
         self, encoded: Any, prompt: str, most_tokens: int, with_opening: bool = False, carefully: bool = False
@@ -149,6 +152,14 @@ class WhisperRecogniser:
 
     def _special(self, name: str) -> int:
         return int(self._tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0])
+
+
+def log_mel(samples: Samples, bands: int) -> Matrix:
+    """Sound as Whisper's encoder takes it: a row for each band, and a column every 10 ms."""
+    windows = sliding_window_view(np.pad(samples, FFT // 2, "reflect"), FFT)[::HOP][:-1]
+    power = np.abs(np.fft.rfft(windows * np.hanning(FFT + 1)[:-1])) ** 2
+    mel = np.log10((mel_filters(bands, FFT) @ power.T).clip(min=1e-10))
+    return np.asarray(mel.clip(min=mel.max() - RANGE_DECADES) / 4 + 1, np.float32)
 
 
 def _starts_over(words: Sequence[str]) -> bool:

@@ -1,12 +1,11 @@
 """Sound as Parakeet's encoder takes it: 128 Slaney mel bands every 10 ms, each normalised over the clip."""
 
-from functools import cache
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from speech.audio import RATE, Samples
+from speech.audio import Samples
 from speech.language.language import Matrix
+from speech.recognition.engines.mel import mel_filters
 
 BANDS = 128
 HOP, WINDOW, FFT = 160, 400, 512
@@ -27,17 +26,5 @@ def log_mel(samples: Samples) -> Matrix:
     emphasised = np.concatenate([samples[:1], samples[1:] - PRE_EMPHASIS * samples[:-1]])
     windows = sliding_window_view(np.pad(emphasised, FFT // 2), FFT)[::HOP][: len(samples) // HOP]
     power = np.abs(np.fft.rfft(windows * np.pad(np.hanning(WINDOW), (FFT - WINDOW) // 2))) ** 2
-    mel = np.log(power @ _filters().T + FLOOR)
+    mel = np.log(power @ mel_filters(BANDS, FFT).T + FLOOR)
     return np.asarray((mel - mel.mean(axis=0)) / (mel.std(axis=0, ddof=1) + 1e-5), np.float32)
-
-
-@cache
-def _filters() -> Matrix:
-    # Slaney's scale is linear up to 15 mels at 1 kHz, and logarithmic above.
-    log_step = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(RATE / 2000) / log_step, BANDS + 2)
-    corners = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * log_step))
-    low, middle, high = corners[:-2, None], corners[1:-1, None], corners[2:, None]
-    hertz = np.fft.rfftfreq(FFT, 1 / RATE)
-    triangles = np.minimum((hertz - low) / (middle - low), (high - hertz) / (high - middle)).clip(min=0)
-    return np.asarray(triangles * 2 / (high - low), np.float32)
