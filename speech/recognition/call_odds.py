@@ -1,6 +1,6 @@
 """The chance that a clip is a call, from the likelihoods of each candidate, its sound-alikes and the free text.
 
-A logistic regression turns the evidence into a chance. `tests/benchmarks/fit_spotter.py` fits it and its thresholds.
+A logistic regression turns the evidence into a chance. `python -m models.training calls` fits it and its thresholds.
 """
 
 import json
