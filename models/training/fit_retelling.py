@@ -50,9 +50,13 @@ def make(code: str, paths: Sequence[Path]) -> None:
     sets = [read_cases(path) for path in paths]
     cases = [case | {"set": place} for place, found in enumerate(sets) for case in found]
     rows, recalled, numbers = zip(*table_of(cases, code), strict=True)
-    names, marks, owners = list(next(filter(None, rows))), np.array(recalled), np.array(numbers)
+    names = list(next(filter(None, rows)))
+    marks, owners = np.array(recalled), np.array(numbers)
     inputs = np.array([list(row.values()) if row else [0] * len(names) for row in rows], float)
-    has_claim, stories = np.array([bool(row) for row in rows]), np.array([cases[owner]["units"][0] for owner in owners])
+    has_claim, stories = (
+        np.array([bool(row) for row in rows]),
+        np.array([cases[number]["units"][0] for number in numbers]),
+    )
     chances = np.zeros(len(rows))
     for others, left_out in GroupKFold(min(len(set(stories)), 6)).split(inputs, marks, stories):
         fitted = others[has_claim[others]]
