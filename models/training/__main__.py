@@ -21,6 +21,7 @@ class Recipe:
     option: str = ""  # names files that are not in the repository; they are the last argument
 
 
+RETELLINGS = [TUNING / "retellings.jsonl", TUNING / "retellings-patients.jsonl"]
 # Each comes after those that it is built on.
 RECIPES = {
     "word-tables": Recipe(
@@ -30,9 +31,7 @@ RECIPES = {
     "names": Recipe("make_names", "given names", ("faker", "mimesis")),
     "judge": Recipe("fit_judge", "the chance of each fault"),
     "events": Recipe("fit_events", "where a new piece opens, and whether a piece tells another event", ("sklearn",)),
-    "retelling-it": Recipe(
-        "fit_retelling", "free retellings in Italian", ("sklearn",), arguments=("it", [TUNING / "retellings.jsonl"])
-    ),
+    "retelling-it": Recipe("fit_retelling", "free retellings in Italian", ("sklearn",), arguments=("it", RETELLINGS)),
     "retelling-en": Recipe(
         "fit_retelling", "free retellings in English", ("sklearn",), arguments=("en",), option="recalls"
     ),

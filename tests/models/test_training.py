@@ -22,9 +22,9 @@ def test_what_cannot_be_made_is_named_with_what_it_needs(monkeypatch, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_refit_writes_a_weight_for_each_feature_that_the_judge_reads(monkeypatch, tmp_path):
+def test_a_refit_gives_the_shipped_weights(monkeypatch, tmp_path):
     weights = json.loads((shipped.JUDGE / "retelling_it.json").read_bytes())
     monkeypatch.setattr(shipped, "JUDGE", tmp_path)
     train(monkeypatch, "retelling-it")
     refitted = json.loads((tmp_path / "retelling_it.json").read_bytes())
-    assert refitted.keys() == weights.keys() and refitted["cover"] > 0 > refitted["bias"]
+    assert refitted == pytest.approx(weights, abs=0.05)
