@@ -77,9 +77,9 @@ def test_a_page_is_never_kept_waiting_for_the_terminal(fetched, monkeypatch):
 def test_without_a_yes_the_game_goes_on_typed(fetched, monkeypatch, capsys, has_page):
     if not has_page:
         at_a_terminal(monkeypatch, "no\n")
-    monkeypatch.setattr("companion.devices.room.Microphone", lambda _: io.StringIO())
+    transport = SimpleNamespace(microphone=lambda _: io.StringIO())
     monkeypatch.setattr("companion.devices.room._open_standard_input", lambda *_: None)
-    with open_room(Settings(), Wishes(mute=True, has_page=has_page)) as dialogue:
+    with open_room(Settings(), Wishes(mute=True, has_page=has_page), transport) as dialogue:
         assert dialogue.channels.ear is None
     assert (fetched, "Giochiamo con la tastiera" in capsys.readouterr().out) == (["vosk"] * has_page, True)
 

@@ -117,7 +117,7 @@ def test_the_natural_voice_is_offered_until_answered(machine, monkeypatch, answe
     offered = []
     for _ in range(2):
         sitting = Sitting(speech=[answer])
-        with closing(VoiceUpgrade(sitting.dialogue)) as upgrade:
+        with closing(VoiceUpgrade(sitting.dialogue, open_voice)) as upgrade:
             sitting.channels.upgrades.append(upgrade)
             upgrade.start_if_wanted()
             offered.append("voce più naturale" in sitting.play("ricorda").said)

@@ -6,21 +6,24 @@ A process of its own does each, so that the table never waits for it.
 import subprocess
 import sys
 from abc import ABC, abstractmethod
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from functools import cached_property
 
 import psutil
 
 from companion.devices.provisioning.engines import Engines, has_memory_for
-from companion.devices.provisioning.voices import is_trusted, open_voice
+from companion.devices.provisioning.voices import is_trusted
 from companion.devices.terminal.displays import notify
 from companion.dialogue.dialogue import Dialogue
 from companion.prompts import Choose, Manner
 from companion.prompts.keywords import Keyword
+from companion.settings import Settings
 from models.catalogue import Model, voice_for
 from models.errors import ModelError
 from models.store import Store
 from speech.listening.listener import Listener
+from speech.voice import Synthesiser
 
 OFFER_S = 12.0
 LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # Windows has classes, the others a number
@@ -131,8 +134,9 @@ class RecogniserUpgrade(_Download):
 
 
 class VoiceUpgrade(_Download):
-    def __init__(self, dialogue: Dialogue) -> None:
+    def __init__(self, dialogue: Dialogue, open_voice: Callable[[Settings], Synthesiser]) -> None:
         super().__init__(Store(), voice_for(dialogue.wording.code), dialogue)
+        self._open_voice = open_voice
 
     def _question(self) -> str:
         return self._dialogue.wording.line("engines.voice_offer", megabytes=self.model.megabytes)
@@ -145,6 +149,12 @@ class VoiceUpgrade(_Download):
         speaker = self._dialogue.channels.speaker
         if not speaker or not is_trusted(self._store, self.model):
             return False
-        speaker.change_voice(open_voice(self._dialogue.settings))
+        speaker.change_voice(self._open_voice(self._dialogue.settings))
         self._dialogue.say("engines.voice_arrived")
         return True
+
+
+def add_upgrade(dialogue: Dialogue, upgrade: RecogniserUpgrade | VoiceUpgrade, closing: ExitStack) -> None:
+    dialogue.channels.upgrades.append(upgrade)
+    closing.callback(upgrade.close)
+    upgrade.start_if_wanted()

@@ -1,0 +1,1 @@
+"""The ear and the voices, put together from whatever sound a `Transport` gives."""
