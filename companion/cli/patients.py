@@ -1,4 +1,4 @@
-"""`patients`: pseudonyms and their settings, the review page, reports, export and deletion."""
+"""`patients`: pseudonyms and their settings, reports, export and deletion."""
 
 import sys
 from dataclasses import asdict, replace
@@ -10,7 +10,6 @@ import typer
 from companion.cli import common
 from companion.cli.common import chosen, explained
 from companion.cli.exercise import Pseudonym
-from companion.cli.studio import studio
 from companion.devices.terminal.displays import print_json
 from companion.errors import Problem
 from companion.files import write_page
@@ -77,13 +76,6 @@ def change(
             _with(records.patient(patient), patience=patience, level=level, rate=rate, keep_audio=keep_audio)
         )
     print(chosen()[1].line("patients.saved"))
-
-
-@app.command()
-@explained
-def review(port: common.Port = 0, lang: common.Lang = None, json: common.Json = False) -> None:
-    """The same as `cantastorie studio`."""
-    studio(port=port, lang=lang, json=json)
 
 
 @app.command()

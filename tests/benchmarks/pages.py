@@ -64,7 +64,7 @@ def fill_records():
 
 def reports(browser):
     fill_records()
-    with running("patients", "review") as review:
+    with running("studio") as review:
         page, seconds = open_page(browser, url := review.until("web")["url"], TV), []
         for patient in range(2, PATIENTS, 40):
             start = time.perf_counter()
