@@ -1,11 +1,19 @@
+import os
+
+# As the program does: NumPy's own threads spin on the cores that the other worker needs.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
+
 import pytest
 
+from companion.devices.provisioning.engine_table import ENGINES
 from models.catalogue import model_for
 from models.errors import ModelError
 from models.store import Store
 from speech.language.language import language
-from speech.recognition.engines.parakeet import ParakeetRecogniser
-from speech.recognition.engines.whisper import WhisperRecogniser
 from tests.support.browser import chromium, launched_chromium  # noqa: F401
 from tests.support.cores import share_of_cores  # noqa: F401
 from tests.support.vosk_models import korean_model, tone_model  # noqa: F401
@@ -17,6 +25,20 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_wait_for_the_disk(monkeypatch):
+    """Only a power cut would show the difference. Programs in a process of their own still wait."""
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def large_models_load_once():
+    """For the fixtures below, and for every command that runs in this process."""
+    rows = {name: replace(ENGINES[name], load=cache(ENGINES[name].load)) for name in ("parakeet", "whisper")}
+    with patch.dict(ENGINES, rows):
+        yield
+
+
 @pytest.fixture(scope="session")
 def whisper_folder():
     """Fetched into the user's model cache, once."""
@@ -25,7 +47,7 @@ def whisper_folder():
 
 @pytest.fixture(scope="session")
 def whisper(whisper_folder):
-    return WhisperRecogniser(whisper_folder, language("it"))
+    return ENGINES["whisper"].load(whisper_folder, language("it"))
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +62,7 @@ def parakeet_folder():
 
 @pytest.fixture(scope="session")
 def parakeet(parakeet_folder):
-    return ParakeetRecogniser(parakeet_folder, language("it"))
+    return ENGINES["parakeet"].load(parakeet_folder, language("it"))
 
 
 @pytest.hookimpl(tryfirst=True)

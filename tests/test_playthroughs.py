@@ -1,7 +1,7 @@
 """Each file in playthroughs/ is a typed game or exercise, as it reads at the table.
 
 A line with "$" is a command, one with ">" is typed, and the rest is what the program says. After a change that is meant
-to alter them, run these tests with RECORD=1 and read the difference.
+to alter them, run these tests with RECORD=1 and read the difference. Those that it rewrites still fail, that once.
 """
 
 import json
@@ -10,11 +10,10 @@ import shlex
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from companion.cli import command_line
 from companion.devices.terminal.displays import JsonLines
 from companion.dialogue.inputs import Typed
+from tests.support.program import run
 from tests.support.table import script_of
 
 FILES = sorted(Path(__file__).with_name("playthroughs").glob("*.txt"))
@@ -45,17 +44,17 @@ def played(command, lines, monkeypatch):
 
     monkeypatch.setattr("companion.devices.room.reading", watched)
     monkeypatch.setattr(JsonLines, "show", lambda _, event: told.extend(shown(event.as_json())))
-    CliRunner().invoke(command_line(), [*shlex.split(command), "--text", "--mute", "--json"], catch_exceptions=False)
+    run(*shlex.split(command), "--text", "--mute", "--json")
     return told
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_it_plays_as_recorded(file, monkeypatch):
-    CliRunner().invoke(command_line(), ["patients", "add", "Girasole"])
+    run("patients", "add", "Girasole")
     recorded, told = file.read_text(encoding="utf-8"), []
     for part in f"\n{recorded}".split("\n$ ")[1:]:
         command, *rest = part.split("\n")
         told += played(command, [line[2:] for line in rest if line.startswith(">")], monkeypatch)
-    if os.environ.get("RECORD"):
-        file.write_text(recorded := "\n".join(told) + "\n", encoding="utf-8")
+    if os.environ.get("RECORD") == "1":
+        file.write_text("\n".join(told) + "\n", encoding="utf-8")
     assert told == recorded.splitlines()

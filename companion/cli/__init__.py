@@ -1,5 +1,6 @@
 """The command line. Each module holds one group of commands and no logic that the table needs."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -71,11 +72,20 @@ def main() -> None:
     # NumPy is first imported with the command, so it is not too late for this.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     log.keep_tracebacks()
+    # What is imported lives until the end, so looking through it for garbage would only slow the start and the exit.
+    gc.disable()
+    app = command_line("".join(sys.argv[1:2]))
+    gc.freeze()
+    gc.enable()
+    sys.exit(run_command(app, sys.argv[1:]))
+
+
+def run_command(app: typer.Typer, arguments: list[str]) -> int:
+    """Returns the exit status."""
     try:
-        status = command_line("".join(sys.argv[1:2]))(prog_name="cantastorie", standalone_mode=False)
+        return int(app(arguments, prog_name="cantastorie", standalone_mode=False) or 0)
     except typer.Abort:
-        status = 1
+        return 1
     except typer.TyperException as error:
         print(usage_problem(error), file=sys.stderr)
-        status = error.exit_code
-    sys.exit(status)
+        return error.exit_code

@@ -8,7 +8,7 @@ import pytest
 from companion.language.names import names_in
 from companion.settings import load_settings, settings_file
 from companion.wording import Wording
-from tests.support.program import named, records, run, said
+from tests.support.program import named, records, run, run_apart, said
 
 # No sound server answers there, so the program finds no microphone.
 NO_DEVICES = {"PULSE_SERVER": "unix:/nonexistent"}
@@ -16,7 +16,7 @@ NO_DEVICES = {"PULSE_SERVER": "unix:/nonexistent"}
 
 def test_a_bare_run_with_no_microphone_asks_everything_and_plays_typed():
     lines = ["ricorda", "Siamo Niccolò, D'Angelo e Anna Maria", "no", "Zoe", "sì", "sì"]
-    shown = run(lines=lines, env=os.environ | NO_DEVICES).stdout
+    shown = run_apart(lines=lines, env=os.environ | NO_DEVICES).stdout
     for line in (
         "Non trovo un microfono",
         "Niccolò, D'Angelo e Anna Maria",

@@ -101,6 +101,13 @@ def test_a_table_of_bots_plays_to_the_end_and_names_no_card_before_it_is_shown(g
         assert not [name for name in hidden if re.search(rf"\b{name}\b", str(sitting.events), re.IGNORECASE)]
 
 
+def was_told_to_stop(sitting):
+    """Its last reading is a yes to a request to stop, or too few players are left."""
+    goodbyes = [sitting.dialogue.wording.line("comings.goes", name=name) for name in ("Anna", "Luca", "Otto")]
+    is_confirmed = sitting.all("understood", "as")[-2:] in (["quit", "yes"], ["change_game", "yes"])
+    return is_confirmed or sitting.events[-1].get("text") in goodbyes
+
+
 @pytest.mark.parametrize("lang", ["it", "en"])
 @pytest.mark.parametrize("cards", ["virtual", "real"])
 @pytest.mark.parametrize("game", GAMES)
@@ -132,9 +139,9 @@ def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards,
         sitting = Sitting(typist, lang=lang).play(
             game, "Anna,Luca,Otto", int(cards == "virtual"), seed, cards=cards, **options
         )
-        was_told_to = {"quit", "change_game", "leave", "yes"} & set(sitting.all("understood", "as")[-3:])
-        goodbyes = [sitting.dialogue.wording.line("comings.goes", name=name) for name in ("Anna", "Luca", "Otto")]
-        was_told_to = was_told_to or sitting.events[-1].get("text") in goodbyes
-        assert next(left, None) is None or sitting.state.winners is not None or was_told_to, "it stopped listening"
-        assert was_told_to or len(sitting.history.positions) > 1 or sitting.all("undone") or sitting.all("call")
+        has_lines_left = next(left, None) is not None
+        if has_lines_left and sitting.state.winners is None:
+            assert was_told_to_stop(sitting), "it stopped listening"
+        else:
+            assert len(sitting.history.positions) > 1 or sitting.all("undone") or sitting.all("call"), "nobody moved"
         assert not re.search("None|" * (lang == "it") + r"<\w+ object|\{\w+:", sitting.said)

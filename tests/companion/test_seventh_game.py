@@ -1,20 +1,17 @@
 """A toy game, whole in this one file: players take matches from a heap, and whoever takes the last one wins."""
 
-import json
 from dataclasses import dataclass
 
 import pytest
-from typer.testing import CliRunner
 
 from companion import games, wording
-from companion.cli import command_line
 from companion.games.kit.description import Game
 from companion.games.kit.host import Host
 from companion.games.kit.labels import PictureLabels
 from companion.games.kit.options import Option
 from companion.prompts import Answer, Button, Choose
 from rules.contract import Action, Event, GameOver, SeatView, View
-from tests.support.program import named, said
+from tests.support.program import named, records, said
 
 
 @dataclass(frozen=True)
@@ -87,9 +84,7 @@ GAME = Game(
 @pytest.fixture
 def play(monkeypatch):
     def play(*arguments, lines=()):
-        monkeypatch.setattr("companion.devices.room.input_lines", lambda: iter(lines))
-        done = CliRunner().invoke(command_line(), [*arguments, "--json"], catch_exceptions=False)
-        return [json.loads(line) for line in done.stdout.splitlines()]
+        return records(*arguments, lines=lines)
 
     monkeypatch.setattr(wording, "_sources", list(wording._sources))
     games.register(GAME)

@@ -1,25 +1,57 @@
-"""Runs the real command in a process of its own."""
+"""Runs the real command: in the test's process, which has its dictionaries loaded already, or in one of its own."""
 
+import io
 import json
+import os
 import queue
+import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from unittest.mock import patch
+
+from companion.cli import command_line, run_command
+from companion.cli.attachments import STOPPING
 
 COMMAND = [sys.executable, "-m", "companion"]
 PATIENCE_S = 45
 
 
-def run(*arguments, lines=(), status=0, **options):
-    text = "".join(f"{line}\n" for line in lines)
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], input=text, capture_output=True, encoding="utf-8", **options
-    )
+def run(*arguments, lines=(), status=0):
+    arguments = list(map(str, arguments))
+    with _as_a_process(lines), redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        returned = run_command(command_line("".join(arguments[:1])), arguments)
+    return _checked(subprocess.CompletedProcess(arguments, returned, out.getvalue(), err.getvalue()), status)
+
+
+def run_apart(*arguments, lines=(), status=0, **options):
+    """For what only a process shows: its start, its environment, its exit, or several at once."""
+    command, text = [*COMMAND, *map(str, arguments)], "".join(f"{line}\n" for line in lines)
+    return _checked(subprocess.run(command, input=text, capture_output=True, encoding="utf-8", **options), status)
+
+
+def _checked(done, status):
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done
+
+
+@contextmanager
+def _as_a_process(lines):
+    """The lines are its standard input, a thread's fault is printed, and its signal handlers end with it."""
+    with ExitStack() as undoing, tempfile.TemporaryFile() as file:
+        file.write("".join(f"{line}\n" for line in lines).encode())
+        file.seek(0)
+        undoing.callback(os.close, before := os.dup(0))
+        undoing.callback(os.dup2, before, 0)
+        os.dup2(file.fileno(), 0)
+        undoing.enter_context(patch("threading.excepthook", threading.__excepthook__))
+        for number in STOPPING:
+            undoing.callback(signal.signal, number, signal.getsignal(number))
+        yield
 
 
 def records(*arguments, **options):
