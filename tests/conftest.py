@@ -71,4 +71,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"parakeet_folder", "whisper_folder", "engine"} & set(item.fixturenames) and item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.xdist_group("live" if "room" in item.fixturenames else "models"))
-    items.sort(key=lambda item: item.get_closest_marker("slow") is None)
+    # One that runs alone goes first, or it would stand idle until the other worker had ended some long test.
+    items.sort(key=lambda item: (not item.get_closest_marker("alone"), not item.get_closest_marker("slow")))

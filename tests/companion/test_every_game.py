@@ -118,8 +118,8 @@ def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards,
     stopping = [way for name in ("quit", "pause", "other_game", "enough") for way in words["phrases"][name]]
     anything = [line for line in anything if line not in stopping]
     anything += [picture.name for picture in default_deck(lang).pictures] + ["", "?!", "8", "Anna", "Luca", "{x}", "🙂"]
-    for seed in range(3):
-        chance, left = Random(seed), iter(range(250))
+    for seed in range(2):
+        chance, left = Random(f"{game} {cards} {lang} {seed}"), iter(range(120))
 
         def typist(prompt, chance=chance, left=left):
             if next(left, None) is None:

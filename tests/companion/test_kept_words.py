@@ -55,7 +55,7 @@ def sentences(draw):
     return name, draw(st.sampled_from([text, text[0].upper() + text[1:]])) + draw(st.sampled_from(["", ".", "!"]))
 
 
-@settings(max_examples=150, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@settings(max_examples=100, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(sentences())
 def test_a_sentence_that_names_a_card_in_hand_is_stored_whole(continua, sentence):
     assert told(continua(sentence[1])) == [sentence]

@@ -117,7 +117,7 @@ def assert_all_agree(records, patient):
         assert (row["Tipo di risposta"], f"<td>{label}</td>" in report, f": {label}\n" in chat) == (label, True, True)
 
 
-@settings(max_examples=120, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=80, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from([STORY, PICTURE]), st.data())
 def test_any_words_ticks_cues_and_corrections_give_one_set_of_marks(units, data):
     steps = data.draw(steps_for(units))

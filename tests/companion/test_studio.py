@@ -18,7 +18,7 @@ from companion.therapy.story_files import split_into_units
 from speech.language.language import language
 from tests.support.browser import open_page, violations
 from tests.support.clips import clip, sound
-from tests.support.program import run, run_apart, running
+from tests.support.program import run, running
 from tests.support.room import virtual_room
 
 LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 820, "height": 1180}
@@ -232,9 +232,10 @@ def test_a_bare_start_offers_the_studio():
 
 
 @pytest.mark.parametrize(("output", "cause"), [(".", "è una cartella"), ("r.pdf", "è una pagina web")])
-def test_a_report_under_a_wrong_name(home, tmp_path, output, cause):
+def test_a_report_under_a_wrong_name(home, tmp_path, monkeypatch, output, cause):
+    monkeypatch.chdir(tmp_path)
     shutil.copytree(STORED / "1", home)
-    assert cause in run_apart("patients", "report", "Girasole", output, status=1, cwd=tmp_path).stderr
+    assert cause in run("patients", "report", "Girasole", output, status=1).stderr
 
 
 def test_an_old_delayed_recall_is_named_and_asked_about():

@@ -42,6 +42,12 @@ def open_page(browser, url, viewport=PHONE):
 
 
 def violations(page):
-    page.evaluate(files("axe_playwright_python").joinpath("axe.min.js").read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run({rules: {'target-size': {enabled: true}}})")["violations"]
-    return [(violation["id"], [node["html"][:120] for node in violation["nodes"]]) for violation in found]
+    """Only they are gathered and sent back: the checks that pass are thousands, and took most of the time."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(files("axe_playwright_python").joinpath("axe.min.js").read_text(encoding="utf-8"))
+    return page.evaluate(
+        """async () => {
+            const found = await axe.run({rules: {"target-size": {enabled: true}}, resultTypes: ["violations"]});
+            return found.violations.map(one => [one.id, one.nodes.map(node => node.html.slice(0, 120))]);
+        }"""
+    )

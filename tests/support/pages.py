@@ -64,7 +64,7 @@ def until(page, look):
     deadline = time.monotonic() + PATIENCE_S
     while not (found := look()):
         assert time.monotonic() < deadline, page.traffic[-3:]
-        page.wait_for_timeout(10)
+        page.wait_for_timeout(25)
     return found
 
 

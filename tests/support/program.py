@@ -49,6 +49,7 @@ def _as_a_process(lines):
         undoing.callback(os.dup2, before, 0)
         os.dup2(file.fileno(), 0)
         undoing.enter_context(patch("threading.excepthook", threading.__excepthook__))
+        undoing.enter_context(patch("tempfile.tempdir", None))  # so that TMPDIR is read afresh
         for number in STOPPING:
             undoing.callback(signal.signal, number, signal.getsignal(number))
         yield
