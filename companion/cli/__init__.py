@@ -88,4 +88,4 @@ def run_command(app: typer.Typer, arguments: list[str]) -> int:
         return 1
     except typer.TyperException as error:
         print(usage_problem(error), file=sys.stderr)
-        return int(error.exit_code)
+        return error.exit_code

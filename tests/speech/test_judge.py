@@ -13,7 +13,6 @@ from speech.judge.second_hearing import could_have_been_said
 from speech.language.language import language
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Expectation, hear_recording
-from tests.benchmarks import CASES
 from tests.benchmarks.fairness import figures, misheard_figures
 from tests.support.clips import TEXTS, sound
 
@@ -168,7 +167,7 @@ def test_any_story_said_word_for_word_passes(pieces):
 
 @pytest.mark.slow
 def test_it_is_fair_on_the_tuning_cases():
-    cases = read_cases(CASES / "recall-tuning.jsonl")
+    cases = read_cases(TUNING / "recall-tuning.jsonl")
     found = figures(cases)
     assert found["wrongly_failed"] <= 1.2 and found["wrongly_passed"] <= 4.2 and found["unsure"] <= 15
     assert found["fault_named"] >= 90 and found["continuation_found"] >= 90
