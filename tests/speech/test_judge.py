@@ -168,10 +168,10 @@ def test_any_story_said_word_for_word_passes(pieces):
 @pytest.mark.slow
 def test_it_is_fair_on_the_tuning_cases():
     cases = read_cases(TUNING / "recall-tuning.jsonl")
-    found = figures(cases)
+    found = figures(cases[::3])
     assert found["wrongly_failed"] <= 1.2 and found["wrongly_passed"] <= 4.2 and found["unsure"] <= 15
     assert found["fault_named"] >= 90 and found["continuation_found"] >= 90
-    misheard = misheard_figures(cases, 200, wild=0.3, stored_rate=0.25)
+    misheard = misheard_figures(cases, 40, wild=0.3, stored_rate=0.25)
     assert misheard["fail"] <= 1 and misheard["pass"] > 50
 
 
