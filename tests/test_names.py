@@ -1,0 +1,16 @@
+import ast
+from collections import defaultdict
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_no_two_public_classes_share_a_name():
+    homes = defaultdict(list)
+    for package in ("companion", "models", "rules", "speech"):
+        for file in (ROOT / package).rglob("*.py"):
+            for node in ast.parse(file.read_bytes()).body:
+                if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                    homes[node.name].append(str(file.relative_to(ROOT)))
+    assert "Settings" in homes
+    assert {name: files for name, files in homes.items() if len(files) > 1} == {}
