@@ -21,6 +21,7 @@ MODULES = {
     "judge": "hearing",
     "transcribe": "hearing",
     "spot": "hearing",
+    "voices": "hearing",
     "stories": "stories",
     "deck": "decks",
     "models": "models",

@@ -1,10 +1,10 @@
-"""`judge`, `transcribe` and `spot`: the listening that live play does, on files."""
+"""`judge`, `transcribe`, `spot` and `voices`: the listening that live play does, on files."""
 
 import json as jsonlib
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 import typer
@@ -26,8 +26,11 @@ from speech.errors import SpeechError
 from speech.judge.retelling import judge_retelling
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Expectation, Utterance, hear_recording
+from speech.speakers.voices import Voices
 
 MOST_PIECES = 1000
+MOST_PLAYERS, MOST_KNOWN_FILES = 20, 200
+Case = TypeVar("Case")
 Files = Annotated[list[str], typer.Argument(help="WAV, FLAC, Ogg, MP3, M4A, a video and the like.")]
 Hear = Callable[[Path, Expectation], Utterance]
 
@@ -43,6 +46,12 @@ class _Case(msgspec.Struct):
     new_card: str | None = None
     said: str | None = None
     audio: str | None = None
+
+
+class _VoiceCase(msgspec.Struct):
+    id: str | int
+    known: Annotated[dict[Annotated[str, msgspec.Meta(min_length=1)], list[str]], msgspec.Meta(min_length=1)]
+    audio: str
 
 
 @explained
@@ -117,6 +126,36 @@ def spot(
             print(f"{file}: {', '.join(call.phrase for call in utterance.calls)}")
 
 
+@explained
+def voices(
+    cases: Annotated[Path, typer.Argument(help="One case a line, as JSON.")],
+    lang: common.Lang = None,
+    engine: common.Engine = None,
+    json: common.Json = False,
+) -> None:
+    """Tell which of the known players is speaking."""
+    settings, wording = chosen(lang=lang, engine=engine)
+    hear = listening(settings, wording)
+
+    @lru_cache(MOST_KNOWN_FILES)
+    def heard(file: str) -> Utterance:
+        utterance = hear(cases.parent / file, Expectation())
+        if not utterance.voiced:
+            notify(wording.line("engines.no_voice_in", path=file))
+        return utterance
+
+    for case in list(_voice_cases(cases)):
+        family = Voices()
+        for name, files in case.known.items():
+            for file in files:
+                family.learn(name, heard(file))
+        player = family.whose(heard(case.audio))
+        if json:
+            print_json({"id": case.id, "player": player})
+        else:
+            print(printable(f"{case.id}: {player or '?'}"))
+
+
 def listening(settings: Settings, wording: Wording) -> Hear:
     """No model is fetched or loaded until a readable file needs one."""
     engines = Engines(wording)
@@ -150,14 +189,25 @@ def _each(
         raise typer.Exit(1)
 
 
-def _cases(path: Path) -> Iterator[_Case]:
+def _numbered(path: Path, kind: type[Case]) -> Iterator[tuple[int, Case]]:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
             continue
         try:
-            case = msgspec.convert(jsonlib.loads(line), _Case)
+            yield number, msgspec.convert(jsonlib.loads(line), kind)
         except (ValueError, RecursionError) as error:
             raise Problem("bad_case", path=path, line=number, cause=error) from error
+
+
+def _voice_cases(path: Path) -> Iterator[_VoiceCase]:
+    for number, case in _numbered(path, _VoiceCase):
+        if len(case.known) > MOST_PLAYERS or sum(map(len, case.known.values())) > MOST_KNOWN_FILES:
+            raise Problem("case_too_many_voices", path=path, line=number, players=MOST_PLAYERS, files=MOST_KNOWN_FILES)
+        yield case
+
+
+def _cases(path: Path) -> Iterator[_Case]:
+    for number, case in _numbered(path, _Case):
         if case.said is None and case.audio is None:
             raise Problem("case_without_turn", path=path, line=number)
         longest = max(len(case.said or ""), sum(len(piece.text) for piece in case.story))

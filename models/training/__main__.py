@@ -40,6 +40,9 @@ RECIPES = {
         "make_carriers", "what Parakeet hears first; downloads Kokoro", ("huggingface_hub",), ("espeak-ng", "npm")
     ),
     "calls": Recipe("fit_spotter", "the odds of a call; downloads Parakeet", ("sklearn",), option="clips"),
+    "voices": Recipe(
+        "fit_voices", "voice prints; downloads Parakeet, and takes minutes", ("sklearn",), option="people"
+    ),
 }
 
 
@@ -65,6 +68,7 @@ def command_line() -> argparse.ArgumentParser:
     parser.add_argument("names", nargs="*", metavar="NAME")
     parser.add_argument("--recalls", nargs="+", type=Path, help="marked English retellings: see docs/credits.md")
     parser.add_argument("--clips", nargs="+", type=Path, help="the tuning sets that the benchmark make_clips writes")
+    parser.add_argument("--people", nargs="+", type=Path, help="speakers, rooms and noises: see docs/hearing.md")
     return parser
 
 

@@ -5,6 +5,16 @@ from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
 from speech.audio import Samples
+from speech.language.language import Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class VoicePrint:
+    """How the voice sounded between two times. Prints of one voice lie near each other."""
+
+    vector: Matrix
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,9 @@ class Phrase:
     log_likelihood: Callable[[str], float] | None = field(default=None, compare=False, repr=False)
     unwritten_at: frozenset[int] = frozenset()  # offsets in the text where there may be speech that it lacks
     speaker: str | None = None  # where the voice was recognised
+    is_stranger: bool = False  # the voice is surely none of the known ones
+    # One for each of its parts between pauses, where the recogniser makes them.
+    prints: tuple[VoicePrint, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def of(cls, words: Sequence["Phrase"], start: float, end: float) -> "Phrase":
@@ -85,6 +98,13 @@ class Weighing(Protocol):
 
     def until(self, seconds: float) -> "Weighing":
         """The clip's opening, heard by itself."""
+
+
+@runtime_checkable
+class Printing(Protocol):
+    """A hearing that can also say how the voice sounded, at little cost."""
+
+    def voice_print(self, start: float, end: float) -> Matrix: ...
 
 
 class Recogniser(Protocol):

@@ -1,7 +1,7 @@
 """Tells a called word from a near miss and from a word in a sentence, on any recogniser."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from speech.language.language import Language
 from speech.language.meaning import word_table
 from speech.recognition.call_odds import CallOdds, fitted
-from speech.recognition.protocol import Hearing, Phrase, Weighing
+from speech.recognition.protocol import Hearing, Phrase, VoicePrint, Weighing
 
 SHORTLIST = 6  # the recogniser is leant towards this many of the nearest phrases
 SAME = 0.99
@@ -28,6 +28,7 @@ class Call:
     start: float
     sure: bool = True  # false when voices overlapped so much that the order is a guess
     speaker: str | None = None  # where the voice was recognised
+    voice_print: VoicePrint | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from speech.audio import RATE, Samples, silence
 from speech.detection.phrases import LEAD_IN_S, PhraseBegan, PhraseCutter, PhraseEnded, PhrasePart
 from speech.language.language import Language
+from speech.recognition.printing import with_prints
 from speech.recognition.protocol import Phrase, Recogniser
 from speech.recognition.spotting import Call, Spotted, Spotter
 from speech.recognition.transcript import made_decent, with_unwritten_marked
@@ -129,10 +130,12 @@ class UtteranceBuilder:
             phrase = Phrase.of(words, clip.start, clip.end)
             if found.calls:
                 phrase = Phrase(" ".join(call.phrase for call in found.calls), clip.start, clip.end)
-            clip.heard = phrase, Spotted(on_the_clock(found.calls), on_the_clock(found.near_misses))
+            found = Spotted(on_the_clock(found.calls), on_the_clock(found.near_misses))
+            clip.heard = with_prints(phrase, found, hearing, shift)
         elif clip.heard is None and self._expectation.sentences and clip.end - clip.start <= LONGEST_REQUEST_S:
-            words = self._recogniser.hear(np.concatenate(clip.blocks)).freely()
-            clip.heard = Phrase(" ".join(word.text for word in words), clip.start, clip.end), Spotted([], [])
+            hearing = self._recogniser.hear(np.concatenate(clip.blocks))
+            phrase = Phrase(" ".join(word.text for word in hearing.freely()), clip.start, clip.end)
+            clip.heard = with_prints(phrase, Spotted([], []), hearing, clip.start - len(clip.blocks[0]) / RATE)
         return clip.heard
 
     def _audio(self) -> Samples | None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from speech.audio import RATE, Samples
-from speech.recognition.engines.unwritten import heard_whole
-from speech.recognition.protocol import Phrase
+from speech.language.language import Matrix
+from speech.recognition.engines.unwritten import completed
+from speech.recognition.protocol import Phrase, VoicePrint
 
 # A few words alone are often misheard, so a phrase is decoded again with the next while they are short and near.
 JOINED_S, JOINED_GAP_S = 7.0, 1.5
@@ -21,13 +22,23 @@ class _Stretch:
     end: float
     blocks: list[Samples] = field(default_factory=list)
     clock: list[float] = field(default_factory=list)  # when each block began
+    # When each phrase began and ended, and how far into the blocks it begins.
+    voiced: list[tuple[float, float, float]] = field(default_factory=list)
     heard: Phrase | None = None
 
 
 class Stretches:
-    def __init__(self, transcribe: Callable[[Samples], Phrase], settled: Callable[[], None] = lambda: None) -> None:
-        """`transcribe` times words from its clip's start. `settled` is told when its latest result is for good."""
-        self._transcribe, self._settled = transcribe, settled
+    def __init__(
+        self,
+        transcribe: Callable[[Samples], Phrase],
+        settled: Callable[[], None] = lambda: None,
+        voice_print: Callable[[float, float], Matrix] | None = None,
+    ) -> None:
+        """`transcribe` times words from its clip's start. `settled` is told when its latest result is for good.
+
+        `voice_print` is asked about the clip that was transcribed last, between two of its times.
+        """
+        self._transcribe, self._settled, self._voice_print = transcribe, settled, voice_print
         self._done: list[Phrase] = []
         self._latest: _Stretch | None = None
         self._open = _Stretch(0, 0)
@@ -48,8 +59,11 @@ class Stretches:
         phrase = self._open
         phrase.end = time
         self._settle_unless_joined()
+        earlier = self._latest.blocks if self._latest else []
+        phrase.voiced = [(phrase.start, time, sum(map(len, earlier + phrase.blocks[:1])) / RATE)]
         if before := self._latest:
-            phrase = _Stretch(before.start, time, before.blocks + phrase.blocks, before.clock + phrase.clock)
+            blocks, clock = before.blocks + phrase.blocks, before.clock + phrase.clock
+            phrase = _Stretch(before.start, time, blocks, clock, before.voiced + phrase.voiced)
         self._latest = phrase
 
     def phrases(self) -> list[Phrase]:
@@ -65,8 +79,11 @@ class Stretches:
 
     def _heard(self, stretch: _Stretch) -> Phrase:
         if stretch.heard is None:
-            found = heard_whole(self._transcribe, np.concatenate(stretch.blocks))
+            clip = np.concatenate(stretch.blocks)
             offsets = np.cumsum([0, *map(len, stretch.blocks[:-1])]) / RATE
+            found = self._transcribe(clip)
+            prints = self._prints(stretch)
+            found = completed(found, self._transcribe, clip)
 
             def on_the_clock(word: Phrase) -> Phrase:
                 block = max(int(np.searchsorted(offsets, word.start, "right")) - 1, 0)
@@ -74,5 +91,13 @@ class Stretches:
                 return replace(word, start=word.start + shift, end=word.end + shift)
 
             words = tuple(map(on_the_clock, found.words))
-            stretch.heard = replace(found, start=stretch.start, end=stretch.end, words=words)
+            stretch.heard = replace(found, start=stretch.start, end=stretch.end, words=words, prints=prints)
         return stretch.heard
+
+    def _prints(self, stretch: _Stretch) -> tuple[VoicePrint, ...]:
+        if self._voice_print is None:
+            return ()
+        return tuple(
+            VoicePrint(self._voice_print(offset, offset + end - start), start, end)
+            for start, end, offset in stretch.voiced
+        )

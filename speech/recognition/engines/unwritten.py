@@ -23,7 +23,12 @@ def is_too_short_for(text: str, seconds: float) -> bool:
 
 
 def heard_whole(transcribe: Transcribe, clip: Samples) -> Phrase:
-    found, seconds = transcribe(clip), len(clip) / RATE
+    return completed(transcribe(clip), transcribe, clip)
+
+
+def completed(found: Phrase, transcribe: Transcribe, clip: Samples) -> Phrase:
+    """`found` is what was written for the whole clip."""
+    seconds = len(clip) / RATE
     if not found.words:
         return _fuller(found, _in_halves(transcribe, clip)) if is_too_short_for(found.text, seconds) else found
     edges = zip([0, *(word.end for word in found.words)], [*(word.start for word in found.words), seconds], strict=True)

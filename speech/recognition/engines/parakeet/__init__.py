@@ -20,6 +20,7 @@ from speech.recognition.engines.parakeet.lattice import LEAST_LOG_LIKELIHOOD, La
 from speech.recognition.engines.parakeet.network import FRAME_S, Memory, Network
 from speech.recognition.engines.parakeet.search import likeliest_text, readings
 from speech.recognition.engines.parakeet.tokens import WORD_START, Spellings, Tokens
+from speech.recognition.engines.parakeet.voice_prints import projected, voice_statistics
 from speech.recognition.engines.stretches import Stretches
 from speech.recognition.protocol import Hypothesis, Phrase
 
@@ -74,7 +75,11 @@ class ParakeetRecogniser:
             if hearing and hearing.has_words and len(hearing.clip) > OWN_CONTEXT_S * RATE:
                 earlier = hearing.memory
 
-        return Stretches(transcribe, settled)
+        def voice_print(start: float, end: float) -> Matrix:
+            assert hearing
+            return hearing.voice_print(start, end)
+
+        return Stretches(transcribe, settled, voice_print)
 
     def hear(self, clip: Samples) -> "_Hearing":
         """A turn's first phrase is both checked for a command and written out, from one encoding."""
@@ -132,6 +137,9 @@ class _Hearing:
     def voices(self, phrase: str, others: Sequence[str]) -> list[str]:
         best = self.readings((phrase, *others), 2, LEAST_LOG_LIKELIHOOD)[:1]
         return list(best[0].phrases) if best and phrase in best[0].phrases else [phrase]
+
+    def voice_print(self, start: float, end: float) -> Matrix:
+        return projected(voice_statistics(self.memory, start, end))
 
     @cached_property
     def _free(self) -> Text:

@@ -1,0 +1,1 @@
+"""Who spoke: the voices of an evening, known by their prints."""
