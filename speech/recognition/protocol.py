@@ -58,7 +58,7 @@ class Dictation(Protocol):
     def end(self, time: float) -> None: ...
 
     def phrases(self) -> list[Phrase]:
-        """Everything said up to the last `end`."""
+        """Everything said up to the last `end`. A phrase for which nothing was written may be there for its prints."""
 
 
 class Hearing(Protocol):

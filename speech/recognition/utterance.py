@@ -9,7 +9,7 @@ from speech.audio import RATE, Samples, silence
 from speech.detection.phrases import LEAD_IN_S, PhraseBegan, PhraseCutter, PhraseEnded, PhrasePart
 from speech.language.language import Language
 from speech.recognition.printing import with_prints
-from speech.recognition.protocol import Phrase, Recogniser
+from speech.recognition.protocol import Phrase, Recogniser, VoicePrint
 from speech.recognition.spotting import Call, Spotted, Spotter
 from speech.recognition.transcript import made_decent, with_unwritten_marked
 
@@ -39,6 +39,7 @@ class Utterance:
     audio: Samples | None = field(default=None, compare=False, repr=False)
     near_misses: tuple[Call, ...] = ()  # what may have been calls
     amid_talk: bool = False  # there was more speech in the background than in it
+    wordless: tuple[VoicePrint, ...] = field(default=(), compare=False, repr=False)  # of voice with nothing written
 
     @property
     def text(self) -> str:
@@ -92,11 +93,14 @@ class UtteranceBuilder:
         calls = tuple(call for _, found in heard for call in found.calls)
         near_misses = tuple(call for _, found in heard for call in found.near_misses)
         if self._dictation and not (calls and len(self._clips) == 1):
-            phrases, calls = with_unwritten_marked(self._dictation.phrases(), voiced), ()
+            found_phrases = self._dictation.phrases()
+            phrases, calls = with_unwritten_marked([phrase for phrase in found_phrases if phrase.text], voiced), ()
         else:
-            phrases = [phrase for phrase, _ in heard if phrase.text]
+            found_phrases = [phrase for phrase, _ in heard]
+            phrases = [phrase for phrase in found_phrases if phrase.text]
+        wordless = tuple(each for phrase in found_phrases if not phrase.text for each in phrase.prints)
         decent = tuple(made_decent(phrase, self._language, self._spared) for phrase in phrases)
-        return Utterance(decent, calls, voiced, audio=self._audio(), near_misses=near_misses)
+        return Utterance(decent, calls, voiced, audio=self._audio(), near_misses=near_misses, wordless=wordless)
 
     def _close(self, time: float) -> None:
         clip = self._open

@@ -55,8 +55,8 @@ class Voices:
         )
 
     def whose(self, utterance: Utterance) -> str | None:
-        """Who said it, given that one person said it all."""
-        prints = _prints_of(utterance)
+        """Who said it, given that one person said it all, whether or not any words were made out."""
+        prints = list(dict.fromkeys([*_prints_of(utterance), *utterance.wordless]))
         return self._label(prints, None).speaker if prints and not self.is_empty else None
 
     def learn(self, name: str, utterance: Utterance) -> None:

@@ -50,6 +50,12 @@ def test_speech_with_no_prints_teaches_nothing_and_is_left_alone():
     assert family(("Anna", MOTHER)).labelled(plain, "Anna") == plain
 
 
+def test_a_voice_with_no_words_is_named_but_not_learnt_since_it_may_be_a_cough():
+    voices, wordless = family(("Anna", MOTHER)), Utterance(wordless=(print_of(MOTHER),))
+    voices.learn("Leo", wordless)
+    assert voices.whose(wordless) == "Anna" and not voices.knows("Leo")
+
+
 def test_a_new_voice_is_a_stranger_only_in_the_turn_of_a_known_one():
     voices = family(("Anna", MOTHER), ("Leo", CHILD))
     assert [label(voices, TELEVISION, turn) for turn in ("Anna", "Papà", None)] == ["stranger", None, None]

@@ -68,7 +68,7 @@ class Stretches:
 
     def phrases(self) -> list[Phrase]:
         latest = [self._heard(self._latest)] if self._latest else []
-        return [phrase for phrase in self._done + latest if phrase.text]
+        return [phrase for phrase in self._done + latest if phrase.text or phrase.prints]
 
     def _settle_unless_joined(self) -> None:
         before, after = self._latest, self._open
