@@ -76,6 +76,21 @@ def test_a_seats_words_wait_through_a_reload_and_a_pause_and_its_tab_stays_its_o
         expect(table.get_by_label("Carte scoperte")).not_to_be_checked()
 
 
+def test_words_that_waited_are_not_sent_to_another_question(chromium):
+    with web_game("continua", "--players", "Anna,Luca", "--seed", 5, seats=2) as game:
+        anna, _ = (open_page(chromium, seat["url"]) for seat in game.seats)
+        anna.fill("#text", "La torta cadde")
+        game.type("Un viaggiatore perse la valigia")
+        game.until("turn", "Luca")
+        until(anna, lambda: not state_of(anna)["prompt"]["takes_text"])
+        anna.locator("#text").press("Enter")
+        game.type("annulla")
+        game.until("turn", "Anna")
+        until(anna, lambda: state_of(anna)["prompt"]["takes_text"])
+        expect(anna.locator("#text")).to_have_value("La torta cadde")
+        assert pieces() == []
+
+
 def test_words_that_answer_nothing_come_back_to_the_box(chromium):
     with web_game("ricorda", "--players", "Anna,Luca") as game:
         table = open_page(chromium, game.table_url, TV)

@@ -7,7 +7,7 @@ const TYPING_EVERY_MS = 3000;
 const NEXT_LETTER_MS = 500;
 const hasKeyboard = matchMedia("(hover: hover)");
 const box = byId("text");
-let state, draft, heldKey;
+let state, draft, heldKey, writtenFor;
 let isWaitingToSend = false, isForOpenQuestion = false, hasLeftBox = false, typingSent = 0;
 
 const takesText = () => Boolean(state?.prompt?.takes_text) && !state.set_up;
@@ -28,7 +28,8 @@ export function showBox(next, choices, wasHere) {
   const isOnlyWay = takesText() && !state.has_ear && choices.every((choice) => choice.seat === null);
   if (isOnlyWay && wasHere && hasKeyboard.matches && byId("telling").dataset.asked !== String(state.prompt.number)) box.focus();
   byId("telling").dataset.asked = takesText() ? state.prompt.number : "";
-  if (isWaitingToSend && takesText()) sendText();
+  if (takesText() && !isWaitingToSend) writtenFor = state.prompt.number;
+  else if (takesText() && state.prompt.number === writtenFor) sendText();
 }
 
 export function takeBack(text) {
@@ -92,6 +93,8 @@ box.onfocus = () => (hasLeftBox = false);
 box.oninput = () => {
   isWaitingToSend = false;
   isForOpenQuestion = Boolean(box.value) && (isForOpenQuestion || takesText());
+  if (takesText()) writtenFor = state.prompt.number;
+  else if (!isForOpenQuestion) writtenFor = undefined;
   sessionStorage[draft] = box.value;
   tellOfTyping();
 };
