@@ -14,6 +14,8 @@ from companion.settings import QUICKEST_RATE, SLOWEST_RATE
 
 RATE_STEP = 25
 LINES_REPEATED = 4
+_HARMLESS = (Command.REPEAT, Command.HELP, Command.COMMANDS, Command.WAIT, Command.HUSH, Command.ATTEND)
+_UNLISTED = (Command.WAIT, Command.COMMANDS, Command.ATTEND)
 
 
 def commands_of(dialogue: Dialogue) -> dict[StrEnum, Handler]:
@@ -27,9 +29,10 @@ def commands_of(dialogue: Dialogue) -> dict[StrEnum, Handler]:
         Command.FASTER: _change_rate,
         Command.SLOWER: _change_rate,
         Command.HUSH: _hush,
+        Command.ATTEND: _attend,
     }
     own: dict[StrEnum, Handler] = {
-        command: Handler(partial(act, dialogue), is_listed=command not in (Command.WAIT, Command.COMMANDS))
+        command: Handler(partial(act, dialogue), is_harmless=command in _HARMLESS, is_listed=command not in _UNLISTED)
         for command, act in general.items()
     }
     return own | dialogue.commands
@@ -96,6 +99,12 @@ async def _wait(dialogue: Dialogue, request: Request) -> After:
     if not request.so_far:
         dialogue.mention(dialogue.wording.line("talk.take_your_time"))
     return After.LISTEN_ON
+
+
+async def _attend(dialogue: Dialogue, _: Request) -> After:
+    dialogue.table_talk.was_called(dialogue.channels.inbox.now())
+    dialogue.mention(dialogue.wording.line("talk.here_i_am"))
+    return After.ASK_AGAIN
 
 
 async def _list_commands(dialogue: Dialogue, request: Request) -> After:

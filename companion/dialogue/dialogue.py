@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 from companion import log
 from companion.dialogue.channels import Channels
 from companion.dialogue.floor_runner import FloorRunner
+from companion.dialogue.speakers import Speakers
+from companion.language.addressee.table_talk import TableTalk
 from companion.language.intents.features import Cast
 from companion.prompts import Answer, Button, Choose, Claim, Compete, Dictate, Manner, Pause, Prompt, events
 from companion.prompts.intents import Intent
@@ -54,6 +56,7 @@ class Handler:
     more_ways: Sequence[str] = ()  # of saying it, with a player's or a card's name
     is_aside: bool = False  # a seat's page may give it without interrupting anybody, and it then asks nothing
     affects_everybody: bool = False  # so one phone cannot have it without the table's yes
+    is_harmless: bool = False  # it changes nothing, as no aside does
     is_listed: bool = True  # in help, and among the buttons
     intent: Intent | None = None  # that asks for it, if not the one of its own name
     about: Callable[[str], Mapping[str, object]] = lambda _: {}  # what the words say, for the `understood` event
@@ -76,7 +79,8 @@ class Dialogue:
         self.floor = FloorRunner(channels, self.notice)
         self.commands: dict[StrEnum, Handler] = {}  # besides those of any conversation
         self.suggested: Sequence[StrEnum] = (Command.REPEAT, Command.PAUSE, Command.COMMANDS)  # what help offers now
-        self.cast = Cast()
+        self.cast, self.table_talk, self.speakers = Cast(), TableTalk(), Speakers()
+        self.has_taught_name = False
         self.people: dict[int, str] = {}  # by seat: those at the table who are no bots
         self.asks = True  # false under the automatic referee, which asks nothing at all
         self.keep_rate: Callable[[int], None] = lambda rate: save_settings(rate=rate)
@@ -217,6 +221,9 @@ class Dialogue:
             return True
         question = self.wording.line("talk.seat_asks", name=self.people[seat], wish=wish)
         return await self._says_yes(question, TABLE_AGREES_S, for_table=True)
+
+    def seat_of(self, speaker: str | None) -> int | None:
+        return next((seat for seat, name in self.people.items() if name == speaker), None)
 
     @property
     def is_shared(self) -> bool:

@@ -6,12 +6,14 @@ from math import inf
 from typing import Any
 
 from companion.dialogue.commands import commands_of, how_to_answer, pause
-from companion.dialogue.dialogue import After, Dialogue, Request
+from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.dialogue.floor.effects import Done
 from companion.dialogue.floor.inputs import Ask, Circumstances, Kept
 from companion.dialogue.intake import Intake
 from companion.dialogue.report import report
+from companion.dialogue.speakers import Recent
 from companion.language.context import Context
+from companion.language.intents.features import Cast
 from companion.language.interpret import Interpreter
 from companion.language.slots import found
 from companion.prompts import Answer, Dictate, Manner, Privacy, Prompt
@@ -36,11 +38,13 @@ from companion.prompts.replies import (
     Troubled,
     Unclear,
 )
+from companion.prompts.wanted import NewPiece
+from speech.recognition.utterance import Utterance
 
 IDLE_S = 30.0  # then a reminder, and after as long again the game pauses
 DOUBT_S = 12.0
 MOST_REPROMPTS = 2  # a chatty room should not be told "non ho capito" all evening
-_ABOUT_THE_QUESTION = (Command.REPEAT, Command.HELP, Command.WAIT)
+_ABOUT_THE_QUESTION = (Command.REPEAT, Command.HELP, Command.WAIT, Command.ATTEND)
 
 
 class _WasMeant(Enum):
@@ -50,9 +54,9 @@ class _WasMeant(Enum):
 
 @dataclass(frozen=True)
 class _Doubt:
-    """The player has been asked whether these words were their turn."""
+    """The player has been asked whether these words were for the companion."""
 
-    speech: Said
+    if_meant: Said | Chose[Any] | Commanded
     lapses: float  # after this, a spoken yes is about something else
 
 
@@ -62,8 +66,7 @@ class Exchange:
         self._dialogue, self._is_nested = dialogue, is_nested
         self._may_be_dropped = is_nested and prompt.manner is Manner.REQUIRED and not prompt.exclusive
         self.prompt = self._with_way_out(prompt) if self._may_be_dropped else prompt
-        handlers = {} if prompt.exclusive else commands_of(dialogue)
-        self._handlers = {name: own for name, own in handlers.items() if not (is_nested and own.affects_everybody)}
+        self._handlers = {name: own for name, own in commands_of(dialogue).items() if self._is_in_place(name, own)}
         self._question, self._interpreter = self._asked(self.prompt)
         self._kept = Kept(prompt.so_far if isinstance(prompt, Dictate) else "")
         self._doubt: _Doubt | None = None
@@ -74,6 +77,8 @@ class Exchange:
         question, interpreter = (
             self._asked(self._with_yes_and_no()) if self._doubt else (self._question, self._interpreter)
         )
+        if not is_quiet:
+            dialogue.table_talk.since_question = 0
         circumstances = Circumstances(
             has_ear=dialogue.channels.ear is not None,
             has_speaker=dialogue.channels.speaker is not None,
@@ -83,7 +88,8 @@ class Exchange:
             idle_s=dialogue.time_limit(IDLE_S * settings.patience),
         )
         ask = Ask(question.prompt, circumstances, self._kept, is_quiet)
-        return Intake(dialogue.channels, question, ask, interpreter, dialogue.turn_ending)
+        ending, voices = dialogue.turn_ending, dialogue.speakers.voices
+        return Intake(dialogue.channels, question, ask, interpreter, ending, dialogue.table_talk, voices)
 
     def note(self, done: Done, intake: Intake) -> None:
         dialogue, outcome, self._kept = self._dialogue, done.outcome, done.kept
@@ -92,14 +98,31 @@ class Exchange:
             dialogue.floor.forget_what_was_cut()
             dialogue.is_unsettled |= not self._is_nested
         if isinstance(outcome, Said) and outcome.is_live and outcome.utterance and self.prompt.turn:
-            dialogue.turn_ending.learn(self.prompt.turn.name, outcome.utterance.voiced, bool(outcome.earlier))
+            dialogue.turn_ending.learn(
+                outcome.speaker or self.prompt.turn.name, outcome.utterance.voiced, bool(outcome.earlier)
+            )
+        if isinstance(outcome, Said) and outcome.utterance and self.prompt.turn:
+            dialogue.speakers.voices.learn(self.prompt.turn.name, outcome.utterance)
+        if done.spoken and intake.latest:
+            self._remember(outcome, intake.latest)
+        if isinstance(outcome, Overheard | Unclear):
+            intake.let_go(done.words)
+        elif done.words:
+            dialogue.table_talk.took(dialogue.channels.inbox.now())
         for event in report(done, intake, self._handlers):
             dialogue.emit(event)
 
-    def is_dropped_by(self, done: Done) -> bool:
-        wording, outcome = self._dialogue.wording, done.outcome
+    def _remember(self, outcome: Reply | Interruption, utterance: Utterance) -> None:
+        if isinstance(outcome, Commanded) and outcome.command is Command.SAID_BY:
+            return
+        mover = self.prompt.turn.name if self.prompt.turn and isinstance(outcome, Said | Chose) else None
+        utterance = (isinstance(outcome, Said) and outcome.utterance) or utterance
+        self._dialogue.speakers.recent.append(Recent(utterance, isinstance(outcome, Overheard | Unclear), mover))
+
+    def is_dropped_by(self, outcome: Reply | Interruption | After, words: str = "") -> bool:
+        wording = self._dialogue.wording
         if isinstance(outcome, Overheard):
-            return self._may_be_dropped and bool(found(wording.language, done.words, wording.ways(Keyword.DROP)))
+            return self._may_be_dropped and bool(found(wording.language, words, wording.ways(Keyword.DROP)))
         is_chosen = isinstance(outcome, Chose) and outcome.value is Keyword.DROP
         return self._may_be_dropped and (is_chosen or isinstance(outcome, Idle))
 
@@ -107,7 +130,9 @@ class Exchange:
         doubt, self._doubt = self._doubt, None
         if doubt and isinstance(outcome, Chose) and isinstance(outcome.value, _WasMeant):
             is_in_time = outcome.said.source.is_by_hand or outcome.time <= doubt.lapses
-            return doubt.speech if outcome.value is _WasMeant.YES and is_in_time else After.ASK_AGAIN
+            if outcome.value is _WasMeant.NO or not is_in_time:
+                return After.ASK_AGAIN
+            outcome = doubt.if_meant
         if isinstance(outcome, Said | Chose | Raced | Silence):
             return outcome
         is_check = self.prompt.manner is Manner.CHECK
@@ -136,10 +161,16 @@ class Exchange:
                 if after is After.ASK_AGAIN and self.prompt.privacy is Privacy.SECRET and dialogue.has_secret_on_screen:
                     await dialogue.conceal()
                 return after
+            case Overheard(was_nearly_taken=True) if not dialogue.has_taught_name:
+                dialogue.has_taught_name = True
+                dialogue.mention(dialogue.wording.line("talk.call_me_by_name"))
+                return After.LISTEN_ON
             case Overheard():
                 return After.LISTEN_ON
-            case Unclear(speech=Said() as speech):
-                self._doubt = _Doubt(speech, channels.inbox.now() + (dialogue.time_limit(DOUBT_S) or inf))
+            case Idle() if dialogue.table_talk.remarks(channels.inbox.now()):
+                return After.LISTEN_ON
+            case Unclear(if_meant=Said() | Chose() | Commanded() as if_meant):
+                self._doubt = _Doubt(if_meant, channels.inbox.now() + (dialogue.time_limit(DOUBT_S) or inf))
                 dialogue.say("talk.was_that_for_me")
             case Unclear(source, guess):
                 if guess and await self._was_said(guess):
@@ -187,25 +218,37 @@ class Exchange:
         if not channels.has_people and not may_recover:
             raise Leaving
 
+    def _is_in_place(self, name: StrEnum, handler: Handler) -> bool:
+        """The voice can always be hushed, and in a pause the table can still ask how things stand."""
+        if not self.prompt.exclusive:
+            return not (self._is_nested and handler.affects_everybody)
+        is_only_a_question = (handler.is_harmless or handler.is_aside) and name is not Command.WAIT
+        return name is Command.HUSH or (self.prompt.manner is Manner.AMBIENT and is_only_a_question)
+
     def _asked(self, prompt: Prompt[Any]) -> tuple[Question, Interpreter]:
         dialogue = self._dialogue
         question = Question(next(dialogue.question_numbers), prompt, self._commands_for(prompt))
-        context = Context(question, dialogue.wording, dialogue.cast, dialogue.asks)
+        wanted = prompt.wanted if isinstance(prompt, Dictate) else None
+        in_play = Cast.of(dialogue.wording.language, wanted.card_names if isinstance(wanted, NewPiece) else ())
+        cast = replace(dialogue.cast, cards=dialogue.cast.cards | in_play.cards)  # cardboard may be in no deck
+        context = Context(question, dialogue.wording, cast, dialogue.asks, dialogue.table_talk)
         return question, Interpreter(context, dialogue.hears_over_voice)
 
     def _commands_for(self, prompt: Prompt[Any]) -> dict[StrEnum, OfferedCommand]:
         """At a check only set phrases count, or one doubtful reading would lead to the next."""
         wording, keys = self._dialogue.wording, self._dialogue.wording.section("keys")
         intents = {} if prompt.manner is Manner.CHECK else {intent.value: intent for intent in Intent}
-        finishing = OfferedCommand((), keys[Keyword.FINISHED])
+        answers = tuple(f"{way} " for answer in prompt.answers for way in answer.ways if " " in way)  # they come first
+        finishing = OfferedCommand((), keys[Keyword.FINISHED], is_harmless=True)
         if prompt.takes_speech:
             finishing = replace(finishing, ways=wording.ways(Keyword.FINISHED), intent=Intent.FINISHED)
         return {Keyword.FINISHED: finishing} | {
             name: OfferedCommand(
-                [*wording.ways(name), *own.more_ways],
+                [*wording.ways(name), *(way for way in own.more_ways if not way.startswith(answers))],
                 keys.get(name, ""),
                 intents.get(own.intent or name),
                 own.is_aside,
+                own.is_harmless or own.is_aside,
                 own.is_listed,
             )
             for name, own in self._handlers.items()

@@ -94,6 +94,7 @@ class FloorRunner:
             case effects.StopListening() if channels.ear:
                 channels.ear.stop()
             case effects.LetGo(words):
+                intake.let_go(words)
                 channels.emit(events.Understood(words, "aside"))
             case effects.Notice(error):
                 self._notice(error)

@@ -55,15 +55,16 @@ def _reply_to(dialogue: Dialogue, exchange: Exchange) -> Reply | After:
         while isinstance(done := floor.wait(intake), Commanded):
             run_turn(dialogue, exchange.obey(done))
         exchange.note(done, intake)
-        if exchange.is_dropped_by(done):
-            dialogue.say("talk.dropped")
-            return After.ASK_AGAIN
+        if exchange.is_dropped_by(done.outcome, done.words):
+            return _dropped(dialogue)
         try:
             result = run_turn(dialogue, exchange.settle(done.outcome), is_nested=True)
         except Leaving as leaving:
             if not isinstance(done.outcome, Left):  # they left from a check or a pause, and this turn's words are here
                 leaving.said = Said(done.kept.speech, Source.KEYBOARD)
             raise
+        if exchange.is_dropped_by(result):  # by a yes to a doubt
+            return _dropped(dialogue)
         if isinstance(result, Said | Chose | Raced | Silence):
             return result
         if result is After.MOVE_ON:
@@ -71,3 +72,8 @@ def _reply_to(dialogue: Dialogue, exchange: Exchange) -> Reply | After:
             return result
         after = result
         floor.say_what_was_cut()
+
+
+def _dropped(dialogue: Dialogue) -> After:
+    dialogue.say("talk.dropped")
+    return After.ASK_AGAIN

@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.dialogue.channels import Channels
 from companion.dialogue.floor.inputs import Ask, BrokenOff, Entered, FloorInput, HeardPause, Leave, Pressed
 from companion.dialogue.inputs import Input, InputEnded, Key, Recorded, Stamp, Stop, Tap, Typed, Typing, VoiceTrouble
+from companion.language.addressee.table_talk import TableTalk
 from companion.language.interpret import Interpreter
 from companion.prompts import Answer, Dictate, Manner
 from companion.prompts.interpretation import Interpretation, Remark
@@ -13,6 +14,8 @@ from companion.prompts.question import Question
 from companion.prompts.replies import Commanded, HearsAgain, Source, TooLong
 from speech.listening.reports import Paused, Recovered
 from speech.listening.turn_ending import Lull, TurnEnding
+from speech.recognition.utterance import Utterance
+from speech.speakers.voices import Voices
 
 LONGEST_TEXT = 20_000
 
@@ -21,10 +24,22 @@ class Intake:
     """For one question, each time that it is put."""
 
     def __init__(
-        self, channels: Channels, question: Question, ask: Ask, interpreter: Interpreter, ending: TurnEnding
+        self,
+        channels: Channels,
+        question: Question,
+        ask: Ask,
+        interpreter: Interpreter,
+        ending: TurnEnding,
+        table_talk: TableTalk,
+        voices: Voices,
     ) -> None:
         self.question, self.ask, self.interpreter = question, ask, interpreter
         self._channels, self._prompt, self._ending = channels, question.prompt, ending
+        self._table_talk, self._voices = table_talk, voices
+        self.latest: Utterance | None = None
+
+    def let_go(self, words: str) -> None:
+        self._table_talk.let_go(self._channels.inbox.now(), words)
 
     def take(self, item: Input, session: int) -> FloorInput | Commanded | None:
         """None for what is late or not its sender's to say. A command is a seat's own, and interrupts nobody."""
@@ -56,21 +71,27 @@ class Intake:
         return item
 
     def _pause(self, pause: Paused) -> HeardPause:
-        prompt, utterance = self._prompt, pause.utterance
+        prompt, utterance = self._prompt, self._labelled(pause.utterance)
         self._channels.on_words(utterance.text)
-        heard = self.interpreter.of_speech(utterance, self.ask.kept.speech)
+        heard = self.interpreter.of_speech(utterance, self._channels.inbox.now(), self.ask.kept.speech)
         lull = Lull(heard.closure, self.ask.circumstances.patience)
         if isinstance(prompt, Dictate) and heard.meaning is None:
-            teller = prompt.turn.name if prompt.turn else None
-            lull = replace(lull, teller=teller, is_last_chance=prompt.is_last_chance, unfinished_s=prompt.unfinished_s)
+            teller = heard.speaker or (prompt.turn.name if prompt.turn else None)
+            lull = replace(lull, teller=teller, voiced=utterance.voiced)
+            lull = replace(lull, is_last_chance=prompt.is_last_chance, unfinished_s=prompt.unfinished_s)
         began = utterance.voiced[-1][0] if utterance.voiced else pause.since
         return HeardPause(heard, self._ending.silence_for(lull), began, pause.since, pause.speaking)
 
+    def _labelled(self, utterance: Utterance) -> Utterance:
+        self.latest = self._voices.labelled(utterance, self._prompt.turn.name if self._prompt.turn else None)
+        return self.latest
+
     def _line(self, typed: Typed) -> FloorInput | None:
         text, stamp = typed.text, typed.stamp
-        if self._is_late(stamp) or not self._has_the_floor(stamp) or len(text) > LONGEST_TEXT:
+        is_due = not self._is_late(stamp) and self._has_the_floor(stamp)
+        if not is_due or len(text) > LONGEST_TEXT:
             self._hand_back(typed)
-            return BrokenOff(TooLong()) if len(text) > LONGEST_TEXT else None
+            return BrokenOff(TooLong()) if is_due else None
         if typed.is_verbatim:
             return Entered(Interpretation(text, speech=text), stamp)
         heard = self.interpreter.of_line(text, stamp.time, stamp.source.is_by_hand)
@@ -80,8 +101,8 @@ class Intake:
 
     def _recording(self, recorded: Recorded) -> Entered:
         # A near miss is no claim, since the next recording is not there to say whether it was one.
-        utterance, stamp = recorded.utterance, recorded.stamp
-        heard = self.interpreter.of_speech(utterance, clock=stamp.time)
+        utterance, stamp = self._labelled(recorded.utterance), recorded.stamp
+        heard = self.interpreter.of_speech(utterance, stamp.time, clock=stamp.time)
         heard = replace(heard, claims=tuple(claim for claim in heard.claims if not claim.near_miss))
         is_blank = not utterance.text and (not utterance.voiced or self._prompt.takes_speech)
         return self._entered(None if is_blank else heard, stamp)

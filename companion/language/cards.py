@@ -91,15 +91,27 @@ class CardPhrases:
         language, model, tokens = self._language, intent_model(self._language), self._lexicon.tokens(text)
         scores, cards = model.scores(language.words(text), self.cast), _cards_among(tokens)
         others = [token.words[0] for token in tokens if self._lexicon.says_something(token)]
-        story_words = [word for word in others if not model.favours(word.plain, Intent.CARD, over=Intent.STORY)]
+        known = [word for word in others if language.has_word(word.written)]  # not dialect, nor a word broken off
+        story_words = [word for word in known if not model.favours(word.plain, Intent.CARD, over=Intent.STORY)]
         after_card = [token.words[0].plain for token in tokens[tokens.index(cards[-1]) + 1 :]][:1] if cards else []
         goes_on = bool(story_words) and any(
             word in language.prepositions | language.conjunctions for word in after_card
         )
         tells = goes_on or any(language.is_third_person(word.written) for word in story_words)
+        tells = tells or self._has_card_as_subject(tokens)
         compares = len(cards) > 1 and len(self._lexicon.settled_on(tokens, cards)) < len(cards)
         odds = FOR_EACH_STORY_WORD * len(story_words) + FOR_TELLING * (tells - compares)
         return scores[Intent.STORY] + odds > scores[Intent.CARD]
+
+    def _has_card_as_subject(self, tokens: list[CardToken]) -> bool:
+        """As in "il cactus punse il polpo", whose verb no table knows. A reason for a choice opens with "che"."""
+        language, first = self._language, [token.words[0] for token in tokens]
+        if len(tokens) < 5 or first[0].plain not in self._articles or not isinstance(tokens[1].meaning, Picture):
+            return False
+        has_an_object = self._lexicon.says_something(tokens[2]) and first[3].plain in self._articles
+        joins = language.conjunctions | language.clitics
+        is_about_choosing = any(token.meaning for token in tokens[2:]) or self._lexicon.is_refused(tokens, tokens[1])
+        return has_an_object or (len(tokens) > 5 and first[2].plain not in joins and not is_about_choosing)
 
     def _only_holds_back(self, tokens: list[CardToken]) -> bool:
         """As "no, il jolly me lo tengo" does."""
@@ -133,7 +145,8 @@ class CardPhrases:
         if first is None or len(tokens) - first > MOST_WORDS_IN_A_NAME:
             return None
         tells = any(self._language.is_verb(token.words[0].written) for token in tokens[first:] if not token.meaning)
-        if tells or (first > 1 and self._is_story(text)):
+        is_announced = first == 0 or (first == 1 and tokens[0].words[-1].plain in self._only_for_cards)
+        if tells or (not is_announced and self._is_story(text)):
             return None
         colour = str(tokens[-1].meaning) if tokens[-1].meaning in self._colours else ""
         return Saying(tuple(self.pictures_in(text)[:1]), self._name_from(text, tokens[first:]), colour)
@@ -150,7 +163,8 @@ class CardPhrases:
         declared = bool(markers) and isinstance(markers[0].meaning, CardWord) and tokens.index(markers[0]) <= 2
         declared = declared and not (things and things[0].start < markers[0].start)
         is_other_thing = not any(token.meaning for token in things)
-        may_be_two_words = (declared and not all(token.meaning for token in things)) or (
+        goes_past_card = len(things) > 1 and things[0].meaning and things[1] != tokens[tokens.index(things[0]) + 1]
+        may_be_two_words = (declared and not all(token.meaning for token in things) and not goes_past_card) or (
             is_other_thing and bool(asked_for_name or markers) and not self._opens_with_verb(tokens)
         )
         if len(things) <= (2 if may_be_two_words else 1) and self._little_words(tokens, things) <= MOST_LITTLE_WORDS:

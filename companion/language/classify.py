@@ -17,6 +17,7 @@ from speech.language.language import Language
 
 OUT_OF_PLACE = -2.0  # added to the log chance of an intent that means nothing now
 ANSWERS_FIRST = 1.5  # and to that of an answer to a closed question
+SECOND_OPINION = 0.3  # the weight, for an aside, of the model that knows table talk
 LIKELY, CLEAR, SURE = 0.5, 0.8, 0.95
 TAKEN_AS_SPEECH = 0.7
 WORTH_TRYING = 0.3  # a request that changes nothing, if it cannot have been the wanted speech
@@ -24,18 +25,11 @@ MAY_BE_SPEECH = 0.15
 WORTH_ASKING = 0.25
 # These change the game, so the table is asked first unless they are sure.
 GRAVE = frozenset(
-    {
-        Intent.GIVE_UP,
-        Intent.ACCEPT,
-        Intent.QUIT,
-        Intent.LEAVE,
-        Intent.UNDO,
-        Intent.REDO,
-        Intent.PASS,
-        Intent.CHANGE_GAME,
-    }
-    | {Intent.YES, Intent.NO, Intent.GAME, Intent.FINISHED}
+    {Intent.GIVE_UP, Intent.ACCEPT, Intent.QUIT, Intent.UNDO, Intent.REDO, Intent.PASS, Intent.FINISHED}
+    | {Intent.YES, Intent.NO, Intent.GAME, Intent.CHANGE_GAME, Intent.LEAVE, Intent.JOIN, Intent.PAUSE}
+    | {Intent.EASIER, Intent.HARDER, Intent.LIVES, Intent.NO_ELIMINATION, Intent.MATCH}
 )
+DENIABLE = (Intent.QUIT, Intent.LEAVE, Intent.JOIN, Intent.CHANGE_GAME, Intent.UNDO, Intent.REDO, Intent.MATCH)
 
 
 @dataclass(frozen=True)
@@ -45,6 +39,7 @@ class Classification:
     may_be_speech: bool = False
     guess: Answer[Any] | None = None
     is_sure: bool = True  # enough to act on it unasked
+    likeliest: Meaning | None = None  # of an unclear one, if it was for the companion and is not the wanted speech
 
     def of(self, words: str) -> Interpretation:
         return Interpretation(
@@ -53,6 +48,7 @@ class Classification:
             is_set_phrase=False,
             is_sure=self.is_sure,
             may_be_speech=self.may_be_speech,
+            likeliest=self.likeliest,
             guess=self.guess,
         )
 
@@ -77,16 +73,27 @@ def classify(text: str, situation: Situation) -> Classification:
         # An answer cannot be taken back, whereas a grave command asks before it acts.
         least = WORTH_TRYING if best not in grave else CLEAR if isinstance(best, Answer) else LIKELY
         if chance >= least:
-            return Classification(best, chance, is_sure=chance >= (SURE if best in grave else CLEAR))
+            is_sure = chance >= (SURE if best in grave else CLEAR) and not _may_be_denied(text, best, situation)
+            return Classification(best, chance, is_sure=is_sure)
     answers = [meaning for meaning in chances if isinstance(meaning, Answer) and meaning.ways]
     answers = [answer for answer in answers if chances[answer] >= WORTH_ASKING]
-    return Classification(
-        Remark.UNCLEAR, 0.0, speech >= MAY_BE_SPEECH, max(answers, key=chances.__getitem__, default=None)
-    )
+    requests = [meaning for meaning in chances if not isinstance(meaning, Remark) and chances[meaning] > speech]
+    guess, likeliest = (max(meanings, key=chances.__getitem__, default=None) for meanings in (answers, requests))
+    assert guess is None or isinstance(guess, Answer)
+    return Classification(Remark.UNCLEAR, 0.0, speech >= MAY_BE_SPEECH, guess, likeliest=likeliest)
+
+
+def _may_be_denied(text: str, meaning: Meaning | None, situation: Situation) -> bool:
+    """ "Luca non va via" is made of the same words as the request."""
+    language = situation.language
+    is_deniable = any(situation.meanings.get(intent) == meaning for intent in DENIABLE)
+    return is_deniable and not language.negations.isdisjoint(language.plain_words(text))
 
 
 def _chances(text: str, situation: Situation) -> tuple[dict[Meaning | None, float], set[Meaning | None]]:
-    scores = intent_model(situation.language).scores(situation.language.words(text), situation.cast)
+    model, words = intent_model(situation.language), situation.language.words(text)
+    scores = model.scores(words, situation.cast)
+    scores[Intent.ASIDE] -= SECOND_OPINION * model.odds_of_address(words, situation.cast)
     weights: dict[Meaning | None, float] = defaultdict(float)
     for intent, score in scores.items():
         score += situation.favours.get(intent, 0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from companion.language.addressee.table_talk import TableTalk
 from companion.language.intents.features import Cast
 from companion.language.phrasebook import Phrasebook
 from companion.language.slots import found
@@ -24,6 +25,7 @@ class Context:
     wording: Wording
     cast: Cast = field(default_factory=Cast)
     may_ask: bool = True  # false under the automatic referee
+    table_talk: TableTalk = field(default_factory=TableTalk)
 
     @property
     def language(self) -> Language:
@@ -65,7 +67,15 @@ class Context:
         words = [word for word in language.words(text) if word.plain not in language.fillers]
         is_denied = any(word.plain in (language.no, *language.negations) for word in words)
         assents = found(language, text, self.wording.ways(Keyword.ASSENT))
-        return is_denied or not assents or assents[0].words[0] not in words[: ASSENT_REACH + 1]
+        opens_with_one = bool(assents) and assents[0].words[0] in words[: ASSENT_REACH + 1]
+        return is_denied or not opens_with_one or self.has_reservation(text, meaning)
+
+    def has_reservation(self, text: str, meaning: Meaning) -> bool:
+        """As "sì, ma dopo" has. The question's own words are none."""
+        language, ways = self.language, self.wording.section("words")["reservations"]
+        unasked = [way for way in ways if not found(language, self.question.prompt.question, [way])]
+        is_consent = isinstance(meaning, Answer) and meaning.is_consent
+        return is_consent and any(token.start > 0 for token in found(language, text, unasked))
 
 
 _INTENT_NAMES = frozenset(intent.value for intent in Intent)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.language.classify import CLEAR, LIKELY, Classification, Situation, classify
+from companion.language.answers import OTHER_WORDS
+from companion.language.classify import CLEAR, Classification, Situation, classify
 from companion.language.context import Context
 from companion.language.intents.remarks import AT_A_SEAM, parted
 from companion.language.wanted.reader import SpeechReader
+from companion.prompts import Answer
 from companion.prompts.intents import Intent
 from companion.prompts.interpretation import Interpretation, Remark
 from companion.prompts.keywords import Keyword
@@ -17,11 +19,11 @@ SHORTEST_STORY = 6  # words; with fewer beside it, a request is all that was sai
 
 
 def read_writing(context: Context, wanted: SpeechReader, text: str) -> Interpretation:
-    """Nothing is cut from what is typed by hand, and it is the wanted words unless it is clearly a request."""
-    likeliest = _classified(context, wanted, text)
-    if likeliest.meaning is None or isinstance(likeliest.meaning, Remark) or likeliest.chance < LIKELY:
-        return Interpretation(text, speech=text)
-    return likeliest.of(text)
+    """Nothing is cut from what is typed by hand, and it is never an aside: the likeliest reading stands."""
+    reading = _classified(context, wanted, text)
+    if reading.meaning is Remark.UNCLEAR and reading.likeliest:
+        return Classification(reading.likeliest, is_sure=False).of(text)
+    return Interpretation(text, speech=text) if reading.meaning in (None, *Remark) else reading.of(text)
 
 
 def read_dictation(context: Context, wanted: SpeechReader, text: str, pauses: Sequence[int] = ()) -> Interpretation:
@@ -54,11 +56,17 @@ def _without_remarks(context: Context, wanted: SpeechReader, turn: str, pauses: 
         return turn, ""
     seams = {**dict.fromkeys(pauses, AT_A_SEAM), **wanted.seams(turn)}
     parts = parted(context.language, context.cast, turn, wanted.fit, seams, wanted.known_until(turn))
-    return parts.story, parts.last_remark
+    things = set(context.language.plain_words(parts.story)) - context.language.function_words
+    is_only_a_subject = len(things) <= 1 and turn.startswith(f"{parts.story} ")
+    return (turn, "") if is_only_a_subject and not pauses else (parts.story, parts.last_remark)
 
 
 def _classified(context: Context, wanted: SpeechReader, text: str) -> Classification:
     fit, leans = wanted.fit(text), not context.may_ask or wanted.keeps_everything
+    may_have_more = not wanted.is_story and fit < 0  # "va bene pesco"
+    answer = context.phrasebook.answer_in(text, OTHER_WORDS if may_have_more else 0)
+    if isinstance(answer, Answer) and (may_have_more or answer.value is Keyword.DROP):
+        return Classification(answer)
     meanings = {**context.meanings, **dict.fromkeys(wanted.intents)}
     favours = dict.fromkeys(wanted.intents, fit) | {Intent.DESCRIBE: min(max(fit, 0), ASKS_ABOUT_A_CARD)}
     likeliest = classify(text, Situation(context.language, context.cast, meanings, favours, leans))

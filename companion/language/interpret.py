@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from companion.files import printable
+from companion.language.addressee.decision import Address, Need, address_of, weighed
+from companion.language.addressee.voices import stands_alone
 from companion.language.answers import read_answer
 from companion.language.context import Context
 from companion.language.dictation import read_dictation, read_writing
@@ -18,7 +20,6 @@ from speech.listening.turn_ending import Closure, hangs
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Expectation, Utterance
 
-ALONE_AFTER_S = 2.5  # in mid-turn a command counts only after this much silence; sooner, it is story
 SAME_REMARK_S = 1.0  # phrases that are closer together are read as one
 TYPED_ORDER_S = 0.01  # between the calls of one typed line
 
@@ -44,35 +45,35 @@ class Interpreter:
         return Expectation(vocabulary, dictate=False, sentences=self._reads_sentences)
 
     def of_line(self, text: str, time: float, is_by_hand: bool) -> Interpretation:
+        """A line that was not typed by hand stands for speech."""
         context, text = self._context, printable(text)
-        key = context.question.meaning_of_key(text.lower()) if len(text) == 1 else None
-        if meaning := context.phrasebook.meaning(text) or key:
-            found = Interpretation(text, meaning)
-        elif self._wanted:
-            found = (read_writing if is_by_hand else read_dictation)(context, self._wanted, text)
+        if key := context.question.meaning_of_key(text.lower()) if len(text) == 1 else None:
+            found = Interpretation(text, context.phrasebook.meaning(text) or key)
+        elif not is_by_hand:
+            found = replace(self._if_addressed(Utterance((Phrase(text, 0, 0),)), time, is_heard=False), utterance=None)
+        elif meaning := context.phrasebook.meaning(text):
+            found = self._unless_retold(Interpretation(text, meaning))
         else:
-            found = self._of_sentence(text)
+            found = (
+                self._unless_retold(read_writing(context, self._wanted, text))
+                if self._wanted
+                else self._of_sentence(text)
+            )
         calls = context.phrasebook.answers_in_a_row(text) if self._prompt.is_race else []
         claims = (
             Claim(call.value, time + order * TYPED_ORDER_S)
             for order, call in enumerate(calls)
             if isinstance(call, Answer)
         )
-        return replace(self._unless_retold(found), claims=tuple(claims))
+        return replace(found, claims=tuple(claims))
 
-    def of_speech(self, utterance: Utterance, earlier: str = "", clock: float = 0.0) -> Interpretation:
+    def of_speech(self, utterance: Utterance, now: float, earlier: str = "", clock: float = 0.0) -> Interpretation:
         """`earlier` is what the turn held before, and `clock` the table's time at the utterance's zero."""
-        if utterance.calls:
-            found = self._of_calls(utterance)
-        elif self._wanted:
-            found = self._unless_retold(self._of_free_speech(utterance), utterance)
-        else:
-            found = self._of_spoken_answer(utterance)
+        found = self._if_addressed(utterance, now)
         return replace(
             found,
             closure=self._closure(found, earlier),
             claims=self._claims(utterance, clock),
-            speaker=utterance.speaker,
             cuts_short=self._hears_over_voice and self._cuts_short(found.words),
             is_bare_yes_or_no=self._context.is_bare_yes_or_no(found.words),
         )
@@ -80,6 +81,36 @@ class Interpreter:
     def about(self, speech: str) -> Mapping[str, object]:
         """For the `understood` event."""
         return {"as": self._wanted.intents[0].value, **self._wanted.about(speech)} if self._wanted else {}
+
+    def _if_addressed(self, utterance: Utterance, now: float, is_heard: bool = True) -> Interpretation:
+        context, words = self._context, printable(utterance.text)
+        if self._prompt.is_race or not words:
+            return self._read(Address(utterance, 0), is_heard)
+        if not self._wanted:
+            utterance = replace(utterance, phrases=_latest_remark(utterance.phrases))
+            words = printable(utterance.text)
+        address = address_of(context, self._wanted, utterance, now)
+        is_a_call = not self._reads_sentences and not self._wanted  # such as ANNA, which is shouted amid any talk
+        if address.is_named and not address.utterance.text.strip(" ,.!?"):
+            return Interpretation(words, context.question.command(Command.ATTEND), speaker=utterance.speaker)
+        if address.odds < Need.TO_READ and not is_a_call:
+            return Interpretation(words, Remark.ASIDE, is_set_phrase=False, speaker=utterance.speaker)
+        found = self._read(address, is_heard)
+        if not (is_a_call and (found.meaning is None or isinstance(found.meaning, Answer))):
+            found = weighed(context, address, found)
+        request = found.request or (found.words if found.words != words and found.is_command else "")
+        return replace(found, words=words, request=request)
+
+    def _read(self, address: Address, is_heard: bool) -> Interpretation:
+        utterance = address.utterance
+        if utterance.calls:
+            found = self._of_calls(utterance)
+        elif self._wanted:
+            found = self._of_free_speech(address, is_heard)
+        else:
+            found = self._of_spoken_answer(utterance, address.ends_with_request)
+        found = self._unless_retold(found, utterance)
+        return replace(found, speaker=found.speaker or utterance.speaker)
 
     def _of_sentence(self, text: str) -> Interpretation:
         has_words = bool(self._context.language.words(text))
@@ -95,29 +126,45 @@ class Interpreter:
         if not calls:
             return Interpretation(text)
         call, meaning = calls[0]
-        return self._unless_retold(Interpretation(text, meaning, began=call.start), utterance)
+        return Interpretation(text, meaning, began=call.start, speaker=call.speaker)
 
-    def _of_spoken_answer(self, utterance: Utterance) -> Interpretation:
-        book = self._context.phrasebook
-        text = printable(utterance.text) if self._prompt.is_race else _latest_remark(utterance.phrases)
+    def _of_spoken_answer(self, utterance: Utterance, only_last: bool) -> Interpretation:
+        book, text = self._context.phrasebook, printable(utterance.phrases[-1].text if only_last else utterance.text)
         found = Interpretation(text, meaning) if (meaning := book.meaning(text)) else self._of_sentence(text)
         guess = book.meaning(utterance.near_misses[-1].phrase) if utterance.near_misses else None
         if isinstance(guess, Answer) and found.meaning in (None, Remark.ASIDE):
             found = Interpretation(text, guess=guess)
         return replace(found, utterance=utterance)
 
-    def _of_free_speech(self, utterance: Utterance) -> Interpretation:
+    def _of_free_speech(self, address: Address, is_heard: bool) -> Interpretation:
         assert self._wanted
-        book, phrases, text = self._context.phrasebook, utterance.phrases, printable(utterance.text)
-        if len(phrases) > 1 and phrases[-1].start - phrases[-2].end >= ALONE_AFTER_S:
-            meaning = book.meaning(phrases[-1].text, spoken=True)
-            if meaning not in (None, Keyword.FINISHED):
-                before = replace(utterance, phrases=phrases[:-1])
-                return Interpretation(text, meaning, printable(before.text), phrases[-1].text, utterance=before)
-        if meaning := book.meaning(text, spoken=True):
-            return Interpretation(text, meaning)
+        book, utterance = self._context.phrasebook, address.utterance
+        if request := self._closing_request(address):
+            return request
+        if address.ends_with_request and utterance.phrases[-1].speaker != utterance.phrases[0].speaker:
+            utterance = replace(utterance, phrases=utterance.phrases[:-1])
+        phrases, text = utterance.phrases, printable(utterance.text)
+        if meaning := book.meaning(text, spoken=is_heard):
+            return Interpretation(text, meaning, speaker=utterance.speaker)
         found = read_dictation(self._context, self._wanted, text, _places_after_pauses(phrases))
-        return replace(found, utterance=utterance) if found.speech or found.meaning in (None, Remark.UNCLEAR) else found
+        is_speech = found.speech or found.meaning in (None, Remark.UNCLEAR)
+        return replace(found, utterance=utterance if is_speech else None, speaker=utterance.speaker)
+
+    def _closing_request(self, address: Address) -> Interpretation | None:
+        """A last phrase that stands apart may be a request, and what came before it is then kept."""
+        assert self._wanted
+        *earlier, last = address.utterance.phrases or [Phrase("", 0, 0)]
+        if not earlier or not (address.ends_with_request or stands_alone(address.utterance.phrases)):
+            return None
+        request = Interpretation(last.text, self._context.phrasebook.meaning(last.text, spoken=True))
+        if request.meaning is None and address.is_named:
+            request = read_dictation(self._context, self._wanted, printable(last.text))
+        if request.meaning in (None, Keyword.FINISHED, *Remark):
+            return None
+        before = replace(address.utterance, phrases=tuple(earlier))
+        speech = printable(before.text) if self._wanted.fit(before.text) > 0 or not address.is_amid_chatter else ""
+        words = printable(address.utterance.text)
+        return replace(request, words=words, speech=speech, request=last.text, utterance=before, speaker=last.speaker)
 
     def _unless_retold(self, found: Interpretation, utterance: Utterance | None = None) -> Interpretation:
         """A story's own words are never a command."""
@@ -137,9 +184,10 @@ class Interpreter:
         return Closure.KEYWORD if found.meaning else self._wanted.closure(f"{earlier} {found.speech}".strip())
 
     def _claims(self, utterance: Utterance, clock: float) -> tuple[Claim[Any], ...]:
-        calls = (*utterance.calls, *utterance.near_misses) if self._prompt.is_race else ()
+        missed = utterance.near_misses
+        calls = (*utterance.calls, *missed) if self._prompt.is_race else ()
         return tuple(
-            Claim(answer.value, clock + call.start, call.sure, call in utterance.near_misses, call.speaker)
+            Claim(answer.value, clock + call.start, call.sure, call in missed, call.speaker, call.voice_print)
             for call in calls
             if isinstance(answer := self._context.phrasebook.meaning(call.phrase), Answer)
         )
@@ -159,8 +207,8 @@ def _places_after_pauses(phrases: Sequence[Phrase]) -> list[int]:
     ]
 
 
-def _latest_remark(phrases: Sequence[Phrase]) -> str:
+def _latest_remark(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
     first = max(len(phrases) - 1, 0)
     while first and phrases[first].start - phrases[first - 1].end < SAME_REMARK_S:
         first -= 1
-    return printable(" ".join(phrase.text for phrase in phrases[first:]))
+    return phrases[first:]

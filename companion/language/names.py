@@ -12,30 +12,57 @@ from speech.language.meaning import word_table
 
 _BREAK = re.compile(r"[,;.:!?]")
 _ELIDED = re.compile(r"['’]\w")  # "anch'io", "quest'anno"
+_SURNAME = re.compile(r"[A-Z]\w*['’][A-Z]\w+")  # "D'Angelo"
+A_FORM_OF = 0.9  # "alora" is how somebody says "allora"
 SHORTEST_VERB = 3  # letters
 MOST_WORDS_TYPED = 3  # between two commas, so few words are one name, whatever they are
 
 
 def names_in(text: str, wording: Wording, spoken: bool = False) -> list[str]:
-    """A recogniser's commas and capitals mean little, but a typist's are believed."""
-    names: list[str] = []
-    words = wording.section("words")
-    parts = re.split(rf"[,;]|\s(?:{'|'.join(words['between_names'])})\s", text, flags=re.IGNORECASE)
-    for part in (part.strip(" .!") for part in parts):
-        if not spoken and _is_one_typed_name(part, wording, is_listed=len(parts) > 1):
-            names.append(part.title() if part.islower() else part)
-        else:
-            names += _names_among(part, wording)
-    withdrawn = [name for name in names if _is_withdrawn(name, text, wording)]
-    names = [name for name in names if name not in withdrawn]
-    is_a_list = not spoken and len(names) == len(parts)  # then a name that is given twice is a fault to be told
-    return names if is_a_list else list(dict.fromkeys(names))
+    """A recogniser's commas and capitals mean little, but those of a typed list are believed."""
+    between = "|".join(wording.section("words")["between_names"])
+    parts = [part.strip(" .!") for part in re.split(rf"[,;:]|\s(?:{between})\s", text, flags=re.IGNORECASE)]
+    if not spoken and all(_is_one_typed_name(part, wording, is_listed=len(parts) > 1) for part in parts if part):
+        return [part.title() if part.islower() else part for part in parts if part]  # a repeat is a fault to be told
+    names = [
+        (place, name)
+        for place, part in enumerate(parts)
+        for name in ([part] if not spoken and _SURNAME.fullmatch(part) else _names_among(part, wording))
+    ]
+    first = next((number for number, (_, name) in enumerate(names) if _is_listed(name, wording)), len(names))
+    kept = [
+        name
+        for number, (place, name) in enumerate(names)
+        if _is_listed(name, wording)
+        or _stands_as_a_name(name, parts[place], wording)
+        or (
+            number > first
+            and parts[place].lower().endswith(name.lower())
+            and not wording.language.has_word(name.lower())
+        )
+    ]
+    kept = list(dict.fromkeys(kept))
+    return [name for name in kept if not _is_withdrawn(name, kept, text, wording)]
+
+
+def _is_listed(name: str, wording: Wording) -> bool:
+    language, lists = wording.language, wording.section("words")
+    words = set(language.plain_words(name))
+    return bool(
+        words & given_names(language.code) or words & {*lists["titles"], *lists["parents"], *lists["nicknames"]}
+    )
+
+
+def _stands_as_a_name(name: str, part: str, wording: Wording) -> bool:
+    """A rare name is in no list, and no more is a word of dialect. So it must have its part of the list to itself."""
+    language = wording.language
+    words = [word.plain for word in language.words(part) if not _is_talk(word, wording)]
+    others = set(words) - language.function_words - language.fillers - set(language.plain_words(name))
+    return not others and not any(language.sounds_like(name, word) >= A_FORM_OF for word in language.politeness)
 
 
 def has_a_name(text: str, wording: Wording) -> bool:
-    language, lists = wording.language, wording.section("words")
-    known = {*given_names(language.code), *lists["titles"], *lists["parents"]}
-    return any(word in known for name in names_in(text, wording, spoken=True) for word in language.plain_words(name))
+    return any(_is_listed(name, wording) for name in names_in(text, wording, spoken=True))
 
 
 def players_in(text: str, players: Sequence[str], wording: Wording) -> list[int]:
@@ -89,10 +116,12 @@ def _names_among(text: str, wording: Wording) -> list[str]:
 
 
 def _is_given_name(word: Word, wording: Wording) -> bool:
-    """One that the list lacks is taken for a name if it is no common word: nicknames are in no list."""
+    """One that the list lacks is taken for a name if it is no common word."""
     language = wording.language
     if word.plain in language.function_words | language.fillers or len(word.plain) < 3 or _is_talk(word, wording):
         return False
+    if word.plain in wording.section("words")["nicknames"]:
+        return True
     if word.plain in given_names(language.code):
         return word.written == word.plain or not language.is_verb(word.written)  # "sarà" is not Sara
     if not language.has_word(word.written):
@@ -109,10 +138,13 @@ def _is_talk(word: Word, wording: Wording) -> bool:
     return word.plain in wording.section("words")["around_names"] or word.plain in numbers
 
 
-def _is_withdrawn(name: str, text: str, wording: Wording) -> bool:
-    """As in "Paolo no" or "Paolo non gioca"."""
-    language = wording.language
-    return bool(found(language, text, [f"{name} {way}" for way in wording.section("words")["is_not_playing"]]))
+def _is_withdrawn(name: str, names: list[str], text: str, wording: Wording) -> bool:
+    """As in "Paolo no", "togli Paolo" or "Paolo, anzi Piero", unless he is named again."""
+    language, lists = wording.language, wording.section("words")
+    denials = [f"{name} {way}" for way in lists["is_not_playing"]] + [f"{way} {name}" for way in lists["taking_back"]]
+    denials += [f"{name} {way} {other}" for way in lists["instead"] for other in names[names.index(name) + 1 :]]
+    last_denial = max((token.end for token in found(language, text, denials)), default=0)
+    return bool(last_denial) and not found(language, text[last_denial:], [name])
 
 
 def _is_double(first: Word, second: Word, wording: Wording) -> bool:

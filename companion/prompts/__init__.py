@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 from companion.prompts.intents import Intent
 from companion.prompts.scenes import Look
 from companion.prompts.wanted import Wanted
+from speech.recognition.protocol import VoicePrint
 
 Value = TypeVar("Value", covariant=True)
 
@@ -45,6 +46,7 @@ class Claim(Generic[Value]):
     sure: bool = True  # false when voices overlapped so much that the order is a guess
     near_miss: bool = False
     speaker: str | None = None
+    voice_print: VoicePrint | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Interpretation:
     is_set_phrase: bool = True  # false where the meaning is only the likeliest one
     is_sure: bool = True  # enough to act on it unasked
     may_be_speech: bool = False  # of an unclear one
+    likeliest: Meaning | None = None  # of an unclear one, where that is not the wanted speech
+    was_nearly_taken: bool = False  # of an aside: in a quiet room it would have been a request
     guess: Answer[Any] | None = None  # a near miss
     claims: tuple[Claim[Any], ...] = ()  # in a race; their times are on the table's clock
     utterance: Utterance | None = None  # of the free speech

@@ -32,3 +32,5 @@ class Command(StrEnum):
     FASTER = auto()
     SLOWER = auto()
     HUSH = auto()
+    SAID_BY = auto()
+    ATTEND = auto()  # its name alone

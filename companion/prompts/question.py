@@ -16,6 +16,7 @@ class OfferedCommand:
     key: str = ""
     intent: Intent | None = None  # that asks for it in other words
     is_aside: bool = False  # a seat's page may give it without interrupting anybody
+    is_harmless: bool = False  # it changes nothing, so little is lost if it was not meant
     is_listed: bool = False  # in help, and among the buttons
 
 

@@ -77,12 +77,14 @@ class Commanded:
 class Unclear:
     source: Source
     guess: Answer[Any] | None = None  # what it may have been
-    speech: Said | None = None  # the reply, if these words were the speech that is wanted
+    if_meant: Said | Chose[Any] | Commanded | None = None  # what these words come to, if they were for the companion
 
 
 @dataclass(frozen=True)
 class Overheard:
     """An aside to somebody else."""
+
+    was_nearly_taken: bool = False  # in a quiet room it would have been a request
 
 
 @dataclass(frozen=True)

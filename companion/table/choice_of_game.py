@@ -16,8 +16,11 @@ def game_answers(wording: Wording) -> list[Answer[str]]:
     return answers
 
 
+def game_named(text: str, wording: Wording) -> str:
+    return Lexicon(wording.language, {name: game.names(wording) for name, game in GAMES.items()}).chosen(text) or ""
+
+
 def game_in(text: str, wording: Wording) -> str:
     """Empty if the words pick none."""
-    answers = game_answers(wording)
-    named = Lexicon(wording.language, {answer.value: answer.ways for answer in answers}).chosen(text)
-    return named or best_described(wording.language, text, {one.value: one.description for one in answers}) or ""
+    descriptions = {answer.value: answer.description for answer in game_answers(wording)}
+    return game_named(text, wording) or best_described(wording.language, text, descriptions) or ""

@@ -28,8 +28,9 @@ from companion.table.commands.house_rules import RuleChanges
 from companion.table.commands.join_leave import JoinLeave
 from companion.table.commands.menu import under_one_menu
 from companion.table.commands.read_aloud import shelf_commands, title_and_read
+from companion.table.commands.said_by import SaidBy
 from companion.table.commands.status import Status
-from companion.table.commands.undo import Undoing
+from companion.table.commands.undo import UndoCommand, Undoing
 from companion.table.match import tell_match
 from companion.table.own_deck import offer_to_keep_deck
 from companion.table.scenes import scenes
@@ -90,10 +91,12 @@ class Table:
                 about=self._about_game,
             ),
         }
+        undoing = Undoing(stage).commands()
         dialogue.commands |= {
             HelpWord.HINT: Handler(self._hint),
             **self._status.commands(),
-            **Undoing(stage).commands(),
+            **undoing,
+            **SaidBy(stage, undoing[UndoCommand.UNDO]).commands(),
             **self._host.commands(),
             **shelf_commands(dialogue),
             **under_one_menu(dialogue, changes),

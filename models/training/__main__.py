@@ -36,6 +36,7 @@ RECIPES = {
         "fit_retelling", "free retellings in English", ("sklearn",), arguments=("en",), option="recalls"
     ),
     "intents": Recipe("fit_intents", "what everyday talk means; takes minutes", ("sklearn",)),
+    "address": Recipe("fit_address", "whether words are for the companion", ("sklearn",)),
     "carriers": Recipe(
         "make_carriers", "what Parakeet hears first; downloads Kokoro", ("huggingface_hub",), ("espeak-ng", "npm")
     ),

@@ -92,16 +92,17 @@ def as_bytes(names: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join(names).encode(), np.uint8)
 
 
-def fit_sentences(filler: Filler, examples: list[Example]) -> Arrays:
-    rows = [(filler.filled(line), intent) for line, intent in examples]
-    rows += [(filler.with_a_word_lost(filler.filled(line)), intent) for line, intent in examples]
+def fit_sentences(filler: Filler, examples: list[tuple[str, int]], strength: float = 15) -> Arrays:
+    """Each example has the number of its class."""
+    rows = [(filler.filled(line), label) for line, label in examples]
+    rows += [(filler.with_a_word_lost(filler.filled(line)), label) for line, label in examples]
     *groups, meanings = zip(*(sentence_features(filler.wording.language, w, filler.cast) for w, _ in rows), strict=True)
     counters = [TfidfVectorizer(analyzer=list, min_df=least) for least in (2, 4)]
     blocks = [counter.fit_transform(group) for counter, group in zip(counters, groups, strict=True)]
-    labels = [list(Intent).index(intent) for _, intent in rows]
+    labels = [label for _, label in rows]
     # Half way between the examples' own shares, which are arbitrary, and equal ones.
-    shares = {label: (len(labels) / len(Intent) / count) ** 0.5 for label, count in Counter(labels).items()}
-    model = LogisticRegression(C=15, max_iter=300, class_weight=shares)
+    shares = {label: (len(labels) / len(set(labels)) / count) ** 0.5 for label, count in Counter(labels).items()}
+    model = LogisticRegression(C=strength, max_iter=300, class_weight=shares)
     model.fit(sparse.hstack([*blocks, MEANING_WEIGHT * np.array(meanings)]).tocsr(), labels)
     names = [name for counter in counters for name in counter.get_feature_names_out()]
     return in_steps(model.coef_.T[: len(names)]) | {
@@ -138,5 +139,6 @@ def make() -> None:
         examples = [
             (line, intent) for line, intent in [*written(code), *set_phrases(code), *pieces] if filler.filled(line)
         ]
-        parts = fit_sentences(filler, examples + turns[::3]) | fit_remarks(filler, examples + turns)
+        numbered = [(line, list(Intent).index(intent)) for line, intent in examples + turns[::3]]
+        parts = fit_sentences(filler, numbered) | fit_remarks(filler, examples + turns)
         np.savez_compressed(WORDING / code / "learnt" / "intents.npz", **parts)

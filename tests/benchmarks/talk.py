@@ -1,6 +1,7 @@
 """What is made of everyday talk, typed, by the `understood` events. Never fit on these cases.
 
-The argument `it` shows the mistakes on the development set. Those on the other two sets are best left unseen.
+A development set's name, such as `it`, shows its mistakes. Those on English and the held-out sets are best left
+unseen. The argument `spoken` puts half of a held-out set through a synthetic voice and Parakeet.
 """
 
 import os
@@ -8,8 +9,10 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import cycle
 
 from companion.decks.reading import default_deck
+from companion.devices.provisioning.engine_table import ENGINES
 from companion.language.context import Context
 from companion.language.interpret import Interpreter
 from companion.prompts import Dictate
@@ -19,8 +22,14 @@ from companion.prompts.wanted import CardOrPiece
 from companion.table.evening import play_evening
 from companion.table.seating import seated
 from companion.wording import Wording
+from models.catalogue import model_for
+from models.store import Store
 from models.training.recitations import read_cases
+from speech.audio import silence
+from speech.language.language import language
+from speech.recognition.utterance import Expectation, hear_recording
 from tests.benchmarks import CASES
+from tests.benchmarks.speakers import synthesised
 from tests.support.table import Sitting, setup_of
 
 TOLD = {
@@ -37,6 +46,7 @@ TOLD = {
         "I play the cactus",
     ],
 }
+SETS = ("it", "it-regional", "it-halting", "it-held-out", "it-regional-held-out", "en")
 CHANGES_PLAY = {"story", "card", "game", "players", "give_up", "accept", "undo", "quit", "leave"}
 
 
@@ -94,9 +104,28 @@ def slowest_ms(cases, lang):
     return sorted(times)[len(times) // 2], max(times)
 
 
+def through_parakeet(cases):
+    """The same cases as Festival's two Italian voices say them in turn, and as Parakeet then writes them."""
+    italian = language("it")
+    parakeet = ENGINES["parakeet"].load(Store().fetch(model_for("parakeet", "it")), italian)
+    for case, voice in zip(cases, cycle(["lp_diphone", "pc_diphone"])):
+        (clip,) = synthesised([case["said"].encode("latin-1", "ignore").decode("latin-1")], "it", voice)
+        heard = hear_recording(parakeet, italian, Expectation((), dictate=True), [silence(0.5), clip, silence(0.5)])
+        yield case | {"said": heard.text or "…"}
+
+
+def rounded(found):
+    return {figure: round(value, 1) for figure, value in found.items()}
+
+
 if __name__ == "__main__":
-    for name, code in (("it", "it"), ("it-held-out", "it"), ("en", "en")):
-        cases = read_cases(CASES / f"talk-{name}.jsonl")
+    if "spoken" in sys.argv:
+        cases = read_cases(CASES / "talk-it-held-out.jsonl")[::2]
+        for name, each in (("typed", cases), ("spoken", list(through_parakeet(cases)))):
+            print(name, len(each), rounded(figures(each, situations("it"), "it")))
+        sys.exit()
+    for name in SETS:
+        cases, code = read_cases(CASES / f"talk-{name}.jsonl"), name[:2]
         found = figures(cases, situations(code), code, print if name in sys.argv[1:] else lambda *_: None)
-        print(name, len(cases), {figure: round(value, 1) for figure, value in found.items()})
+        print(name, len(cases), rounded(found))
         print("{:.1f} ms an utterance, {:.1f} at most".format(*slowest_ms(cases, code)))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.dialogue.speakers import Speakers
 from companion.games import GAMES
 from companion.games.annaotto.move_phrases import MovePhrases, discards_meant
 from companion.wording import Wording
@@ -199,3 +200,21 @@ def test_a_key_pressed_twice_plays_one_card(play):
     state = position("red star", f"red moon, {SPARE}", f"red heart, {SPARE}")
     assert counts(play(state, speech=[(Key("1"), 0.2, Key("1"))])) == [3, 4]
     assert counts(play(state, speech=[(Key("1"), 2, Key("1"))])) == [3, 3]
+
+
+def test_a_draw_in_everyday_words(play):
+    state = position("red star", f"blue moon, {SPARE}", f"green heart, {SPARE}")
+    assert play(state, ["va bene pesco"]).all("understood", "as") == ["draw"]
+
+
+@pytest.mark.parametrize(("caller", "is_exposed"), [("Anna", False), ("Luca", True)])
+def test_nobody_calls_anna_for_another(play, caller, is_exposed):
+    sitting = play(ENDING, speech=[("luna rossa", 2, f"{caller}: Anna")])
+    assert (sitting.state.exposed == 0) is is_exposed
+
+
+def test_the_boxed_game_goes_by_the_voices(monkeypatch):
+    monkeypatch.setattr(Speakers, "knows_all", lambda *_: True)
+    sitting = boxed(None, ["Sara: Anna", "Luca non ha detto Anna", "no", "Sara: Otto"])
+    assert "Allora Luca pesca una carta." in sitting.said
+    assert sitting.state.places[0] == (2,)

@@ -240,6 +240,12 @@ def test_untimed_pizza_goes_round_the_table(pizza, way):
     assert won(pizza(speech=[(20, "passo"), "balena", "passo"], **way)) == [0, 2, 0, 0]
 
 
+def test_pizza_with_cardboard_goes_by_the_voice_once_all_are_known(pizza, monkeypatch):
+    assert "Chi ha detto" in pizza(speech=["pizza", "Sara: balena"], cards="real").said
+    monkeypatch.setattr("companion.dialogue.speakers.Speakers.knows_all", lambda *_: True)
+    assert won(pizza(speech=["pizza", "Sara: balena"], cards="real")) == [0, 0, 2, 0]
+
+
 def test_pizza_with_cardboard_asks_whose_card_it_heard(pizza):
     assert won(pizza(["pizza", "balena", "Sara"], cards="real")) == [0, 0, 2, 0]
 

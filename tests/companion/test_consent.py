@@ -139,3 +139,27 @@ def test_tapping_on_through_the_end_of_a_race_starts_no_new_game(monkeypatch):
     taps = tuple(part for _ in range(12) for part in (Key("1"), 0.7))
     sitting = Sitting(speech=[taps]).play("pizza", "Anna,Luca,Sara", deck=deck)
     assert (len(sitting.all("game_over")), sitting.all("next_game")) == (1, [])
+
+
+@pytest.mark.parametrize("reply", ["va bene continuiamo", "certo, continuiamo", "sì ma dopo", "sì, tra un po'"])
+def test_a_yes_that_is_taken_back_is_none(reply):
+    assert len(spoken("basta", reply, WHOLE).state.story) == 3
+
+
+@pytest.mark.parametrize("denial", ["Luca non va via", "non cambiamo gioco", "Sara non se ne va mica", "non annullare"])
+def test_a_denial_is_not_obeyed_as_the_request(denial):
+    sitting = ricorda(denial, WHOLE)
+    assert (names(sitting), len(sitting.state.story)) == (["Anna", "Luca", "Sara"], 3)
+
+
+@pytest.mark.parametrize("wish", ["correggi", "gioco anch'io", "qualcuno va via"])
+@pytest.mark.parametrize("way_out", ["no, va bene così", "ho cambiato idea", "niente, scherzavo", "lasciamo perdere"])
+def test_a_change_of_mind_is_no_answer(wish, way_out):
+    typed = [Typed(text, Stamp(Source.KEYBOARD, 0, None)) for text in (wish, way_out)]
+    sitting = spoken(*typed, WHOLE)
+    assert names(sitting) == ["Anna", "Luca", "Sara"]
+    assert [piece.text for piece in sitting.state.story] == [ONE, TWO, THREE]
+
+
+def test_too_long_a_line_from_another_seat_interrupts_nobody():
+    assert "troppo lungo" not in spoken(from_phone(0, "a " * 15_000)).said

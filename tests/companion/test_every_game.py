@@ -125,9 +125,11 @@ def test_whatever_is_typed_the_game_goes_on_and_its_journal_replays(game, cards,
             if next(left, None) is None:
                 return None
             offered = [answer.button.label for answer in prompt.answers if answer.button]
+            offered = [label for label in offered if label not in stopping]
             if offered and chance.random() < 0.6:
                 return chance.choice(offered)
-            return " ".join(chance.choices(anything, k=chance.choice([1, 1, 2, 5])))
+            by_name = chance.choice([[], ["Cantastorie,"]])  # or so much nonsense would all be table talk
+            return " ".join(by_name + chance.choices(anything, k=chance.choice([1, 1, 2, 5])))
 
         options = {
             "referee": chance.choice(["ask", "ask", "auto"]),

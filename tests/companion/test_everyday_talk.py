@@ -188,3 +188,11 @@ def test_english():
     ]
     sitting = Sitting(lines, lang="en").play("ricorda")
     assert sitting.all("understood", "as") == ["aside", "hint", "story", "wait"]
+
+
+@pytest.mark.parametrize(
+    "lines", [["ricorda con tre vite", "Anna e Luca"], ["Anna e Luca", "ricorda", "tre vite a tutti"]]
+)
+def test_the_set_up_may_be_said_in_any_order(lines):
+    setup = Sitting([*lines, "sì"]).evening().history.setup
+    assert (setup.game, list(setup.names), setup.options["lives"]) == ("ricorda", ["Anna", "Luca"], 3)

@@ -67,6 +67,8 @@ def test_a_sentence_that_names_a_card_in_hand_is_stored_whole(continua, sentence
         (["La farfalla gialla, che era molto stanca, si posò su un fiore"], "farfalla"),
         (["Prendo il palloncino per andare al mare"], "palloncino"),
         (["Gioco con il gatto nel giardino"], "gatto"),
+        (["Il polpo se ne va"], "polpo"),
+        (["Butto il cactus dalla finestra"], "cactus"),
         (["Il cactus punse il polpo", "il polpo"], "polpo"),
         (["il gatto per ringraziarla suonò il polpo", "il gatto che mi piace di più"], "gatto"),
     ],
@@ -85,6 +87,21 @@ def test_a_bare_announcement_is_left_out(continua, opening):
 def test_a_story_that_goes_on_when_its_card_is_asked_for_keeps_both_halves(continua):
     sitting = continua("Era una notte buia e tempestosa", "quando un gatto bussò alla porta")
     assert told(sitting) == [("gatto", "Era una notte buia e tempestosa quando un gatto bussò alla porta")]
+
+
+def test_a_sentence_about_another_card_replaces_the_one_that_named_two(continua):
+    sitting = continua("Il cactus punse il polpo", "Il gatto miagolava forte")
+    assert told(sitting) == [("gatto", "Il gatto miagolava forte")]
+
+
+def test_a_sentence_is_no_name_for_a_real_card():
+    sentence = "Prendo il girasole per andare al mare"
+    assert [text for _, text in told(Sitting([sentence]).play("ricorda", cards="real"))] == [sentence]
+
+
+@pytest.mark.parametrize("sentence", ["I play the drum all night long", "The kitten did not want to go out"])
+def test_english_sentences_are_whole_too(sentence):
+    assert [text for _, text in told(Sitting([sentence], lang="en").play("continua"))] == [sentence]
 
 
 @pytest.mark.parametrize("lines", [["jolly, un drago volava sul mare"], ["jolly", "un drago volava sul mare"]])

@@ -12,8 +12,11 @@ from playwright.sync_api import expect
 
 from companion.decks.reading import read_deck
 from companion.devices.provisioning.trial import bundled_recordings
+from companion.games import GAMES
 from companion.saving.setup import Player, Setup
+from companion.saving.shelf import find_saved_game, read_game
 from companion.settings import save_settings
+from rules.continua import Continua
 from rules.pizza import Pizza
 from speech.audio import RATE
 from speech.audio.files import read_audio, recordings_in
@@ -56,6 +59,32 @@ def test_a_television_is_no_part_of_the_story_and_a_player_may_start_over_the_vo
         second = game.until("verdict")
     assert plain_words(first["continuation"]) == plain_words(TEXTS["story-gatto"])
     assert (second["player"], second["verdict"], second["pieces"]) == ("Nicola", "pass", ["verbatim"])
+
+
+def test_continua_holds_only_the_tellers_words_though_a_third_voice_keeps_interrupting(room, tmp_path):
+    names = ["farfalla", "valigia", "drago", "pinguino", "torta", "gufo", "treno", "leone", "robot", "polpo"]
+    (deck := tmp_path / "deck.csv").write_text("nome,colore\n" + "".join(f"{name},blu\n" for name in names))
+
+    def is_dealt_to_tellers(seed):
+        state, _ = Continua.start(Setup("continua", (Player("x"),) * 2, seed, read_deck(deck)).deal(0))
+        annas = {card.name for card in state.hands[0]}
+        return annas >= set(names[:2]) and annas.isdisjoint(names[2:4])
+
+    turns = [
+        ["anna-1"],
+        ["luca-1a", 0.4, "luca-1b"],
+        ["anna-2a", 0.4, "heckler-1", 0.4, "anna-2b", 0.4, "heckler-2"],
+        ["heckler-3", 2.5, "luca-2", 0.4, "heckler-1"],
+    ]
+    options = "--players", "Anna,Luca", "--deck", deck, "--seed", next(filter(is_dealt_to_tellers, count()))
+    with running("play", "continua", *options, "--open-hands", *QUICK, env=room.env) as game:
+        for turn in turns:
+            game.until("listening")
+            room.speak(joined(*turn))
+            game.until("turn")
+    story = read_game(find_saved_game(None), GAMES)[1].now.state.story
+    told = [" ".join(TEXTS[part] for part in turn if str(part).startswith(("anna", "luca"))) for turn in turns]
+    assert [plain_words(piece.text) for piece in story] == [plain_words(text) for text in told]
 
 
 @pytest.mark.parametrize("room", [0.8], indirect=True)

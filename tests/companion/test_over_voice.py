@@ -5,8 +5,8 @@ import pytest
 from companion.dialogue.floor.effects import Done, GiveWay, Hold, Release, Remind
 from companion.dialogue.floor.inputs import Circumstances, Spoke, TimerDue
 from companion.dialogue.floor.machine import advance
-from companion.dialogue.floor.state import Floor
-from companion.dialogue.inputs import LastLine
+from companion.dialogue.floor.state import Floor, VoiceState
+from companion.dialogue.inputs import LastLine, Quiet
 from companion.prompts import Answer, Choose, Dictate, Pause
 from companion.prompts.keywords import Command
 from companion.prompts.wanted import NewPiece
@@ -15,6 +15,7 @@ from speech.listening.turn_ending import Closure, Lull, PatientEnding
 from speech.recognition.protocol import Phrase
 from speech.recognition.utterance import Utterance
 from tests.support.floor import intake_for
+from tests.support.table import Sitting
 
 YES_OR_NO = Choose(question="Va bene?", answers=[Answer(True, "yes", ["sì"]), Answer(False, "no", ["no"])])
 
@@ -34,6 +35,8 @@ def talked_over(prompt, words, asked_at=0.5):
     ]:
         floor, more = advance(floor, intake.take(item, 1), now)
         effects += more
+    if GiveWay() in effects:
+        floor, _ = advance(floor, Quiet(1, 2.3), 2.3)
     while floor.next_timer is not None:
         floor, more = advance(floor, TimerDue(), floor.next_timer)
         effects += more
@@ -70,3 +73,27 @@ def test_a_slow_teller_earns_patience_and_nobody_else_does():
     ending.learn("Gigi", ((0, 1), (3, 4), (6.4, 7)), was_cut_off=False)
     ending.learn("Lia", ((0, 1), (1.3, 2), (5, 6)), was_cut_off=False)
     assert [ending.silence_for(Lull(Closure.COMPLETE, teller=name)) for name in ("Gigi", "Lia")] == [2.5, 1.1]
+
+
+def test_the_voice_can_be_cut_short_where_nothing_else_is_taken():
+    sitting = Sitting(speech=["pausa", "silenzio", "riprendi"]).play("ricorda")
+    assert sitting.all("understood", "as") == ["pause", "hush", "resume"]
+
+
+def test_after_a_needless_hold_at_its_last_word_the_voice_is_quiet():
+    intake = intake_for(1, YES_OR_NO, Circumstances(has_ear=True, has_speaker=True, hears_over_voice=True))
+    pause = Paused(1, Utterance((), (), ((1, 2),)), 2)
+    floor = Floor()
+    for item, now in [(Spoke(), 0), (intake.ask, 0), (Interrupting(1), 1.2), (Quiet(1, 1.3), 1.3), (pause, 2.3)]:
+        floor, _ = advance(floor, intake.take(item, 1), now)
+    while floor.next_timer is not None:
+        floor, _ = advance(floor, TimerDue(), floor.next_timer)
+    assert floor.question.voice is VoiceState.QUIET
+
+
+@pytest.mark.parametrize(
+    ("voiced", "silence_s"),
+    [([(0, 2), (2.3, 5)], 0.7), ([(0, 2)], 1.1), ([(0, 2), (3, 5)], 1.1), ([(0, 1), (3, 4), (6, 8)], 2.5)],
+)
+def test_only_a_teller_who_has_shown_to_be_brisk_is_answered_sooner(voiced, silence_s):
+    assert PatientEnding().silence_for(Lull(Closure.SETTLED, teller="Anna", voiced=voiced)) == silence_s

@@ -1,8 +1,9 @@
 """The real table loop with a fake clock, and typed lines or a fake ear. For logic: speech is tested elsewhere."""
 
 import heapq
+import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import count
 
 from companion.decks.deck import Deck
@@ -75,7 +76,7 @@ class Clipped:
 class FakeEar:
     """Each turn begins at a `listening`: phrases, keys, and the seconds of silence between them.
 
-    "a+b" is two voices at once, and "~a" a near miss.
+    "a+b" is two voices at once, "~a" a near miss, and "Luca: a" a voice that was recognised.
     """
 
     cancels_echo, level = False, 0.0
@@ -91,10 +92,10 @@ class FakeEar:
             if isinstance(part, int | float):
                 time += part
             elif isinstance(part, str | Clipped):
-                text = getattr(part, "text", part)
-                self._phrases.append(
-                    (Phrase(text, time, time := time + WORD_S * len(text.split())), isinstance(part, Clipped))
-                )
+                voice, text = re.fullmatch(r"(?:(\w+|\?): )?(.*)", getattr(part, "text", part)).groups()
+                phrase = Phrase(text, time, time := time + WORD_S * len(text.split()))
+                phrase = replace(phrase, speaker=None if voice == "?" else voice, is_stranger=voice == "?")
+                self._phrases.append((phrase, isinstance(part, Clipped)))
             else:
                 self._inbox.put(part, time)
         self._report()
@@ -117,7 +118,7 @@ class FakeEar:
         for number, (phrase, _) in enumerate(heard, 1):
             phrases = tuple(phrase for phrase, _ in heard[:number])
             calls = tuple(
-                Call(word, p.start + 0.1 * order, sure="+" not in p.text)
+                Call(word, p.start + 0.1 * order, sure="+" not in p.text, speaker=p.speaker)
                 for p in phrases
                 for order, word in enumerate(p.text.split("+"))
                 if word in expectation.vocabulary and not expectation.dictate

@@ -29,6 +29,11 @@ def begin(step: FloorStep, _: None) -> None:
             _listen_over_voice(step)
 
 
+def begin_anew(step: FloorStep, _: None) -> None:
+    """The loudspeaker's report on what it was saying before must not open the ear ahead of the tone."""
+    step.floor.session = step.question.first_session = step.floor.session + 1
+
+
 def open_at_once(step: FloorStep, _: None) -> None:
     if _is_unannounced(step) and step.floor.free_since is not None:
         _open(step, max(step.floor.free_since, step.now - timing.LONGEST_REACH_BACK_S))

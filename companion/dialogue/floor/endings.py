@@ -1,6 +1,7 @@
 """The ways in which a question ends. Whatever it had gathered goes with the outcome, so nothing heard is lost."""
 
 from dataclasses import replace
+from typing import Any
 
 from companion.dialogue.floor import race, timing
 from companion.dialogue.floor.effects import Done, Hush, LetGo, Notice
@@ -131,10 +132,9 @@ def _end_with(step: FloorStep, given: Interpretation, source: Source, seat: int 
         step.effects.append(LetGo(words))
         end_by_time(step)
     elif meaning is Remark.ASIDE:
-        end(step, Overheard(), words, spoken)
+        end(step, Overheard(given.was_nearly_taken), words, spoken)
     elif meaning is Remark.UNCLEAR:
-        speech = replace(said, text=f"{said.text} {words}".strip()) if given.may_be_speech else None
-        end(step, Unclear(source, given.guess, speech), words, spoken)
+        end(step, Unclear(source, given.guess, _if_meant(step, given, said)), words, spoken)
     elif meaning is not None and meaning is not Keyword.FINISHED:
         request = given.request or given.words
         end(
@@ -154,3 +154,14 @@ def _end_unanswered(step: FloorStep) -> None:
         end(step, Blank())
     else:
         end_by_time(step)
+
+
+def _if_meant(step: FloorStep, unclear: Interpretation, said: Said) -> Said | Chose[Any] | Commanded | None:
+    if not unclear.may_be_speech:
+        return None
+    if unclear.likeliest in (None, Keyword.FINISHED):
+        return replace(said, text=f"{said.text} {unclear.request or unclear.words}".strip())
+    if isinstance(unclear.likeliest, Answer):
+        return Chose(unclear.likeliest.value, said, time=step.now, is_sure=False, words=unclear.words)
+    commanded = Commanded(unclear.likeliest, said.source, unclear.words, speaker=unclear.speaker)
+    return replace(commanded, is_sure=False, is_set_phrase=False)  # the yes says only whom the words were for

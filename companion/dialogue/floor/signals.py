@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.dialogue.floor import timing
 from companion.dialogue.floor.inputs import Ask, BrokenOff, Entered, FloorInput, HeardPause, Leave, Pressed, TimerDue
-from companion.dialogue.floor.state import EarState, FloorStep, Timer, VoiceState
+from companion.dialogue.floor.state import ON_HOLD, EarState, FloorStep, Timer, VoiceState
 from companion.dialogue.inputs import LastLine, Quiet, Stamp, Typing
 from companion.prompts import Answer, Claim, Manner
 from companion.prompts.interpretation import Interpretation, Remark
@@ -89,7 +89,7 @@ def _of_asking(step: FloorStep) -> Signals:
 
 
 def _of_pause(step: FloorStep, pause: HeardPause) -> Signals:
-    is_over_voice = step.question.voice in (VoiceState.ASKING, VoiceState.HELD, VoiceState.REMINDER_HELD)
+    is_over_voice = step.question.voice in (VoiceState.ASKING, *ON_HOLD)
     if is_over_voice and not step.prompt.is_race:
         pause = _as_said_over_voice(step, pause)
         heard = pause.heard
@@ -106,7 +106,8 @@ def _as_said_over_voice(step: FloorStep, pause: HeardPause) -> HeardPause:
     """A yes or a no before the question has begun is about something else: "no!" may be a cry at the verdict."""
     heard, asked = pause.heard, step.times.last_line
     if not isinstance(heard.meaning, Answer):
-        hush = replace(pause, heard=Interpretation(heard.words, Command.HUSH), silence_s=0.0)
+        silence_s = timing.AFTER_HUSH_S * step.circumstances.patience if step.prompt.takes_speech else 0.0
+        hush = replace(pause, heard=Interpretation(heard.words, Command.HUSH), silence_s=silence_s)
         return hush if heard.cuts_short else pause
     is_too_soon = asked is None or pause.began < asked
     is_about_something_else = is_too_soon and bool(step.prompt.question) and heard.is_bare_yes_or_no

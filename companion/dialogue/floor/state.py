@@ -15,10 +15,14 @@ from companion.prompts.interpretation import Interpretation
 class VoiceState(Enum):
     ASKING = auto()
     HELD = auto()  # it has stopped asking, for somebody whose words are not known yet
+    HELD_AT_END = auto()  # the same, but it had nothing left to say
     COUNTING_DOWN = auto()  # its last words before a race, which no voice stops
     QUIET = auto()
     REMINDING = auto()  # it may be saying again what was talked over
     REMINDER_HELD = auto()
+
+
+ON_HOLD = (VoiceState.HELD, VoiceState.HELD_AT_END, VoiceState.REMINDER_HELD)
 
 
 class EarState(Enum):

@@ -16,3 +16,4 @@ CALM_S = 1.5  # with no tap, after a race
 WHILE_TYPING_S = 10.0  # no time limit runs out this soon after a keystroke
 LONGEST_TURN_S = 900.0
 LONGEST_SESSION_S = 60.0  # then listening for calls starts afresh at a pause, so that nothing piles up
+AFTER_HUSH_S = 0.6  # "aspetta" may be how a turn begins

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from companion.dialogue.floor import asking, endings, hearing, race, voice
 from companion.dialogue.floor.signals import Signal
-from companion.dialogue.floor.state import EarState, FloorStep, Timer, VoiceState
+from companion.dialogue.floor.state import ON_HOLD, EarState, FloorStep, Timer, VoiceState
 
-ASKING, HELD, COUNTING_DOWN, QUIET, REMINDING, REMINDER_HELD = VoiceState
+ASKING, HELD, HELD_AT_END, COUNTING_DOWN, QUIET, REMINDING, REMINDER_HELD = VoiceState
 SHUT, OPEN, HEARING, PRESS_WAITS = EarState
 ALWAYS = tuple(EarState)
 
@@ -26,10 +26,10 @@ _ROWS: list[Any] = [
     (Signal.ASKED,          ALWAYS,                           asking.begin,               None),
     (Signal.NOTHING_TO_SAY, (ASKING, COUNTING_DOWN),          asking.open_at_once,        QUIET),
     (Signal.VOICE_ENDED,    (ASKING, COUNTING_DOWN),          asking.open_after_voice,    QUIET),
-    (Signal.VOICE_ENDED,    (HELD,),                          asking.open_after_voice,    REMINDER_HELD),
+    (Signal.VOICE_ENDED,    (HELD,),                          asking.open_after_voice,    HELD_AT_END),
     (Signal.LAST_LINE,      ALWAYS,                           asking.note_last_line,      None),
     (Signal.LAST_LINE,      (COUNTING_DOWN,),                 race.open_early,            None),
-    (Signal.PUSH,           (SHUT,),                          None,                       OPEN),
+    (Signal.PUSH,           (SHUT,),                          asking.begin_anew,          OPEN),
     (Signal.PUSH,           (QUIET,),                         None,                       ASKING),
     (Timer.ANNOUNCE,        ALWAYS,                           asking.announce,            None),
     (Timer.TIMEOUT,         ALWAYS,                           asking.time_out,            None),
@@ -38,15 +38,17 @@ _ROWS: list[Any] = [
     (Signal.TALKED_OVER,    (ASKING,),                        voice.hold,                 HELD),
     (Signal.TALKED_OVER,    (REMINDING,),                     voice.hold,                 REMINDER_HELD),
     (Signal.WORDS,          (ASKING, HELD),                   voice.give_way,             ASKING),
+    (Signal.WORDS,          (HELD_AT_END,),                   voice.give_way,             QUIET),
     (Signal.WORDS,          (REMINDER_HELD,),                 voice.give_way,             REMINDING),
     (Signal.WORDS,          (QUIET, REMINDING),               voice.plan_reminder,        None),
     (Signal.CHATTER,        (QUIET, REMINDING),               voice.plan_reminder,        None),
-    (Signal.CHATTER,        (ASKING, HELD, REMINDER_HELD),    voice.plan_to_take_up,      None),
+    (Signal.CHATTER,        (ASKING, *ON_HOLD),               voice.plan_to_take_up,      None),
     (Timer.TAKE_UP,         (HELD,),                          voice.release,              ASKING),
+    (Timer.TAKE_UP,         (HELD_AT_END,),                   voice.release,              QUIET),
     (Timer.TAKE_UP,         (REMINDER_HELD,),                 voice.release,              REMINDING),
     (Timer.TAKE_UP,         (OPEN,),                          hearing.forget_chatter,     None),
-    (Timer.REMIND,          ALWAYS,                           voice.remind,               None),
-    (Timer.REMIND,          (QUIET,),                         None,                       REMINDING),
+    (Timer.REMIND,          (ASKING,),                        voice.put_off_reminder,     None),
+    (Timer.REMIND,          (QUIET, REMINDING),               voice.remind,               REMINDING),
     (Signal.CUT_IN,         (ASKING, HELD, COUNTING_DOWN),    voice.hush,                 None),
     # Following the microphone. A voice holds the turn open, and its words say how much silence ends it.
     (Signal.PHRASE_BEGAN,   ALWAYS,                           hearing.follow_phrase,      None),
@@ -59,7 +61,7 @@ _ROWS: list[Any] = [
     (Signal.NEXT_PHRASE,    (PRESS_WAITS,),                   endings.end_turn,           None),
     (Signal.BACKGROUND,     (OPEN, HEARING),                  hearing.forget_words,       OPEN),
     (Signal.BACKGROUND,     (PRESS_WAITS,),                   hearing.forget_words,       None),
-    (Signal.BACKGROUND,     (HELD, REMINDER_HELD),            voice.plan_to_take_up,      None),
+    (Signal.BACKGROUND,     ON_HOLD,                          voice.plan_to_take_up,      None),
     (Timer.NUDGE,           ALWAYS,                           hearing.nudge,              None),
     (Timer.END,             ALWAYS,                           endings.end_turn,           None),
     (Timer.LIMIT,           ALWAYS,                           endings.cut_turn_off,       None),

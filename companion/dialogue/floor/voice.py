@@ -21,6 +21,11 @@ def plan_reminder(step: FloorStep, pause: HeardPause) -> None:
         step.set_timer(Timer.REMIND, pause.since + timing.REMIND_S)
 
 
+def put_off_reminder(step: FloorStep, _: None) -> None:
+    """Until the loudspeaker has reported that it gave way."""
+    step.set_timer(Timer.REMIND, step.now + timing.NOTICED_WITHIN_S)
+
+
 def remind(step: FloorStep, _: None) -> None:
     step.effects.append(Remind())
 

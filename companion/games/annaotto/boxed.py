@@ -19,7 +19,7 @@ class BoxedHost(Host[Boxed]):
     def __init__(self, stage: Stage[Boxed]) -> None:
         super().__init__(stage)
         self._umpire = Umpire(stage)
-        self._last_anna: float | None = None
+        self._last_anna: dict[Seat | None, float] = {}  # under None, in a voice that was not recognised
 
     async def take_turn(self) -> None:
         stage = self.stage
@@ -31,13 +31,15 @@ class BoxedHost(Host[Boxed]):
         if called is None:
             return
         self.dialogue.emit(events.CallHeard(called.value))
+        is_known = self.dialogue.speakers.knows_all(stage.names_of(self.state.playing))
+        caller = self.dialogue.seat_of(called.said.speaker) if is_known and called.seat is None else called.seat
         if called.value == ANNA:
-            self._last_anna = called.time
+            self._last_anna[caller] = called.time
             stage.say("heard_anna")
         elif called.value == TUTTI:
             stage.say("heard_tutti")
         else:
-            await self._go_out(called.seat)
+            await self._go_out(caller)
 
     def commands(self) -> dict[StrEnum, Handler]:
         return {**self._umpire.commands(self._answer_challenge), AnnaottoWord.CHAIN: Handler(self._work_out_chain)}
@@ -59,7 +61,8 @@ class BoxedHost(Host[Boxed]):
 
     async def _answer_challenge(self, request: Request) -> After:
         stage, seat = self.stage, self._umpire.phrases.first_player_in(request.commanded.text)
-        ago = None if self._last_anna is None else self.dialogue.channels.inbox.now() - self._last_anna
+        times = [time for caller, time in self._last_anna.items() if None in (caller, seat) or caller == seat]
+        ago = self.dialogue.channels.inbox.now() - max(times) if times else None
         if ago is not None and ago <= RECENT_S:
             stage.say("anna_was_heard", count=max(round(ago), 1))
             return After.ASK_AGAIN

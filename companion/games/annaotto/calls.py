@@ -79,5 +79,8 @@ class CallWindow:
             prompt = Choose(
                 question=question, answers=[*answers, *dialogue.answers(Keyword.GO_ON)], manner=Manner.OPTIONAL
             )
-        chosen = await dialogue.offer(prompt)
-        return chosen.value if chosen else None
+        while chosen := await dialogue.offer(prompt):
+            # Nobody calls for another. If the voice was mistaken, the table is still asked before any penalty.
+            if chosen.value != ANNA or dialogue.seat_of(chosen.said.speaker) in (None, seat) or not dialogue.asks:
+                return chosen.value
+        return None

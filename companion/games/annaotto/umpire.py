@@ -41,7 +41,7 @@ class Umpire:
         questions = [form.format(card=ways[0]) for form in self._words["questions"] for ways in self._specials.values()]
         return {
             AnnaottoWord.CHALLENGE: Handler(answer_challenge, self.challenges),
-            AnnaottoWord.EXPLAIN: Handler(self._explain, questions),
+            AnnaottoWord.EXPLAIN: Handler(self._explain, questions, is_harmless=True),
         }
 
     def call(self, special: str, seat: Seat | None = None) -> Answer[str]:

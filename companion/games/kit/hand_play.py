@@ -79,7 +79,7 @@ class HandPlay:
         while (saying := self._saying(reply)) is not None and not (saying.holds_back and self._may_pass(seat)):
             if saying.joker and (self._setup.real or JOKER in self._stage.state.hands[seat]):
                 saying = await self._cards.with_joker_named(saying, seat)
-            story = self._joined(story, saying.story)
+            story = self._joined(story, saying)
             if card := await self._card_meant(seat, saying):
                 actions: list[Action] = [Lay(seat, card)]
                 if story:
@@ -94,9 +94,11 @@ class HandPlay:
     def _may_pass(self, seat: Seat) -> bool:
         return Pass(seat) in self._stage.state.legal_actions()
 
-    def _joined(self, earlier: str, later: str) -> str:
-        """The later words take the place of the earlier ones only if they tell the same thing again."""
-        language = self._stage.wording.language
+    def _joined(self, earlier: str, saying: Saying) -> str:
+        """The later words take the place of the earlier ones if they tell the same thing again, or of another card."""
+        language, later, named = self._stage.wording.language, saying.story, set(self._cards.read(earlier).pictures)
+        if later and len(named) > 1 and saying.pictures and named.isdisjoint(saying.pictures):
+            return later
         is_retold = shared_words(language, earlier, later) > shared_words(language, earlier, earlier) * RETOLD
         return later if is_retold else f"{earlier} {later}".strip()
 

@@ -31,8 +31,8 @@ class Storytelling:
 
     def commands(self) -> dict[StrEnum, Handler]:
         return {
-            StoryCommand.READ_STORY: Handler(self._read_story),
-            StoryCommand.READ_BACK: Handler(self._read_back),
+            StoryCommand.READ_STORY: Handler(self._read_story, is_harmless=True),
+            StoryCommand.READ_BACK: Handler(self._read_back, is_harmless=True),
             StoryCommand.CORRECT: Handler(self._correct),
         }
 

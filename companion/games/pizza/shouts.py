@@ -1,8 +1,9 @@
 """What can be shouted in a trick, and whose throws the shouts are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from typing import cast
 
 from companion.games.kit.cards import Cards
 from companion.games.kit.stage import Stage
@@ -31,7 +32,7 @@ Called = Shout | Keyword | PizzaWord
 
 
 def shouts_in(claims: Sequence[Claim[Called]]) -> list[Claim[Shout]]:
-    return [Claim(c.value, c.time, c.sure, c.near_miss, c.speaker) for c in claims if isinstance(c.value, Shout)]
+    return [cast(Claim[Shout], claim) for claim in claims if isinstance(claim.value, Shout)]
 
 
 class Shouts:
@@ -68,7 +69,7 @@ class Shouts:
             may_be_held = self._stage.hands.secret or held & {card, UNKNOWN}  # asking must not give a hand away
             matters = doubt.near_miss and self.could_win(doubt.value) and may_be_held and not is_beaten
             if matters and await self._dialogue.check("talk.did_you_say", phrase=self._name(card)):
-                kept.append(Claim(doubt.value, doubt.time))
+                kept.append(replace(doubt, sure=True, near_miss=False))
         return sorted(kept, key=lambda claim: claim.time)
 
     async def throws(self, claims: list[Claim[Shout]]) -> list[Throw]:
@@ -83,15 +84,16 @@ class Shouts:
                 if claim.sure and refusal not in refusals:
                     refusals.append(refusal)
                     self._dialogue.speak(refusal)
-            elif (seat := await self._thrower(shout, throws)) is not None:
+            elif (seat := await self._thrower(claim, throws)) is not None:
                 throws.setdefault(seat, Throw(seat, card=shout.card if stage.setup.real else UNKNOWN))
         if len(throws) > 1 and self._dialogue.asks and not all(claim.sure for claim in claims):
             first = await stage.ask_who(stage.line("too_close"), throws)
             return sorted(throws.values(), key=lambda throw: throw.seat != first)
         return list(throws.values())
 
-    async def _thrower(self, shout: Shout, throws: dict[Seat, Throw]) -> Seat | None:
-        """A card's name identifies its holder, unless it is cardboard or one of several jokers."""
+    async def _thrower(self, claim: Claim[Shout], throws: dict[Seat, Throw]) -> Seat | None:
+        """A card's name identifies its holder. If it is cardboard, or one of several jokers, the voice may."""
+        shout, speakers = claim.value, self._dialogue.speakers
         if shout.seat is not None:
             return shout.seat
         stage, people = self._stage, [seat for seat in self.people_holding() if seat not in throws]
@@ -100,7 +102,12 @@ class Shouts:
             return None
         if len(holders) == 1 or (not self._dialogue.asks and not stage.setup.real):
             return holders[0]
+        speaker = self._dialogue.seat_of(claim.speaker)
+        if speaker in holders and claim.sure and speakers.knows_all(stage.names_of(holders)):
+            return speaker
         seat = await stage.ask_who_if_anybody(stage.line("who_said", card=self._name(shout.card)), people)
+        if seat is not None and claim.sure:
+            speakers.learn_call(stage.name_of(seat), claim)
         return seat if seat in holders else None
 
     def _name(self, card: Card) -> str:

@@ -1,1 +1,1 @@
-"""Two small models, learnt from the examples beside the wording."""
+"""Small models, learnt from the examples beside the wording."""

@@ -47,9 +47,22 @@ def tokens_of(language: Language, words: list[Word], cast: Cast) -> list[str]:
     return [token(word) for word in words]
 
 
+def _fluent(language: Language, words: list[Word]) -> list[Word]:
+    """Without the fillers, and with a word or two that are said twice running said once."""
+    kept: list[Word] = []
+    for word in [word for word in words if word.plain not in language.fillers] or words:
+        kept.append(word)
+        for size in (1, 2):
+            if len(kept) >= 2 * size and [one.plain for one in kept[-size:]] == [
+                one.plain for one in kept[-2 * size : -size]
+            ]:
+                del kept[-size:]
+    return kept
+
+
 def sentence_features(language: Language, words: list[Word], cast: Cast) -> tuple[set[str], set[str], Matrix]:
     """Its words, its letters and its meaning."""
-    words = words[:MOST_WORDS]
+    words = _fluent(language, words[:MOST_WORDS])
     tokens = tokens_of(language, words, cast)
     marked = ["^", *tokens, "$"]
     of_words = {" ".join(marked[start : start + size]) for size in (1, 2, 3) for start in range(len(marked) - size + 1)}

@@ -1,9 +1,9 @@
-"""Two small linear models: what a whole utterance is, and which of its words are a remark made amid a story.
+"""Three small linear models: whom an utterance is for, what it is, and which of its words are a remark amid a story.
 
-After changing the examples or the features, refit with `python -m models.training intents`.
+After changing the examples or the features, refit with `python -m models.training intents address`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 
@@ -32,24 +32,44 @@ class _Weights:
         return np.asarray(self._weights[rows] * self._steps, np.float32)
 
 
+class _SentenceModel:
+    def __init__(self, stored: Mapping[str, np.ndarray]) -> None:
+        self.weights = _Weights(stored["names"], stored["weights"], stored["step"])
+        self._rarity, self._of_meaning, self._bias = (
+            stored["rarity"].astype(np.float32),
+            stored["of_meaning"],
+            stored["bias"],
+        )
+
+    def scores(self, language: Language, words: list[Word], cast: Cast) -> Matrix:
+        *groups, meaning = sentence_features(language, words, cast)
+        scores: Matrix = self._bias + MEANING_WEIGHT * meaning @ self._of_meaning
+        for rows in map(self.weights.rows, groups):
+            rarity = self._rarity[rows]
+            scores = scores + rarity / max(float(np.linalg.norm(rarity)), 1) @ self.weights.at(rows)
+        return scores
+
+
+def _learnt(language: Language, name: str) -> dict[str, np.ndarray]:
+    with files("companion.wording").joinpath(language.code, "learnt", name).open("rb") as file, np.load(file) as stored:
+        return dict(stored)
+
+
 class IntentModel:
     def __init__(self, language: Language) -> None:
-        self._language = language
-        path = files("companion.wording").joinpath(language.code, "learnt", "intents.npz")
-        with path.open("rb") as file, np.load(file) as stored:
-            self._sentences = _Weights(stored["names"], stored["weights"], stored["step"])
-            self._words = _Weights(stored["word_names"], stored["word_weights"], stored["word_step"])
-            self._rarity, self._of_meaning = stored["rarity"].astype(np.float32), stored["of_meaning"]
-            self._bias, self._word_bias = stored["bias"], stored["word_bias"]
+        self._language, stored = language, _learnt(language, "intents.npz")
+        self._intents, self._address = _SentenceModel(stored), _SentenceModel(_learnt(language, "address.npz"))
+        self._sentences, self._word_bias = self._intents.weights, stored["word_bias"]
+        self._words = _Weights(stored["word_names"], stored["word_weights"], stored["word_step"])
 
     def scores(self, words: list[Word], cast: Cast) -> dict[Intent, float]:
         """The logarithm of each intent's chance."""
-        *groups, meaning = sentence_features(self._language, words, cast)
-        scores = self._bias + MEANING_WEIGHT * meaning @ self._of_meaning
-        for rows in map(self._sentences.rows, groups):
-            rarity = self._rarity[rows]
-            scores = scores + rarity / max(float(np.linalg.norm(rarity)), 1) @ self._sentences.at(rows)
+        scores = self._intents.scores(self._language, words, cast)
         return dict(zip(Intent, (scores - np.logaddexp.reduce(scores)).tolist(), strict=True))
+
+    def odds_of_address(self, words: list[Word], cast: Cast) -> float:
+        """The log odds that such words are said to the companion, and not to somebody at the table."""
+        return float(self._address.scores(self._language, words, cast)[0])
 
     def has_seen(self, plain_word: str) -> bool:
         return bool(self._sentences.rows([plain_word]))

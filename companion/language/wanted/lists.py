@@ -12,7 +12,7 @@ from speech.language.language import Language
 from speech.listening.turn_ending import Closure, hangs
 
 # Log odds.
-A_TITLE = 6.0
+A_TITLE = 12.0
 FOR_EACH_NAME, NO_NAME = 1.5, -4.0
 A_MOVE, MAYBE_A_MOVE, NO_MOVE = 12.0, 3.0, -2.0
 MOST_OTHER_WORDS = 4  # around a card that is described in full

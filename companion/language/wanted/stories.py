@@ -8,9 +8,10 @@ from companion.language.wanted.reader import SpeechReader
 from companion.prompts.wanted import NewPiece, Retelling
 from speech.judge import AlignedTurn, ToldPiece, align, names, shared_words
 from speech.language.language import Language
-from speech.listening.turn_ending import Closure, closure_of
+from speech.listening.turn_ending import Closure, closure_of, is_a_whole_sentence
 
-FOR_THE_CARD, FOR_EACH_WORD, MOST = 2.2, 1.5, 6.0  # log odds
+FOR_THE_CARD, FOR_EACH_WORD, MOST = 2.8, 1.5, 6.0  # log odds
+JUST_AFTER_THE_TURN = 0.7
 NOTHING_IN_COMMON = -2.5  # a retelling with no word of its story
 
 
@@ -52,14 +53,20 @@ class RetellingReader(SpeechReader):
     def fit(self, text: str) -> float:
         of_card = fit_of_piece(self._language, text, [self._wanted.new_card])
         of_story = fit_of_retelling(self._language, text, self._retold) if self._story else 0
-        return max(of_story, 0) + of_card if of_card or self._wanted.is_carried_on else of_story
+        if self._wanted.is_carried_on:
+            return max(of_story, 0) + of_card + JUST_AFTER_THE_TURN
+        return max(of_story, 0) + of_card if of_card else of_story
 
     def closure(self, text: str) -> Closure:
         aligned = self.aligned(text)
         if not aligned.gave_up and not aligned.reached_end:
             return Closure.UNFINISHED
         piece = text if aligned.gave_up else aligned.continuation
-        return closure_of_piece(self._language, piece, self._wanted.card_names)
+        closure = closure_of_piece(self._language, piece, self._wanted.card_names)
+        if closure is not Closure.COMPLETE or aligned.gave_up:
+            return closure
+        ends_on_card = any(names(self._language, piece.split()[-1], name) for name in self._wanted.card_names)
+        return Closure.SETTLED if is_a_whole_sentence(self._language, piece, ends_on_card) else closure
 
     def seams(self, text: str) -> Mapping[int, float]:
         """Where the retelling ends, or breaks off."""

@@ -97,7 +97,8 @@ class RuleChanges:
     async def _whose(self, setup: Setup, request: Request) -> list[int]:
         """The seats that are meant; none for everybody. It asks after a button, or a stranger's name."""
         commanded, wording, game = request.commanded, self._wording, GAMES.get(setup.game)
-        seat = request.question.prompt.seat if commanded.seat is None else commanded.seat
+        seats = (commanded.seat, self._dialogue.seat_of(commanded.speaker), request.question.prompt.seat)
+        seat = next((seat for seat in seats if seat is not None), None)
         if named := players_in(commanded.text, setup.names, wording):
             return named
         if seat is not None and says(commanded.text, wording, "myself"):

@@ -9,6 +9,7 @@ from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.errors import Problem
 from companion.games.kit.description import Game
 from companion.games.kit.stage import Stage
+from companion.language.details import says
 from companion.language.names import names_in, players_in
 from companion.prompts import Choose, Dictate
 from companion.prompts.replies import Leaving
@@ -30,6 +31,8 @@ async def ask_names(dialogue: Dialogue, question: str) -> list[str]:
     while True:
         said = await dialogue.hear(prompt)
         if names := names_in(said.text, wording, spoken=said.utterance is not None):
+            if said.utterance:
+                dialogue.speakers.learn_introductions(said.utterance, names, wording)
             return names
         prompt = replace(prompt, question=wording.line("interview.no_name"))
 
@@ -39,7 +42,12 @@ class JoinLeave:
         self._game, self._stage, self._dialogue, self._change = game, stage, stage.dialogue, change
 
     def commands(self) -> dict[StrEnum, Handler]:
-        return {SeatCommand.JOIN: Handler(self._join, affects_everybody=True), SeatCommand.LEAVE: Handler(self._leave)}
+        stage, forms = self._stage, self._stage.wording.section("words")["leaving"]
+        ways = [form.format(name=name) for form in forms for name in stage.names_of(stage.people)]
+        return {
+            SeatCommand.JOIN: Handler(self._join, affects_everybody=True),
+            SeatCommand.LEAVE: Handler(self._leave, ways),
+        }
 
     async def _join(self, request: Request) -> After:
         dialogue, setup, text = self._dialogue, self._stage.setup, request.commanded.text
@@ -82,7 +90,12 @@ class JoinLeave:
         here = [seat for seat in stage.people if not setup.players[seat].is_away]
         named = [seat for seat in players_in(request.commanded.text, setup.names, dialogue.wording) if seat in here]
         asker, seat = request.commanded.seat, None
-        if len(named) == 1:
+        speaker = dialogue.seat_of(request.commanded.speaker)
+        if not named and speaker in here and says(request.commanded.text, dialogue.wording, "myself"):
+            # The voice is only evidence, and whoever is sent away by mistake loses their cards.
+            is_theirs = not dialogue.asks or await dialogue.check("comings.does_leave", name=stage.name_of(speaker))
+            seat = speaker if is_theirs else None
+        elif len(named) == 1:
             if await dialogue.is_meant(request, "comings.does_leave", name=stage.name_of(named[0])):
                 seat = named[0]
         elif dialogue.asks:

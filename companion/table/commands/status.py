@@ -90,8 +90,10 @@ class Status:
         return self.rules()
 
     async def _asker(self, request: Request) -> Seat | None:
-        """Speech belongs to the player whose turn it is; out of turn, there is no telling who spoke."""
+        """A voice that is not recognised is that of the player whose turn it is."""
         people = self._stage.people
+        if (speaker := self._dialogue.seat_of(request.commanded.speaker)) is not None:
+            return speaker
         if request.question.prompt.seat in people:
             return request.question.prompt.seat
         if len(people) > 1:

@@ -26,7 +26,7 @@ from companion.prompts.replies import Source
 from companion.saving.household import SavedRules, load_household
 from companion.saving.index import summaries
 from companion.saving.setup import UNCOUNTED, Setup
-from companion.table.choice_of_game import game_answers, game_in
+from companion.table.choice_of_game import game_answers, game_in, game_named
 from companion.table.commands.house_rules import PERSONAL_RULES, RuleChanges, save_rules, with_rules
 from companion.table.commands.join_leave import SeatCommand, ask_names
 from companion.table.commands.read_aloud import shelf_commands
@@ -143,9 +143,14 @@ class _Interview:
         page.show_set_up(None if is_settled else offer_for(setup, self._wording, self._edit, self._notice))
 
     async def _change_rule(self, request: Request) -> After:
-        rule = request.commanded.command
+        rule, named = request.commanded.command, game_named(request.commanded.text, self._wording)
+        names_the_game = bool(named) and not self._setup.game  # "ricorda con tre vite"
+        if names_the_game:
+            self._setup = replace(self._setup, game=named)
+            self._dialogue.say("interview.game_is", title=GAMES[named].names(self._wording)[0])
         if self._setup.players or rule not in PERSONAL_RULES:
-            return await self._rule_changes[rule].act(request)
+            after = await self._rule_changes[rule].act(request)
+            return After.MOVE_ON if names_the_game else after
         self._until_names.append(request)
         self._dialogue.say("interview.names_first")
         return After.MOVE_ON
