@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from speech.language.clock_times import with_times_as_in
 from speech.language.language import Language, Matrix, Word
 from speech.language.meaning import BROADER, SYNONYM, word_table
 
@@ -103,6 +104,7 @@ def content_weights(language: Language, words: Sequence[Word]) -> Matrix:
 
 def compare(language: Language, story: Sequence[ToldPiece], turn: Sequence[Word]) -> list[Terms]:
     told = [spoken_words(language, piece.text)[:MOST_WORDS_IN_A_PIECE] for piece in story]
+    told = with_times_as_in(language, told, turn)
     cards = [[w for w in language.words(piece.card) if w.plain not in language.function_words][:1] for piece in story]
     words = [word for text, card in zip(told, cards, strict=True) for word in (*text, *card)]
     table = _Table(language, words, turn)

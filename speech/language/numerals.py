@@ -10,6 +10,7 @@ LONGEST_NUMBER = 12  # digits; a longer run is read one digit at a time
 class Numerals:
     def __init__(self, code: str, data: dict[str, Any]) -> None:
         self._code, self._units = code, data["units"]
+        self.clock: dict[str, Any] = data["clock"]
         self._rewrites = [(re.compile(written), said) for written, said in data["rewrites"]]
         units = "|".join(map(re.escape, sorted(self._units, key=len, reverse=True)))
         figures = r"[0-9]+(?:[.,:][0-9]+)*"
@@ -22,6 +23,10 @@ class Numerals:
     def found_in(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Where each expression with digits starts and ends, and its words."""
         return ((match.start(), match.end(), self._said(match)) for match in self._expression.finditer(text))
+
+    def belong_together(self, first: str, second: str) -> bool:
+        """Whether two words are one expression, as "3,50" and "euro" are, and so cannot be spelled apart."""
+        return any(start < len(first) < end for start, end, _ in self.found_in(f"{first} {second}"))
 
     def spelled(self, text: str) -> str:
         return self._expression.sub(self._said, text)

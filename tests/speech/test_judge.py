@@ -87,6 +87,10 @@ def test_what_a_fair_parent_accepts(said):
         ("50%", "cinquanta per cento"),
         ("3,5 km", "tre chilometri e mezzo"),
         ("2,50 €", "due euro e cinquanta"),
+        ("3,50 euro", "tre euro e cinquanta"),
+        ("€ 1,20", "un euro e venti"),
+        ("4.05 euro", "quattro euro e cinque"),
+        ("0,80 €", "ottanta centesimi"),
         ("3°", "terzo"),
     ],
 )
@@ -95,6 +99,26 @@ def test_a_number_is_the_same_in_digits_and_in_words(digits, words):
     for told, said in ((digits, words), (words, digits)):
         found = judge(ITALIAN, [STORY[0], ToldPiece(f"e scrisse {told}")], f"{ONE} e scrisse {said}. {NEW}", "torta")
         assert (found.findings[1].status, found.continuation) == ("verbatim", NEW)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("alle 19.45", "alle otto meno un quarto", True),
+        ("alle 19:45", "alle sette e tre quarti", True),
+        ("alle sei e cinquanta", "alle 7 meno 10", True),
+        ("alle 13.30", "all'una e mezza", True),
+        ("alle 21:00", "alle nove", True),
+        ("alle 23.55", "a mezzanotte meno cinque", True),
+        ("alle 19.45", "alle otto e un quarto", False),
+        ("con venti amici", "con otto amici", False),
+    ],
+)
+def test_a_time_is_the_same_however_it_is_said(one, other, is_same):
+    for told, said in ((one, other), (other, one)):
+        found = judge(ITALIAN, [STORY[0], ToldPiece(f"e partì {told}")], f"{ONE} e partì {said}. {NEW}", "torta")
+        assert (found.findings[1].status == "verbatim") == is_same
+        assert not is_same or (found.verdict, found.continuation) == ("pass", NEW)
 
 
 @pytest.mark.parametrize(

@@ -167,4 +167,8 @@ class _Hearing:
                 word = replace(word, end=start + LAST_TOKEN_S, confidence=(word.confidence or 0) * chance)
             words[-1] = word
         language = self._parakeet.language
+        for place in reversed(range(1, len(words))):
+            first, second = words[place - 1 : place + 1]
+            if language.numerals.belong_together(first.text, second.text):
+                words[place - 1 : place + 1] = [replace(Phrase.of([first, second], first.start, second.end), words=())]
         return [replace(word, text=language.numerals.spelled(word.text)) for word in words if language.words(word.text)]
