@@ -21,25 +21,24 @@ MOST_PHRASES = 4  # three names in a row, or "io ho la pizza"
 MOST_CANDIDATES = 2
 MOST_SOUND_ALIKES = 4  # of the candidate, and as many of the free transcript
 UNLIKELY = -16.0  # log-likelihoods below this tell nothing more
-CLEAR, CLEAR_LEAD = -2.0, 6.0
-MOST_WORDS_FOR_A_SECOND_LOOK = 3
+CLEAR_LEAD = 6.0
 CLEAR_OPENING_S = 0.3  # of the first voice in a close race
 OPENING_SOUNDS = 4
 
 
 @dataclass(frozen=True)
 class CallEvidence:
-    likelihood: float  # the candidate's, as a logarithm like the next four
-    likelihood_otherwise: float  # when the clip is heard the other way
+    likelihood: float  # the candidate's, as a logarithm like the next three
     against_free_text: float
     against_sound_alikes: float
     against_other_calls: float
+    sureness: float  # the likelihood itself, which tells the clear from the fairly clear
     likeness: float  # of the free transcript's sound to the candidate's
-    likeness_otherwise: float
     opening_likeness: float  # the same for their first sounds, which are all that a second voice leaves clear
     is_other_words: float  # the chance of a free transcript that is made of real words, and is not the candidate
     length: float  # the logarithm of its number of sounds: a long word is not matched by chance
     extra_sounds: float  # how much longer the free transcript is
+    has_extra_words: float
     is_several: float
     is_blend: float  # the free transcript is no word, but begins as the candidate and ends as another call
     silence: float  # the chance that nothing was said
@@ -80,23 +79,14 @@ class CallOdds:
         self._phrases = (*vocabulary, *sorted(self._padding))
 
     def candidates(self, hearing: Weighing) -> list[Candidate]:
-        """A short clip that is no clear call is heard a second way too: the two seldom go wrong on the same word."""
-        first = _Look(hearing, self._free_text(hearing), self._readings(hearing))
-        is_clear = any(reading.log_likelihood > CLEAR for reading in first.readings)
-        if is_clear or len(first.free.split()) > MOST_WORDS_FOR_A_SECOND_LOOK:
-            return self._candidates_in(first, first)
-        other = hearing.otherwise()
-        second = _Look(other, self._free_text(other), self._readings(other))
-        return self._candidates_in(first, second) + self._candidates_in(second, first)
-
-    def _candidates_in(self, look: _Look, other: _Look) -> list[Candidate]:
+        look = _Look(hearing, self._free_text(hearing), self._readings(hearing))
         by_first = {reading.phrases[0]: reading for reading in look.readings}
         # A word that is badly heard, or half covered by another, can be spelt so oddly that no reading comes to it.
         nearest = [self._nearest(look.free, sounds) for sounds in (None, OPENING_SOUNDS)]
         phrases = dict.fromkeys([*list(by_first)[:MOST_CANDIDATES], *nearest])
-        chosen = [by_first.get(phrase) or Hypothesis((phrase,), (LEAD_IN_S,), UNLIKELY) for phrase in phrases]
+        chosen = [by_first.get(phrase) or _reading_as(hearing, phrase) for phrase in phrases]
         rival = self._sound_alikes_likelihood(look.hearing, look.free, chosen[0])
-        return [Candidate(reading, self._evidence(reading, look, other, rival)) for reading in chosen]
+        return [Candidate(reading, self._evidence(reading, look, rival)) for reading in chosen]
 
     def covered_call(self, hearing: Weighing, reading: Hypothesis) -> str | None:
         """When a call begins well after the voice did, the one that it drowned, from the sound before it alone."""
@@ -143,32 +133,31 @@ class CallOdds:
         floor = max(reading.log_likelihood - CLEAR_LEAD, UNLIKELY)
         return max([floor, *(rival.log_likelihood for rival in hearing.readings(rivals, 1, floor))])
 
-    def _evidence(self, reading: Hypothesis, look: _Look, other: _Look, rival: float) -> CallEvidence:
+    def _evidence(self, reading: Hypothesis, look: _Look, rival: float) -> CallEvidence:
         language, own, phrase = self._language, max(reading.log_likelihood, UNLIKELY), reading.phrases[0]
         heard, sound = language.sound_of(look.free), language.sound_of(" ".join(reading.phrases))
-        other_calls = [call.log_likelihood for call in look.readings + other.readings if call.phrases[0] != phrase]
-        other_way = [call.log_likelihood for call in other.readings if call.phrases[0] == phrase]
+        other_calls = [call.log_likelihood for call in look.readings if call.phrases[0] != phrase]
         is_real = all(word_table(language).is_common(word) for word in look.free.split())
+        free_chance = float(np.exp(look.hearing.free_log_likelihood())) * (1 - look.hearing.silence)
         other_endings = tuple(call[-3:] for call in self._sounds if call[-3:] != sound[-3:])
         return CallEvidence(
             likelihood=own,
-            likelihood_otherwise=max([UNLIKELY, *other_way]),
             against_free_text=min(own - look.hearing.free_log_likelihood(), 0),
             against_sound_alikes=min(own - rival, CLEAR_LEAD),
             against_other_calls=min(own - max([UNLIKELY, *other_calls]), CLEAR_LEAD),
+            sureness=float(np.exp(own)),
             likeness=float(language.likeness([heard], [sound])[0, 0]),
-            likeness_otherwise=float(language.likeness([language.sound_of(other.free)], [sound])[0, 0]),
             opening_likeness=float(language.likeness([heard[:OPENING_SOUNDS]], [sound[:OPENING_SOUNDS]])[0, 0]),
-            is_other_words=max(self._chance_of_other_words(side, sound) for side in (look, other)),
+            is_other_words=free_chance if is_real and heard != sound else 0.0,
             length=float(np.log(min(len(sound), 10))),
             extra_sounds=float(np.log(max(len(heard) / len(sound), 1))),
+            has_extra_words=len(look.free.split()) > len(" ".join(reading.phrases).split()),
             is_several=len(reading.phrases) > 1,
             is_blend=not is_real and heard != sound and heard[:3] == sound[:3] and heard.endswith(other_endings),
             silence=look.hearing.silence,
         )
 
-    def _chance_of_other_words(self, look: _Look, sound: str) -> float:
-        is_real = all(word_table(self._language).is_common(word) for word in look.free.split())
-        if not is_real or self._language.sound_of(look.free) == sound:
-            return 0.0
-        return float(np.exp(look.hearing.free_log_likelihood())) * (1 - look.hearing.silence)
+
+def _reading_as(hearing: Weighing, phrase: str) -> Hypothesis:
+    likelihood = max([UNLIKELY, *(reading.log_likelihood for reading in hearing.readings((phrase,), 1, UNLIKELY))])
+    return Hypothesis((phrase,), (LEAD_IN_S,), likelihood)

@@ -93,9 +93,6 @@ class Weighing(Protocol):
         Those with a log-likelihood below `floor` may be left out.
         """
 
-    def otherwise(self) -> "Weighing":
-        """The same clip, heard in another way."""
-
     def until(self, seconds: float) -> "Weighing":
         """The clip's opening, heard by itself."""
 

@@ -11,19 +11,15 @@ import json
 import re
 import sys
 import tomllib
-from itertools import cycle, groupby
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 from num2words import num2words
 from scipy.signal import fftconvolve
 
-from models.catalogue import model_for
-from models.store import Store
 from speech.audio import RATE, silence
 from speech.audio.files import read_audio, recordings_in
-from speech.language.language import language
-from speech.recognition.engines.parakeet import ParakeetRecogniser
 from tests.benchmarks import speakers
 from tests.support.clips import saved
 
@@ -40,6 +36,7 @@ VOICES = {
         "en": ["af_bella", "bm_george"],
     },
 }
+HIGH_VOICES = {"if_sara", "ef_dora", "if_sara+pf_dora", "if_sara+ff_siwis"}  # these also stand in for children
 
 
 class LivingRooms:
@@ -79,7 +76,9 @@ def synthetic_calls(part, chance):
             texts = [text if text[-1] in ".?!" else f"{text.capitalize()}!" for text, _ in own]
             for text, (_, expect), samples in zip(texts, own, speakers.synthesised(texts, lang, voice), strict=True):
                 about = {"text": text, "words": words, "expect": expect, "lang": lang, "kind": "synthetic"}
-                yield speakers.raised(samples) if chance.random() < 0.3 else samples, about
+                yield samples, about
+                if voice in HIGH_VOICES:
+                    yield speakers.raised(samples, chance.uniform(1.12, 1.3)), about | {"kind": "raised"}
 
 
 def human_calls(part, chance):
@@ -126,22 +125,11 @@ def write_set(target, name, clips, hear):
             print(json.dumps({"audio": audio} | about, ensure_ascii=False), file=index)
 
 
-def intelligible(calls, chance):
-    """Synthetic voices garble many lone words, so only those are kept that Parakeet writes rightly as spoken."""
-    folder = Store().fetch(model_for("parakeet", "it"))
-    for lang, own in groupby(calls, lambda call: call[1]["lang"]):
-        spoken, parakeet = language(lang), ParakeetRecogniser(folder, language(lang))
-        for samples, about in own:
-            heard = " ".join(word.text for word in parakeet.hear(as_spoken(samples, chance)).freely())
-            if spoken.sound_of(heard) == spoken.sound_of(about["text"]):
-                yield samples, about
-
-
 def main(target, rooms, *noises):
     chance = np.random.default_rng(0)
     living_rooms, sets = LivingRooms(rooms, noises, chance), {"sentences": list(sentences(chance, 40))}
     for part in VOICES:
-        calls = list(intelligible(synthetic_calls(part, chance), chance))
+        calls = list(synthetic_calls(part, chance))
         sets[f"{part}-calls"] = [*calls, *human_calls(part, chance)]
         sets[f"{part}-races"] = list(races(calls, chance, 48))
     for name, clips in sets.items():

@@ -27,9 +27,9 @@ def synthesised(texts, lang, voice):
     return spoken(texts, lang, voice)
 
 
-def raised(samples):
+def raised(samples, times):
     """An adult's voice with a higher pitch. It is no child's."""
-    return soxr.resample(samples, RATE * 1.22, RATE)
+    return soxr.resample(samples, RATE * times, RATE)
 
 
 def carlo_texts():

@@ -4,6 +4,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+import soxr
 
 from models.training.rooms import across_a_room
 from speech.audio import RATE, silence
@@ -128,6 +129,23 @@ def test_parakeet_hears_across_a_noisy_room(parakeet):
         assert ITALIAN.sounds_like(text, TEXTS[name]) > 0.9
     for name in ("pizza", "balena", "treno", "corona"):
         assert called(parakeet, across_a_room(joined(1, name, 1))) == [name]
+
+
+def test_parakeet_takes_a_high_voices_call_across_a_room(parakeet):
+    for name in ("pizza", "occhiali", "treno", "corona"):
+        raised = soxr.resample(sound(name), RATE * 1.25, RATE)
+        assert called(parakeet, across_a_room(joined(1, raised, 1))) == [name]
+
+
+def test_parakeet_keeps_a_false_start(parakeet):
+    whole = sound("story-tamburo")
+    words = ITALIAN.plain_words(heard(parakeet, joined(whole[: round(1.5 * RATE)], 0.1, whole)).text)
+    said = ITALIAN.plain_words(TEXTS["story-tamburo"])
+    assert words[:2] == said[:2] and words[-len(said) :] == said and len(words) > len(said)
+
+
+def test_parakeet_says_a_price_as_people_do(parakeet):
+    assert "dodici euro e novanta" in heard(parakeet, sound("price")).text
 
 
 @pytest.mark.parametrize("name", ["leone", "treno", "anna", "otto", "cammello"])

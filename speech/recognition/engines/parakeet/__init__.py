@@ -1,7 +1,8 @@
 """NVIDIA's Parakeet TDT on onnxruntime: the accurate recogniser.
 
 The model guesses the language, and a word or two give it too little to go on. So a short clip is heard as following
-the turn's earlier speech or, failing that, a recording in the table's language: the carrier.
+the turn's earlier speech or, failing that, a recording in the table's language: the carrier. It is also heard by
+itself, and the two encodings are averaged, since they seldom go wrong in the same way.
 """
 
 from collections.abc import Sequence
@@ -13,9 +14,10 @@ import numpy as np
 
 from speech.audio import RATE, Samples
 from speech.audio.files import read_audio
+from speech.audio.reverberation import dereverberated
 from speech.errors import SpeechError
 from speech.language.language import Language, Matrix
-from speech.recognition.engines.parakeet.features import log_mel, with_room_tone
+from speech.recognition.engines.parakeet.features import log_mel, with_room_tone, word_mel
 from speech.recognition.engines.parakeet.lattice import LEAST_LOG_LIKELIHOOD, Lattice, Text
 from speech.recognition.engines.parakeet.network import FRAME_S, Memory, Network
 from speech.recognition.engines.parakeet.search import likeliest_text, readings
@@ -63,10 +65,7 @@ class ParakeetRecogniser:
 
         def transcribe(samples: Samples) -> Phrase:
             nonlocal hearing
-            if len(samples) > OWN_CONTEXT_S * RATE:
-                hearing = _Hearing(self, samples, self._network.no_memory)
-            else:
-                hearing = _Hearing(self, samples, earlier) if earlier else self.hear(samples)
+            hearing = _Hearing(self, samples, earlier) if earlier else self.hear(samples)
             phrase = Phrase.of(hearing.expecting(hints) if hearing.has_words else [], 0, len(samples) / RATE)
             return replace(phrase, log_likelihood=partial(self._log_likelihood, hearing.frames))
 
@@ -102,10 +101,13 @@ class ParakeetRecogniser:
 class _Hearing:
     def __init__(self, parakeet: ParakeetRecogniser, clip: Samples, context: Memory) -> None:
         self.clip, self._parakeet, self._tokens = clip, parakeet, parakeet._tokens
-        if len(clip) <= OWN_CONTEXT_S * RATE:
+        network = parakeet._network
+        if len(clip) > OWN_CONTEXT_S * RATE:
+            self.frames, self.memory = network.encode(log_mel(dereverberated(clip)), network.no_memory)
+        else:
             clip = with_room_tone(np.pad(clip, (0, max(round(SHORTEST_CLIP_S * RATE) - len(clip), 0))))
-        self.frames, self.memory = parakeet._network.encode(log_mel(clip), context)
-        self._lattice = Lattice(parakeet._network, self._tokens.mask, self.frames)
+            self.frames, self.memory = network.encode_both(log_mel(clip), word_mel(clip), context)
+        self._lattice = Lattice(network, self._tokens.mask, self.frames)
         self.silence = self._lattice.silence
         self.has_words = self.silence < NOTHING_SAID
 
@@ -117,9 +119,6 @@ class _Hearing:
 
     def readings(self, phrases: tuple[str, ...], most_phrases: int, floor: float) -> list[Hypothesis]:
         return readings(self._lattice, self._parakeet._spellings(phrases), self._tokens.marks, most_phrases, floor)
-
-    def otherwise(self) -> "_Hearing":
-        return _Hearing(self._parakeet, self.clip, self._parakeet._network.no_memory)
 
     def until(self, seconds: float) -> "_Hearing":
         opening = self.clip[: round(seconds * RATE)]

@@ -1,7 +1,9 @@
 """Runs Parakeet's three graphs on onnxruntime. Knows tokens by number, and no text."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +14,12 @@ from speech.onnx_sessions import open_session
 FRAME_S = 0.08
 BLANK = 8192
 MOST_THREADS = 4
+PREDICTIONS_KEPT = 512  # 13 kB each; every call is searched for the same few words
 
 Memory = dict[str, Matrix]  # the encoder's keys and values for some sound, each by head and frame
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Prediction:
     """What the network makes of a text."""
 
@@ -32,6 +35,7 @@ class Network:
         self._memory_names = [output.name for output in self._encoder.get_outputs()[1:]]
         self._heads, _, head_width = self._encoder.get_inputs()[-1].shape
         self.no_memory: Memory = dict.fromkeys(self._memory_names, np.zeros((self._heads, 0, head_width), np.float32))
+        self.predict = lru_cache(PREDICTIONS_KEPT)(self._predict)
         blank_state = np.zeros((1, self._predictor.get_inputs()[1].shape[1]), np.float32)
         self.no_text = self.predict(Prediction(blank_state, blank_state), BLANK)
 
@@ -45,7 +49,16 @@ class Network:
         frames, *memories = self._encoder.run(None, inputs)
         return frames, dict(zip(self._memory_names, memories, strict=True))
 
-    def predict(self, text: Prediction, token: int) -> Prediction:
+    def encode_both(self, plain: Matrix, other: Matrix, earlier: Memory) -> tuple[Matrix, Memory]:
+        """The mean of two views of one sound: the plain one by itself, whose memory this is, and the other as
+        coming after the earlier sound. They run side by side, since a short clip makes poor use of a second core.
+        """
+        with ThreadPoolExecutor(1) as beside:
+            following = beside.submit(self.encode, other, earlier)
+            frames, memory = self.encode(plain, self.no_memory)
+        return (frames + following.result()[0]) / 2, memory
+
+    def _predict(self, text: Prediction, token: int) -> Prediction:
         return Prediction(*self._predictor.run(None, {"tokens": np.array([token], np.int64), "states": text.state}))
 
     def chances(self, frames: Matrix, text: Prediction, mask: Matrix) -> tuple[Matrix, Matrix]:
