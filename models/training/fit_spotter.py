@@ -27,7 +27,7 @@ from speech.recognition.call_odds import CallEvidence, CallOdds
 from speech.recognition.engines.parakeet import ParakeetRecogniser
 
 # Each threshold is the chance that this share of the clips with no call in them reach.
-FALSE_ALARMS = {"worth_asking": 0.25, "called": 0.05, "certain": 0.01}
+FALSE_ALARMS = {"worth_asking": 0.25, "called": 0.035, "certain": 0.01}
 
 
 @cache

@@ -95,7 +95,7 @@ class CallOdds:
         before = self.candidates(hearing.until(reading.starts[0]))
         others = [candidate for candidate in before if candidate.reading.phrases[0] not in reading.phrases]
         best = max(others, key=lambda candidate: candidate.chance, default=None)
-        return best.reading.phrases[0] if best and best.chance >= fitted()["called"] else None
+        return best.reading.phrases[0] if best and best.chance >= fitted()["worth_asking"] else None
 
     def _free_text(self, hearing: Weighing) -> str:
         words = [word.written for heard in hearing.freely() for word in self._language.words(heard.text)]

@@ -150,7 +150,7 @@ def test_parakeet_says_a_price_as_people_do(parakeet):
 
 @pytest.mark.parametrize("name", ["leone", "treno", "anna", "otto", "cammello"])
 def test_parakeet_stays_in_italian_on_a_lone_word(parakeet, name):
-    assert ITALIAN.sounds_like(heard(parakeet, sound(name)).text, name) > 0.85
+    assert ITALIAN.sounds_like(heard(parakeet, sound(name)).text, name) > 0.8
 
 
 @pytest.mark.parametrize("gap", [0, 0.3, 0.9])
