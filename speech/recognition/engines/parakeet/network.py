@@ -56,7 +56,7 @@ class Network:
         with ThreadPoolExecutor(1) as beside:
             following = beside.submit(self.encode, other, earlier)
             frames, memory = self.encode(plain, self.no_memory)
-        return (frames + following.result()[0]) / 2, memory
+        return np.asarray((frames + following.result()[0]) / 2, np.float32), memory
 
     def _predict(self, text: Prediction, token: int) -> Prediction:
         return Prediction(*self._predictor.run(None, {"tokens": np.array([token], np.int64), "states": text.state}))
