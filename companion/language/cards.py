@@ -44,7 +44,7 @@ CardToken = Token[Meant]
 class CardPhrases:
     def __init__(self, deck: Deck, wording: Wording) -> None:
         self._colours, self._articles = wording.section("colours"), wording.section("words")["articles"]
-        self._indefinite = wording.section("words")["indefinite_articles"]
+        self._indefinite, self._myself = (wording.section("words")[key] for key in ("indefinite_articles", "myself"))
         self._language, self._only_for_cards = wording.language, wording.section("words")["only_for_cards"]
         self.cast = Cast.of(wording.language, (name for picture in deck.pictures for name in picture.names))
         names: dict[Meant, Sequence[str]] = {picture: picture.names for picture in deck.pictures}
@@ -110,7 +110,8 @@ class CardPhrases:
             return False
         has_an_object = self._lexicon.says_something(tokens[2]) and first[3].plain in self._articles
         joins = language.conjunctions | language.clitics
-        is_about_choosing = any(token.meaning for token in tokens[2:]) or self._lexicon.is_refused(tokens, tokens[1])
+        is_about_choosing = any(token.meaning or token.words[0].plain in self._myself for token in tokens[2:])
+        is_about_choosing = is_about_choosing or self._lexicon.is_refused(tokens, tokens[1])
         return has_an_object or (len(tokens) > 5 and first[2].plain not in joins and not is_about_choosing)
 
     def _only_holds_back(self, tokens: list[CardToken]) -> bool:

@@ -29,17 +29,11 @@ def names_in(text: str, wording: Wording, spoken: bool = False) -> list[str]:
         for place, part in enumerate(parts)
         for name in ([part] if not spoken and _SURNAME.fullmatch(part) else _names_among(part, wording))
     ]
-    first = next((number for number, (_, name) in enumerate(names) if _is_listed(name, wording)), len(names))
+    is_a_list = any(_is_listed(name, wording) for _, name in names)
     kept = [
         name
-        for number, (place, name) in enumerate(names)
-        if _is_listed(name, wording)
-        or _stands_as_a_name(name, parts[place], wording)
-        or (
-            number > first
-            and parts[place].lower().endswith(name.lower())
-            and not wording.language.has_word(name.lower())
-        )
+        for place, name in names
+        if _is_listed(name, wording) or _stands_as_a_name(name, parts[place], wording, is_a_list)
     ]
     kept = list(dict.fromkeys(kept))
     return [name for name in kept if not _is_withdrawn(name, kept, text, wording)]
@@ -53,12 +47,15 @@ def _is_listed(name: str, wording: Wording) -> bool:
     )
 
 
-def _stands_as_a_name(name: str, part: str, wording: Wording) -> bool:
-    """A rare name is in no list, and no more is a word of dialect. So it must have its part of the list to itself."""
+def _stands_as_a_name(name: str, part: str, wording: Wording, is_a_list: bool) -> bool:
+    """A rare name is in no list, and no more is a word of dialect. So it must end its part of the list, or fill it."""
     language = wording.language
     words = [word.plain for word in language.words(part) if not _is_talk(word, wording)]
     others = set(words) - language.function_words - language.fillers - set(language.plain_words(name))
-    return not others and not any(language.sounds_like(name, word) >= A_FORM_OF for word in language.politeness)
+    ends_it = is_a_list and part.lower().endswith(name.lower()) and not language.has_word(name.lower())
+    return (ends_it or not others) and not any(
+        language.sounds_like(name, word) >= A_FORM_OF for word in language.politeness
+    )
 
 
 def has_a_name(text: str, wording: Wording) -> bool:
