@@ -1,5 +1,6 @@
 import ast
 import re
+from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import get_args
@@ -120,10 +121,15 @@ def test_the_catalogues_have_the_same_lines_with_the_same_fields():
     assert italian == english
 
 
+@cache
+def calls_in(path):
+    return [(ast.unparse(node.func), node) for node in ast.walk(ast.parse(SOURCES[path])) if isinstance(node, ast.Call)]
+
+
 def texts_given(path, is_wanted, place=0):
     """The texts that a file passes at this place to the functions wanted, on either side of any `if`."""
-    for call in ast.walk(ast.parse(SOURCES[path])):
-        if isinstance(call, ast.Call) and is_wanted(ast.unparse(call.func)) and len(call.args) > place:
+    for function, call in calls_in(path):
+        if is_wanted(function) and len(call.args) > place:
             argument = call.args[place]
             sides = [argument.body, argument.orelse] if isinstance(argument, ast.IfExp) else [argument]
             yield from (side.value for side in sides if isinstance(side, ast.Constant))

@@ -52,6 +52,7 @@ def heard_in_silence(air):
 
 
 @pytest.mark.parametrize(("lag_s", "echo_db"), [(0.02, 10), (0.8, 0), (1.9, 0)])
+@pytest.mark.slow
 def test_the_lag_is_measured_and_its_own_voice_interrupts_nothing(lag_s, echo_db):
     outcome = listened(Timing(), VOICE, silence(1), echo_db, lag_s)
     assert outcome.playback.lag_s == pytest.approx(lag_s, abs=0.04)
@@ -59,6 +60,7 @@ def test_the_lag_is_measured_and_its_own_voice_interrupts_nothing(lag_s, echo_db
 
 
 @pytest.mark.parametrize("lag_s", [0.02, 1.9])
+@pytest.mark.slow
 def test_a_greeting_that_was_cut_short_is_no_proof_of_headphones(lag_s):
     voice = joined(VOICE[RATE : RATE + RATE // 8], 4, VOICE)
     outcome = listened(Timing(), voice, silence(1), lag_s=lag_s, speaks_at=4.125)
@@ -72,6 +74,7 @@ def test_with_headphones_a_player_is_heard_over_the_voice_after_a_greeting_that_
 
 
 @pytest.mark.parametrize(("device", "lag_s"), [("loudspeaker", 0.02), ("loudspeaker", 1.9), ("microphone", 0.02)])
+@pytest.mark.slow
 def test_after_dropped_sound_its_own_voice_is_no_player_and_a_player_is_heard_again(device, lag_s):
     player = at_level(across_a_room(sound("story-gatto"), noise_db=-40))
     outcome = listened(Timing(), VOICE, joined(14, player), lag_s=lag_s, gaps={device: 7})
