@@ -24,6 +24,7 @@ UNLIKELY = -16.0  # log-likelihoods below this tell nothing more
 CLEAR_LEAD = 6.0
 CLEAR_OPENING_S = 0.3  # of the first voice in a close race
 OPENING_SOUNDS = 4
+COVERED_CHANCE = 0.3  # less than a call needs: only its start was heard, and the table is asked
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class CallOdds:
         before = self.candidates(hearing.until(reading.starts[0]))
         others = [candidate for candidate in before if candidate.reading.phrases[0] not in reading.phrases]
         best = max(others, key=lambda candidate: candidate.chance, default=None)
-        return best.reading.phrases[0] if best and best.chance >= fitted()["worth_asking"] else None
+        return best.reading.phrases[0] if best and best.chance >= COVERED_CHANCE else None
 
     def _free_text(self, hearing: Weighing) -> str:
         words = [word.written for heard in hearing.freely() for word in self._language.words(heard.text)]
