@@ -11,7 +11,7 @@ from speech.speakers.likeness import log_odds, seconds_of
 
 FULL_WEIGHT_S = 1.5  # a long sentence is no likelier than a short one to have come from the right person
 VOUCHED_WEIGHT = 4
-ANOTHER_VOICE = -2.5  # log odds below which two of a person's samples are kept apart
+ANOTHER_VOICE = -5.0  # log odds below which two of a person's samples are kept apart
 SAME_VOICE = 3.0  # and above which two people's cannot be told apart
 
 

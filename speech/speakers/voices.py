@@ -15,7 +15,7 @@ from speech.speakers.splitting import Label, split_by_voice
 
 SAMPLES_KEPT = 24  # for each person
 # Before it is heard, a voice is this many times as likely as any one known person's to be:
-UNKNOWN, UNKNOWN_AT_S = (0.3, 0.7), (0.8, 1.6)  # a guest's or a television's, who seldom call out a lone word
+UNKNOWN, UNKNOWN_AT_S = (0.3, 1.15), (0.8, 1.6)  # a guest's or a television's, who seldom call out a lone word
 EXPECTED = 6.0  # that of the player whose turn it is
 EXPECTED_AND_UNKNOWN = 10.0  # theirs, when nothing else can speak for them
 LIKELY, LIKELY_STRANGER = 0.53, 0.7  # the chance that it takes to name a voice, and to call it a stranger's
