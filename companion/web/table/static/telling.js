@@ -7,7 +7,7 @@ const TYPING_EVERY_MS = 3000;
 const NEXT_LETTER_MS = 500;
 const hasKeyboard = matchMedia("(hover: hover)");
 const box = byId("text");
-let state, draft, heldKey, writtenFor;
+let state, draft, heldKey, writtenFor, sentAt;
 let isWaitingToSend = false, isForOpenQuestion = false, hasLeftBox = false, typingSent = 0;
 
 const takesText = () => Boolean(state?.prompt?.takes_text) && !state.set_up;
@@ -29,7 +29,13 @@ export function showBox(next, choices, wasHere) {
   if (isOnlyWay && wasHere && hasKeyboard.matches && byId("telling").dataset.asked !== String(state.prompt.number)) box.focus();
   byId("telling").dataset.asked = takesText() ? state.prompt.number : "";
   if (takesText() && !isWaitingToSend) writtenFor = state.prompt.number;
-  else if (takesText() && state.prompt.number === writtenFor) sendText();
+  else if (takesText() && isAwaited(state.prompt.number)) sendText();
+}
+
+// Waiting words go to the question that they were written for, or if they were typed ahead, to the next of that turn.
+function isAwaited(number) {
+  if (writtenFor !== undefined) return number === writtenFor;
+  return number > sentAt.number && state.scene?.turn === sentAt.turn;
 }
 
 export function takeBack(text) {
@@ -74,6 +80,7 @@ function sendText() {
   const isAnswer = prompt?.choices.some(({ label, key }) => [label.toLowerCase(), key].includes(box.value.trim().toLowerCase()));
   const canSend = takesText() || isAnswer || (!isForOpenQuestion && prompt?.choices.length > 0);
   isWaitingToSend = Boolean(box.value) && !(canSend && send({ prompt: prompt.number, text: box.value }));
+  sentAt = { number: prompt?.number ?? 0, turn: state.scene?.turn };
   if (isWaitingToSend || !box.value) return;
   setText("");
   isForOpenQuestion = false;
