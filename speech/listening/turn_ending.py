@@ -131,4 +131,4 @@ def is_a_whole_sentence(language: Language, sentence: str, ends_on_topic: bool) 
     """One that ends on its verb may be heading for an object, and one that opens with its card for a verb."""
     words = [word for word in language.words(sentence) if word.plain not in language.function_words]
     verbs = [language.is_verb(word.written) for word in words]
-    return len(words) > 1 and not verbs[-1] and (any(verbs) or ends_on_topic)
+    return len(words) > 1 and (ends_on_topic or (any(verbs) and not verbs[-1]))

@@ -47,9 +47,11 @@ class Voices:
                 return call
             return replace(call, speaker=self._label([call.voice_print], expected).speaker)
 
+        # Whoever has interrupted once is easier to tell when they do it again.
+        guest = [each for each in _prints_of(utterance) if self._label([each], expected).is_stranger]
         return replace(
             utterance,
-            phrases=tuple(piece for phrase in utterance.phrases for piece in self._pieces(phrase, expected)),
+            phrases=tuple(piece for phrase in utterance.phrases for piece in self._pieces(phrase, expected, guest)),
             calls=tuple(map(named, utterance.calls)),
             near_misses=tuple(map(named, utterance.near_misses)),
         )
@@ -82,16 +84,16 @@ class Voices:
         own = self._own = own_voices(self._heard)
         self._twins = {one for one in own for other in own if one != other and own[one].is_like(own[other])}
 
-    def _pieces(self, phrase: Phrase, expected: str | None) -> list[Phrase]:
+    def _pieces(self, phrase: Phrase, expected: str | None, guest: Sequence[VoicePrint]) -> list[Phrase]:
         if not phrase.prints:
             return [phrase]
-        return split_by_voice(phrase, [self._label([each], expected) for each in phrase.prints])
+        return split_by_voice(phrase, [self._label([each], expected, guest) for each in phrase.prints])
 
-    def _label(self, prints: Sequence[VoicePrint], expected: str | None) -> Label:
+    def _label(self, prints: Sequence[VoicePrint], expected: str | None, guest: Sequence[VoicePrint] = ()) -> Label:
         for name, samples in self._samples.items():
             if set(prints) <= {sample.voice_print for sample in samples if sample.is_vouched}:
                 return Label(name)
-        chances = self._chances(prints, expected)
+        chances = self._chances(prints, expected, [each for each in guest if each not in prints])
         best = max(chances, key=chances.__getitem__)
         if expected not in (best, None) and chances.get(expected, chances[None]) > RULED_OUT:
             return Label()
@@ -105,11 +107,15 @@ class Voices:
         others = [voice.prints for voice in self._heard[name] if voice is not self._own[name]]
         return bool(others) and max(log_odds(others, prints)) > 0
 
-    def _chances(self, prints: Sequence[VoicePrint], expected: str | None) -> dict[str | None, float]:
+    def _chances(
+        self, prints: Sequence[VoicePrint], expected: str | None, guest: Sequence[VoicePrint]
+    ) -> dict[str | None, float]:
         """Of each known person, and under None of anybody else."""
         voices = [voice.prints for voice in self._own.values()]
         odds: dict[str | None, float] = dict(zip(self._own, log_odds(voices, prints), strict=True))
         odds[None] = np.log(np.interp(sum(map(seconds_of, prints)), UNKNOWN_AT_S, UNKNOWN))
+        if guest:
+            odds[None] = np.logaddexp(odds[None], log_odds([*voices, guest], prints)[-1])
         if expected in self._own:
             odds[expected] += np.log(EXPECTED)
         elif expected is not None:

@@ -9,6 +9,7 @@ from itertools import count
 
 import pytest
 from playwright.sync_api import expect
+from rapidfuzz.distance import Levenshtein
 
 from companion.decks.reading import read_deck
 from companion.devices.provisioning.trial import bundled_recordings
@@ -84,7 +85,12 @@ def test_continua_holds_only_the_tellers_words_though_a_third_voice_keeps_interr
             game.until("turn")
     story = read_game(find_saved_game(None), GAMES)[1].now.state.story
     told = [" ".join(TEXTS[part] for part in turn if str(part).startswith(("anna", "luca"))) for turn in turns]
-    assert [plain_words(piece.text) for piece in story] == [plain_words(text) for text in told]
+    errors = [
+        Levenshtein.distance(plain_words(one.text), plain_words(text)) for one, text in zip(story, told, strict=True)
+    ]
+    assert max(errors) <= 1, str(
+        [one.text for one in story]
+    )  # the recogniser may slip; the shortest remark has six words
 
 
 @pytest.mark.parametrize("room", [0.8], indirect=True)

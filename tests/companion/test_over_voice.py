@@ -7,9 +7,11 @@ from companion.dialogue.floor.inputs import Circumstances, Spoke, TimerDue
 from companion.dialogue.floor.machine import advance
 from companion.dialogue.floor.state import Floor, VoiceState
 from companion.dialogue.inputs import LastLine, Quiet
+from companion.language.wanted.stories import RetellingReader
 from companion.prompts import Answer, Choose, Dictate, Pause
 from companion.prompts.keywords import Command
-from companion.prompts.wanted import NewPiece
+from companion.prompts.wanted import NewPiece, Retelling
+from speech.language.language import language
 from speech.listening.reports import Interrupting, Paused, Speaking
 from speech.listening.turn_ending import Closure, Lull, PatientEnding
 from speech.recognition.protocol import Phrase
@@ -97,3 +99,18 @@ def test_after_a_needless_hold_at_its_last_word_the_voice_is_quiet():
 )
 def test_only_a_teller_who_has_shown_to_be_brisk_is_answered_sooner(voiced, silence_s):
     assert PatientEnding().silence_for(Lull(Closure.SETTLED, teller="Anna", voiced=voiced)) == silence_s
+
+
+@pytest.mark.parametrize(
+    ("card", "piece", "closure"),
+    [
+        ("divano", "e poi suonò il tamburo", Closure.SETTLED),
+        ("divano", "e poi il tamburo suonava", Closure.COMPLETE),
+        ("divano", "e poi chiamò un amico", Closure.LIKELY_COMPLETE),
+        ("gufo", "e poi chiamò un amico", Closure.SETTLED),
+    ],
+)
+def test_a_turn_is_settled_by_a_whole_sentence_with_its_card_if_the_table_names_them(card, piece, closure):
+    first = "un signore dormiva sul divano"
+    reader = RetellingReader(Retelling(((first, card),), "tamburo", ("tamburo",)), language("it"))
+    assert reader.closure(f"{first} {piece}") is closure

@@ -106,3 +106,8 @@ def test_a_correction_finds_the_words_that_it_is_about():
     assert told(ricorda("Luca: tre vite a me", "l'ha detto Anna", "sì")) == [ONE, TWO]
     piece = "una notte si sentì un grande rumore in soffitta"
     assert told(continua("Anna: gioco il gatto", f"Luca: {piece}", "Anna: ehi ma uffa", "l'ha detto Anna")) == [piece]
+
+
+def test_a_mistaken_voice_costs_nobody_a_piece_of_their_retelling():
+    sitting = ricorda((f"Sara: {ONE}", 0.4, f"Luca: {TWO}", 0.4, f"Sara: {THREE}", 0.4, "Anna: che bel tamburo"))
+    assert (told(sitting), sitting.all("eliminated")) == ([ONE, TWO, THREE], [])

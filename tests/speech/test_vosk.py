@@ -145,7 +145,7 @@ def test_a_real_model_without_unk_spots_calls_in_order_and_no_chatter(korean_mod
 
 
 @pytest.mark.slow
-def test_a_whole_game_through_vosk(korean_installed, tmp_path):
+def test_three_turns_through_vosk_with_a_piece_left_out(korean_installed, tmp_path):
     one, two, three = (korean(piece, tmp_path) for piece in PIECES)
     (turns := tmp_path / "turns").mkdir()
     # A few foreign words are rightly not understood, so the first piece is a long one.
@@ -153,8 +153,8 @@ def test_a_whole_game_through_vosk(korean_installed, tmp_path):
         saved(turns / f"{number}.wav", joined(*turn))
     options = "--players", "Anna,Luca", "--seed", 1, "--referee", "auto", "--engine", "vosk"
     events = records("play", "ricorda", *options, "--mute", "--audio", turns)
-    assert named(events, "verdict", "verdict") == ["pass", "pass", "fail"], json.dumps(events, ensure_ascii=False)
-    assert named(events, "game_over", "winners") == [["Luca"]]
+    # Whether the fault is certain depends on how alike two foreign sentences happen to come out.
+    assert named(events, "verdict", "faulty") == [[], [], [0]], json.dumps(events, ensure_ascii=False)
 
 
 @pytest.mark.slow

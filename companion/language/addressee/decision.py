@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from companion.language.addressee.name import name_in, without_name
-from companion.language.addressee.voices import SPEAKS_FOR_ANOTHER, is_anothers, of_the_teller, stands_alone, text_of
+from companion.language.addressee.voices import is_anothers, of_the_teller, stands_alone, text_of
 from companion.language.context import Context
 from companion.language.intents.model import intent_model
 from companion.language.wanted.reader import SpeechReader
@@ -43,6 +43,7 @@ class Address:
     is_repeated: bool = False
     sounds_like_talk: bool = False  # by its words alone
     fit: float = 0.0
+    tells_the_turn: bool = False  # whoever's voice it is
 
 
 def address_of(context: Context, wanted: SpeechReader | None, utterance: Utterance, now: float) -> Address:
@@ -64,6 +65,7 @@ def address_of(context: Context, wanted: SpeechReader | None, utterance: Utteran
         talk.is_chatting(now),
         talk.was_just_let_go(now, text),
         fit=wanted.fit(text) if wanted else 0,
+        tells_the_turn=wanted is not None and wanted.adds_to("", text),
     )
     if address.is_named or not (address.is_amid_chatter or context.may_ask):
         return address  # where nobody could be asked, only a clear aside is one
@@ -152,7 +154,7 @@ def _is_bystanders(context: Context, address: Address) -> bool:
     """A parent may tell a child's turn, which then shows in the words."""
     is_insisted_on = address.is_named or address.is_repeated
     is_another = is_anothers(context, address.utterance.phrases[0])
-    return is_another and address.fit < SPEAKS_FOR_ANOTHER and not is_insisted_on
+    return is_another and not address.tells_the_turn and not is_insisted_on
 
 
 def _aside(found: Interpretation) -> Interpretation:

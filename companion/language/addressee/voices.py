@@ -6,8 +6,6 @@ from speech.recognition.protocol import Phrase
 
 Phrases = tuple[Phrase, ...]
 
-SPEAKS_FOR_ANOTHER = 2.0  # a fit such as that of a sentence about the card
-A_FALSE_START = 3  # words
 ALONE_AFTER_S = 2.5  # in mid-turn a command counts only after this much silence; sooner, it is story
 
 
@@ -22,16 +20,19 @@ def text_of(phrases: Phrases) -> str:
 
 
 def of_the_teller(context: Context, wanted: SpeechReader, phrases: Phrases) -> Phrases:
-    """The teller is whoever has the turn, or a parent who takes over from a child that has barely begun."""
+    """Another voice stays only where it tells what the teller has not: a parent's, or the teller's own, mistaken."""
     own = tuple(phrase for phrase in phrases if not is_anothers(context, phrase))
-    voices = dict.fromkeys(phrase.speaker for phrase in phrases if phrase not in own)
-    others = [tuple(one for one in phrases if one.speaker == voice and one not in own) for voice in voices]
-    if not others or len(context.language.words(text_of(own))) > A_FALSE_START:
-        return own
-    best = max(others, key=lambda group: wanted.fit(text_of(group)))
-    fit_of_own = wanted.fit(text_of(own)) if own else 0
-    takes_over = wanted.fit(text_of(best)) >= SPEAKS_FOR_ANOTHER > fit_of_own
-    return best if takes_over else own or tuple(one for one in phrases if one.speaker == phrases[-1].speaker)
+    helpers = {
+        voice
+        for voice in {phrase.speaker for phrase in phrases if phrase not in own}
+        if wanted.adds_to(text_of(own), text_of(_of_voice(phrases, voice, own)))
+    }
+    kept = tuple(phrase for phrase in phrases if phrase in own or phrase.speaker in helpers)
+    return kept or _of_voice(phrases, phrases[-1].speaker, own)
+
+
+def _of_voice(phrases: Phrases, voice: str | None, own: Phrases) -> Phrases:
+    return tuple(phrase for phrase in phrases if phrase.speaker == voice and phrase not in own)
 
 
 def stands_alone(phrases: Phrases) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from companion.prompts.intents import Intent
 from speech.listening.turn_ending import Closure
 
+PLAINLY_FITS = 1.0  # as words do that name the card
+
 
 class SpeechReader(ABC):
     intents: tuple[Intent, ...] = (Intent.STORY,)  # that count as the wanted speech
@@ -18,6 +20,10 @@ class SpeechReader(ABC):
 
     @abstractmethod
     def closure(self, text: str) -> Closure: ...
+
+    def adds_to(self, told: str, more: str) -> bool:
+        """Whether `more` plainly has something of the wanted speech that `told` lacks."""
+        return self.fit(more) >= PLAINLY_FITS > (self.fit(told) if told else 0)
 
     def about(self, text: str) -> Mapping[str, object]:
         """For the `understood` event."""

@@ -12,6 +12,7 @@ from speech.listening.turn_ending import Closure, closure_of, is_a_whole_sentenc
 
 FOR_THE_CARD, FOR_EACH_WORD, MOST = 2.8, 1.5, 6.0  # log odds
 JUST_AFTER_THE_TURN = 0.7
+WORDS_OF_A_PIECE, WORDS_OF_A_STORY = 0.9, 1.5
 NOTHING_IN_COMMON = -2.5  # a retelling with no word of its story
 
 
@@ -57,13 +58,24 @@ class RetellingReader(SpeechReader):
             return max(of_story, 0) + of_card + JUST_AFTER_THE_TURN
         return max(of_story, 0) + of_card if of_card else of_story
 
+    def adds_to(self, told: str, more: str) -> bool:
+        """A mistaken voice must not cost anybody a piece that they retold."""
+        language, both = self._language, f"{told} {more}"
+        retold = shared_words(language, self._retold, both) - shared_words(language, self._retold, told)
+        card = [self._wanted.new_card]
+        names_the_card = fit_of_piece(language, both, card) > fit_of_piece(language, told, card)
+        return names_the_card or retold >= (WORDS_OF_A_PIECE if told else WORDS_OF_A_STORY)
+
     def closure(self, text: str) -> Closure:
         aligned = self.aligned(text)
         if not aligned.gave_up and not aligned.reached_end:
             return Closure.UNFINISHED
         piece = text if aligned.gave_up else aligned.continuation
         closure = closure_of_piece(self._language, piece, self._wanted.card_names)
-        if closure is not Closure.COMPLETE or aligned.gave_up:
+        # At a table whose pieces do not name their cards, there is no name to wait for.
+        has_habit = not self._story or any(names(self._language, one.text, one.card) for one in self._story)
+        is_all_there = closure is Closure.COMPLETE or (closure is Closure.LIKELY_COMPLETE and not has_habit)
+        if not is_all_there or aligned.gave_up:
             return closure
         ends_on_card = any(names(self._language, piece.split()[-1], name) for name in self._wanted.card_names)
         return Closure.SETTLED if is_a_whole_sentence(self._language, piece, ends_on_card) else closure
@@ -95,6 +107,9 @@ class NamingOrRetellingReader(SpeechReader):
 
     def closure(self, text: str) -> Closure:
         return self._reader_of(text).closure(text)
+
+    def adds_to(self, told: str, more: str) -> bool:
+        return self._reader_of(f"{told} {more}").adds_to(told, more)
 
     def about(self, text: str) -> Mapping[str, object]:
         return self._reader_of(text).about(text)
