@@ -246,7 +246,11 @@ def test_a_typed_answer_in_naming_presses_no_key(chromium):
     with running("exercise", "naming", "Girasole", "--seed", 1, "--web", "--mute") as exercise:
         page = open_page(chromium, exercise.until("web")["url"], TV)
         tap(page)
+        answered = ""
         for _ in range(2):
+            # Words that are begun for the last picture would rightly stay in the box.
+            expect(page.locator("#telling")).to_have_attribute("data-asked", re.compile(rf"^(?!{answered}$)\d+$"))
+            answered = page.locator("#telling").get_attribute("data-asked")
             expect(page.locator("#text")).to_be_focused()
             page.keyboard.type("Una palla, appunto\n")
             assert exercise.until("attempt")["cued"] == [None]

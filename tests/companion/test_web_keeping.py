@@ -32,6 +32,8 @@ def test_typing_goes_to_the_box_and_an_undo_can_be_redone(chromium):
         table.fill("#text", told[0])
         click(table, "Invia")
         game.until("turn", "Luca")
+        expect(table.locator("#turn")).to_contain_text("Luca")
+        until(table, lambda: state_of(table)["prompt"]["takes_text"])
         table.locator("h1").click()
         table.keyboard.type(f"{told[1]}\n")
         game.until("turn", "Anna")
