@@ -32,7 +32,7 @@ PROSE = (
 
 @pytest.mark.slow
 def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromium, parakeet_folder, tmp_path):
-    save_settings(voice="system", timers=0.2)  # with no voice, a story stays on show for a time
+    save_settings(voice="system", timers=0.2)
     with virtual_room() as room, running("studio", "--engine", "parakeet", "--mute", env=room.env) as studio:
         page = open_page(chromium, studio.until("web")["url"], LAPTOP)
         page.on("dialog", lambda dialog: dialog.accept())
@@ -48,7 +48,8 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
         set_up_visit(
             page, "Racconto", "Ricordo differito", microphone=True, story="Il cappello di Marta (livello 1, 6 unità)"
         )
-        expect(page.get_by_role("button", name="Suggerimento")).to_be_visible(timeout=60_000)
+        page.get_by_role("button", name="Ho letto").click(timeout=60_000)
+        expect(page.get_by_role("button", name="Suggerimento")).to_be_visible()
         room.speak(sound("retell-fair"))
         expect(page.locator(".units .recalled")).to_have_count(4)
         click(page, "Suggerimento")
@@ -113,6 +114,7 @@ def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromi
         window = page.context.new_page()
         window.errors = []
         window.goto(page.url + "/patient")
+        click(page, "Ho letto")
         answer(page, "leo ha preso il treno con la nonna e ha perso il biglietto")
         check(window, "calm")
         click(page, "Fine della risposta")

@@ -40,7 +40,8 @@ def secrets_sent(page, seat):
     for frame in page.traffic:
         centre = (json.loads(frame).get("scene") or {}).get("centre", [])
         hidden -= {name for name in hidden if any(re.search(rf"\b{name}\b", look["name"]) for look in centre)}
-        leaked |= {name for name in hidden - {""} if re.search(rf"(?<![\w/+]){name}(?![\w/+])", frame)}
+        inside = {name for name in hidden if name and name in frame}
+        leaked |= {name for name in inside if re.search(rf"(?<![\w/+]){name}(?![\w/+])", frame)}
     return leaked
 
 
