@@ -20,14 +20,15 @@ from companion.therapy.exercises.naming import name_some
 from companion.therapy.exercises.picking import MOST_IN_PICTURES, MOST_SYLLABLES, PictureWish, pictures_for
 from companion.therapy.exercises.picture_story import run_picture_story
 from companion.therapy.exercises.recordings import record_retelling
-from companion.therapy.exercises.retell import least_heard_story, run_delayed, run_retell
+from companion.therapy.exercises.retell import run_delayed, run_retell
 from companion.therapy.exercises.span import run_span
 from companion.therapy.planning import Planner
 from companion.therapy.records.in_use import records_in_use
-from companion.therapy.records.store import Visit, open_records
+from companion.therapy.records.store import Records, Visit, open_records
 from companion.therapy.reports.chronicle import Chronicle
 from companion.therapy.story_files import find_story, picture_stories, read_story, shipped_stories, with_pictures
 from companion.therapy.visit import run_exercise
+from companion.wording import Wording
 from speech.audio.files import recordings_in
 from speech.errors import SpeechError
 from speech.recognition.utterance import Expectation
@@ -42,6 +43,10 @@ NewVisit = Annotated[bool, typer.Option("--new-visit", help="Begin another visit
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same cards.")]
 Practice = Annotated[bool, typer.Option("--practice", help="With cues, models and feedback. It is reported apart.")]
 _STORY_HELP = "A name from `exercise stories`, or your own text file."
+
+
+def _planner(records: Records, pseudonym: str, wording: Wording) -> Planner:
+    return Planner(Chronicle(records, records.patient(pseudonym)), records.materials(wording.language), wording, 0)
 
 
 def _mode(is_practice: bool) -> Mode:
@@ -97,11 +102,10 @@ def retell(
     """Read a story and take its immediate recall. `exercise delayed` takes the delayed one."""
     settings, wording = chosen(lang=lang, engine=engine)
     with open_records() as records:
-        known = records.patient(patient)
         told = (
             find_story(story, wording.language)
             if story
-            else least_heard_story(records, known, story_level, wording.language)
+            else _planner(records, patient, wording).story_of_level(story_level, _mode(practice))
         )
     exercise = partial(run_retell, story=told, second_reading=second_reading, delay=timedelta(minutes=delay))
     run_exercise(patient, exercise, settings, _wishes(text, audio, mute, json), cue_after, new_visit, _mode(practice))
@@ -168,6 +172,7 @@ def naming(
             pool = [unit for unit in pictures_for(materials, known.age, wish) if unit.emoji]  # her own need the studio
         if not (pool := [unit for unit in pool if unit.emoji or (unit.image and web)]):
             raise Problem("no_pictures")
+        pool = list(_planner(records, patient, wording).to_practise(pool)) if practice else pool
     exercise = partial(name_some, pool=pool, count=pictures, seed=chosen_seed(seed))
     run_exercise(
         patient, exercise, settings, _wishes(text, audio, mute, json, web), cue_after, new_visit, _mode(practice)
@@ -193,7 +198,7 @@ def pictures(
     """Tell a story in pictures, to be put in order, retold and asked about."""
     settings, wording = chosen(lang=lang, engine=engine)
     with open_records() as records:
-        planner = Planner(Chronicle(records, records.patient(patient)), records.materials(wording.language), wording, 0)
+        planner = _planner(records, patient, wording)
         told = find_story(story, wording.language) if story else planner.next_story("pictures", _mode(practice))
     if told is None or len(told.units) > MOST_IN_PICTURES:
         raise Problem("too_long_for_pictures", most=MOST_IN_PICTURES)

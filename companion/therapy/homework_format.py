@@ -40,6 +40,13 @@ class Homework(Struct, frozen=True, tag="homework", tag_field="kind"):
     images: dict[str, Image] = {}  # by a unit's `image`
     days: Annotated[int, Meta(ge=1, le=31)] = 7
     minutes: Annotated[int, Meta(ge=1, le=60)] = 10
+    follows: str = ""  # the id of the patient's first homework, unless this is it
+    number: int = 1  # for this patient
+
+    @property
+    def course(self) -> str:
+        """Whose it is. A pseudonym cannot say: two studios may use the same one."""
+        return self.follows or self.id
 
 
 class DoneAtHome(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 
 from companion.errors import Problem
 from companion.therapy.attempt import Exercise, Mode, Unit
@@ -61,10 +61,15 @@ class Planner:
         return [target for name, names in known.items() for target in self._targets(name) if target not in names]
 
     def naming(self, pool: Sequence[Unit], count: int, mode: Mode, about: str = "") -> Planned:
+        pool = self.to_practise(pool) if mode == "practice" else pool
         about = about or self._wording.line("plan.pictures", count=min(count, len(pool)))
         return Planned(
             self.title("naming", mode, about), partial(name_some, pool=pool, count=count, seed=self._seed), mode
         )
+
+    def to_practise(self, pool: Sequence[Unit]) -> Sequence[Unit]:
+        """Without the goals' controls, unless she has asked for nothing else."""
+        return [unit for unit in pool if unit.text not in self._control_words] or pool
 
     def in_pictures(self, story: Story, mode: Mode) -> Planned:
         return Planned(
@@ -90,7 +95,16 @@ class Planner:
         }
         told_as: Exercise = "retell" if exercise == "retell" else "pictures"
         needed = by_need(list(by_title), self._attempts, told_as, date.today() if mode == "practice" else date.min)
+        needed.sort(key=self._is_awaited)
         return by_title[needed[0]] if needed else None
+
+    def story_of_level(self, level: int, mode: Mode) -> Story:
+        """Repeat visits need parallel stories."""
+        stories = [story for name, story in self.stories_for("retell").items() if name[0] == str(level)]
+        titles = [story.title for story in [one for one in stories if suits(one.suits, self._age)] or stories]
+        if not titles or not (story := self.next_story("retell", mode, titles)):
+            raise Problem("no_shipped_stories")
+        return story
 
     def stories_for(self, exercise: Exercise) -> dict[str, Story]:
         return (stories_to_retell if exercise == "retell" else stories_in_pictures)(self._materials)
@@ -128,7 +142,9 @@ class Planner:
         elif story := self.next_story(
             goal.exercise, "practice" if goal.targets else goal.mode, goal.targets, goal.out_of
         ):
-            yield from (self._story(story, goal.exercise, mode) for mode in modes)
+            missed = None if goal.targets or goal.mode == "practice" else self._missed_story(goal.exercise)
+            for mode in modes:
+                yield self._story(missed if missed and mode == "practice" else story, goal.exercise, mode)
 
     def _naming_towards(self, goal: Goal, mode: Mode) -> Planned | None:
         if not goal.targets:
@@ -142,9 +158,15 @@ class Planner:
         return self.naming([*targets, *controls], count + len(controls), mode, about)
 
     def _the_missed(self) -> Planned:
-        pictures = {word: item.unit for word, item in self._pictures.items()}
+        pictures = {word: item.unit for word, item in self._pictures.items() if word not in self._control_words}
         title = self.title("naming", "practice", self._wording.line("plan.missed"))
         return Planned(title, partial(name_the_missed, pictures=pictures, most=PICTURES), "practice")
+
+    @cached_property
+    def _control_words(self) -> set[str]:
+        goals = (one.goal for one in self._chronicle.goals.values() if one.reached_at is None)
+        aimed = (goal for goal in goals if goal.exercise == "naming" and goal.targets and goal.mode == "test")
+        return {unit.text for goal in aimed for unit in self._controls(goal)}
 
     def _controls(self, goal: Goal) -> list[Unit]:
         """Like the targets in kind and frequency, never practised, and the same ones at every visit."""
@@ -164,9 +186,17 @@ class Planner:
             yield self._story(story, exercise, "test")
         yield self.naming(self._any_pictures(), PICTURES, "test")
         yield self._the_missed()
-        titles = due(self._attempts, exercise, date.today())
-        if titles and (again := self.next_story(exercise, "practice", titles)):
+        if again := self._missed_story(exercise):
             yield self._story(again, exercise, "practice")
+
+    def _missed_story(self, exercise: Exercise) -> Story | None:
+        missed = due(self._attempts, "retell" if exercise == "retell" else "pictures", date.today())
+        titles = [title for title in missed if not self._is_awaited(title)]
+        return self.next_story(exercise, "practice", titles) if titles else None
+
+    def _is_awaited(self, title: str) -> bool:
+        """Reading it again would end the wait for its delayed recall."""
+        return bool((awaited := self._chronicle.awaited) and awaited[0].heard.title == title)
 
     def _story(self, story: Story, exercise: Exercise, mode: Mode) -> Planned:
         if exercise != "retell":

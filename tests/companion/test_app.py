@@ -208,6 +208,22 @@ def test_a_therapist_who_has_opened_the_games_gets_the_studio(chromium):
         assert (app.process.wait(10), studio.errors) == (0, [])
 
 
+def test_a_family_finds_its_homework_from_the_games(chromium):
+    with running_app("--mute") as app:
+        page = past_the_welcome(chromium, app)
+        expect(page.get_by_role("button", name="Compiti di logopedia")).to_have_count(0)
+        page.get_by_role("button", name="Impostazioni").click()
+        page.get_by_role("button", name="Compiti di logopedia").click()
+        home = open_page(chromium, app.until("web")["url"], LAPTOP)
+        home.locator("[type=file]").set_input_files(Path(__file__).parents[1] / "stored/homework/homework.age")
+        home.get_by_label("Le parole che aprono").fill("gatto luna perché")
+        home.get_by_role("button", name="Apri i compiti").click()
+        expect(home.get_by_role("heading", name="Leo")).to_be_visible()
+    with running_app("--mute") as app:
+        open_page(chromium, app.url, LAPTOP).get_by_role("button", name="Compiti di logopedia").click()
+        expect(open_page(chromium, app.until("web")["url"], LAPTOP).get_by_role("heading", name="Leo")).to_be_visible()
+
+
 def test_faults_appear_on_the_page_and_the_report_holds_no_words(chromium, monkeypatch, home, tmp_path):
     home.mkdir()
     settings_file().write_text("rate = 'svelto'")

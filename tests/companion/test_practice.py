@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from companion.therapy.attempt import Attempt, Heard, Review, Scores, Segment, Unit
 from companion.therapy.exercises.picking import PictureWish, pictures_for
 from companion.therapy.marking.answers import answer_mark
+from companion.therapy.planning import Planner
 from companion.therapy.progress.goals import Goal, Tally, progress_of
 from companion.therapy.progress.spacing import Round, due
 from companion.therapy.records.store import open_records
 from companion.therapy.reports.chronicle import Chronicle
+from companion.wording import Wording
 from speech.language.language import language
 from tests.support.program import named, records, run, said
 
@@ -128,6 +130,51 @@ def test_a_goal_counts_first_tries_of_its_own_mode_in_her_visits():
     assert (progress.reached_at, progress.run) == (4, 0)
     (in_practice,) = progress_of(Goal("naming", 1, 1, 1, mode="practice"), attempts, range(1, 7)).standings
     assert (in_practice.visit, in_practice.counted) == (1, Tally(1, 1))
+
+
+def test_no_test_counts_for_a_goal_after_any_practice_of_its_item_in_that_visit():
+    def counted(exercise, *attempts):
+        return [one.counted for one in progress_of(Goal(exercise, 1, 1, 1), attempts, [100]).standings]
+
+    def story(exercise, mode):
+        one = tried("a", True, mode=mode)
+        return replace(one, heard=replace(one.heard, exercise=exercise, title="La gita"))
+
+    spoiled = replace(tried("a", False, mode="practice"), review=Review(is_excluded=True))
+    assert counted("naming", spoiled, tried("a", True, mode="practice", is_return=True), tried("a", True)) == []
+    assert counted("pictures", story("retell", "practice"), story("pictures", "test")) == []
+    assert counted("pictures", story("pictures", "test"), story("retell", "practice")) == [Tally(1, 1)]
+
+
+def test_a_story_that_is_heard_again_has_no_delayed_recall():
+    exercise("retell", "--story", "1a", "--delay", 0, lines=["Marta passeggia sulla spiaggia"])
+    exercise("retell", "--practice", "--story-level", 1, lines=["salta"])
+    assert chronicle().awaited[0].heard.title != chronicle().attempts[-1].heard.title
+    exercise("retell", "--practice", "--story", "1a", lines=["salta"])
+    assert chronicle().awaited is None
+
+
+def test_a_missed_story_is_the_next_to_be_practised():
+    for options in (["--story", "1b", "--practice"], ["--story-level", 1, "--practice"], ["--story-level", 1]):
+        exercise("retell", *options, lines=["salta" if "--practice" in options else "boh"])
+    missed, practised, tested = (one.heard.title for one in chronicle().attempts)
+    assert missed == practised != tested
+
+
+def test_practice_spares_a_goals_controls():
+    exercise("naming", "--category", "animal", "--pictures", 50, lines=["boh"] * 50)
+    with open_records() as opened:
+        opened.plans.add_goal(1, Goal("naming", 1, 2, 1, ("cane", "gatto")))
+
+    def controls():
+        with open_records() as opened:
+            test, _ = Planner(chronicle(), opened.materials(language("it")), Wording("it"), 0).proposal()
+        return {unit.text for unit in test.exercise.keywords["pool"]} - {"cane", "gatto"}
+
+    before = controls()
+    events = exercise("naming", "--practice", "--category", "animal", "--pictures", 50, lines=["salta"] * 200)
+    assert len(before) == 5 and controls() == before
+    assert named(events, "naming", "mode") == ["practice"]
 
 
 def test_a_story_is_practised_unit_by_unit_and_then_returns():

@@ -30,14 +30,16 @@ from companion.settings import Settings, load_settings
 from companion.therapy.attempt import Heard, Review, Segment, Unit
 from companion.therapy.exercises import sitting as exercises
 from companion.therapy.exercises.naming import run_naming
-from companion.therapy.exercises.retell import least_heard_story, run_retell
+from companion.therapy.exercises.retell import run_retell
 from companion.therapy.exercises.span import run_span
 from companion.therapy.marking.marks import score
 from companion.therapy.marking.measures import measures, summary
 from companion.therapy.marking.scoring import SCORER_BY_WORDS
+from companion.therapy.planning import Planner
 from companion.therapy.records.database import database_file
 from companion.therapy.records.store import Patient, Visit, open_records
 from companion.therapy.reports.chat import chat_transcript
+from companion.therapy.reports.chronicle import Chronicle
 from companion.therapy.story_files import find_story, read_story, shipped_stories
 from companion.therapy.visit import run_exercise
 from companion.wording import Wording
@@ -106,7 +108,8 @@ def test_a_story_from_any_editor(tmp_path, encoding):
 
 def test_each_visit_gets_a_parallel_story(records, retell):
     retell([UNITS[0]])
-    assert least_heard_story(records, records.patient("Girasole"), 1, ITALIAN).title == "La palla di Paolo"
+    planner = Planner(Chronicle(records, records.patient("Girasole")), records.materials(ITALIAN), Wording("it"), 0)
+    assert planner.story_of_level(1, "test").title == "La palla di Paolo"
 
 
 def test_units_are_marked_and_measured(retell):

@@ -28,9 +28,11 @@ class CueGiven(PublicEvent):
 @dataclass(frozen=True)
 class Span(PublicEvent):
     span: int
+    mode: str
 
 
 @dataclass(frozen=True)
 class Naming(PublicEvent):
     named: int
     pictures: int
+    mode: str

@@ -54,7 +54,7 @@ async def run_naming(sitting: Sitting, pictures: Sequence[Unit]) -> None:
         if is_late:
             break
     first_tries = [attempt for attempt in attempts if not attempt.heard.is_return]
-    dialogue.emit(Naming(sum(attempt.recalled for attempt in first_tries), len(first_tries)))
+    dialogue.emit(Naming(sum(attempt.recalled for attempt in first_tries), len(first_tries), sitting.mode))
     if sitting.is_practice:
         feedback.after_the_pictures(dialogue, attempts)
     else:

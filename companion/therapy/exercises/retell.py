@@ -11,26 +11,11 @@ from companion.prompts.events import Conceal, Say
 from companion.prompts.keywords import Keyword
 from companion.therapy.attempt import Attempt, Phase
 from companion.therapy.exercises import feedback
-from companion.therapy.exercises.picking import suits
 from companion.therapy.exercises.sitting import Sitting
-from companion.therapy.records.store import Patient, Records
-from companion.therapy.story_files import Story, read_story, shipped_stories
-from speech.language.language import Language
+from companion.therapy.story_files import Story
 
 READING_S_A_UNIT = 3
 _SENTENCE_ENDS = (".", "!", "?", ",", ";", ":", "…", "»", "”")
-
-
-def least_heard_story(records: Records, patient: Patient, level: int, language: Language) -> Story:
-    """Repeat visits need parallel stories: one never heard, or else the one heard longest ago."""
-    stories = [
-        read_story(path, language) for name, path in shipped_stories(language.code).items() if name[0] == str(level)
-    ]
-    if not stories:
-        raise Problem("no_shipped_stories")
-    stories = [story for story in stories if suits(story.suits, patient.age)] or stories
-    last_heard = {attempt.heard.title: attempt.id for attempt in records.attempts(patient)}
-    return min(stories, key=lambda story: last_heard.get(story.title, 0))
 
 
 async def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay: timedelta | None) -> None:

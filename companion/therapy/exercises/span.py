@@ -46,7 +46,7 @@ async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> Non
             break
         span = len(units)
         dialogue.tone("right")
-    dialogue.emit(Span(span))
+    dialogue.emit(Span(span, sitting.mode))
     dialogue.say("exercise.span_over" if span else "exercise.thanks", count=span)
 
 

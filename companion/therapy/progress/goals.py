@@ -1,4 +1,4 @@
-"""A measurable goal, and how each visit stands against it. docs/therapy.md defines the figures."""
+"""A measurable goal, and how each visit stands against it. docs/practice.md defines the figures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -68,9 +68,10 @@ class Progress:
 def progress_of(goal: Goal, attempts: Sequence[Attempt], visits: Sequence[int]) -> Progress:
     """What was done at home is unsupervised, so it only makes an item a practised one."""
     practised, standings = after_practice(attempts), []
-    # Practice gives the answers away to a test after it, but a test tells practice nothing.
-    seen = [one for one in attempts if goal.mode in ("test", one.heard.mode)]
-    tries = [one for one in first_tries(seen, goal.exercise) if one.heard.mode == goal.mode]
+    # Practice gives the answers away for the rest of its visit, but a test tells practice nothing.
+    given_away = {id_ for visit in visits for id_ in after_practice(one for one in attempts if one.visit == visit)}
+    in_its_mode = (one for one in attempts if one.heard.mode == goal.mode)
+    tries = [one for one in first_tries(in_its_mode, goal.exercise) if one.id not in given_away]
     for visit in visits:
         if own := [one for one in tries if one.visit == visit and not one.heard.homework]:
             aimed = [one for one in own if not goal.targets or one.heard.item in goal.targets]

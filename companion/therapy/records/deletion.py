@@ -17,7 +17,10 @@ def delete_patient(records: Records, pseudonym: str) -> None:
         _erase_from(copy, pseudonym)
     if database_file(at_home=True).exists():  # she may have tried out their homework
         with open_records(at_home=True) as tried:
-            tried.erase(pseudonym)
+            for patient in tried.patients():
+                names = [patient.pseudonym, *(one.pseudonym for one, _ in tried.plans.homework(patient.id))]
+                if folded(pseudonym) in map(folded, names):
+                    tried.erase(patient.pseudonym)
     records.erase(pseudonym)
 
 

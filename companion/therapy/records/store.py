@@ -152,6 +152,8 @@ class Records:
             if due:
                 elsewhere = "visit IN (SELECT id FROM visits WHERE patient = ? AND id != ?)"
                 self._db.execute(f"{_LAPSE} WHERE {elsewhere}", (visit.patient.id, visit_id))
+            if not heard.source:  # a recording may be of any earlier time
+                self._lapse_if_heard_again(visit.patient, heard)
             stored = heard, machine_scores, review, scores
             attempt_id = self._insert(visit_id, series, stored, wav if visit.patient.keep_audio else None, due)
         visit.is_new = False
@@ -171,6 +173,7 @@ class Records:
             for one, scores in scored:
                 if (heard := one.heard).uid not in known:
                     visit_id = self._visit_id(Visit(patient, heard.started.date(), homework=heard.homework))
+                    self._lapse_if_heard_again(patient, heard)
                     stored, wav = (heard, scores, Review(), scores), one.wav if patient.keep_audio else None
                     known[heard.uid] = self._insert(visit_id, known.get(one.series), stored, wav)
                     values = heard.uid, patient.id, known[heard.uid]
@@ -226,6 +229,14 @@ class Records:
 
     def _end_wait(self, series: int) -> None:
         self._db.execute(f"{_LAPSE} WHERE id >= ? AND coalesce(series, id) = ?", (series, series))
+
+    def _lapse_if_heard_again(self, patient: Patient, heard: Heard) -> None:
+        """A delayed recall would then measure the later reading, and be set against the earlier one."""
+        earlier = """
+            visit IN (SELECT id FROM visits WHERE patient = ?) AND delayed_recall_due IS NOT NULL
+            AND json_extract(heard, '$.title') = ? AND julianday(json_extract(heard, '$.started')) <= julianday(?)
+        """
+        self._db.execute(f"{_LAPSE} WHERE {earlier}", (patient.id, heard.title, heard.started.isoformat()))
 
     def _visit_id(self, visit: Visit) -> int:
         patient, day = visit.patient.id, visit.day.isoformat()

@@ -28,11 +28,13 @@ def chat_transcript(day: date, attempts: Sequence[Attempt], wording: Wording) ->
         f"@Languages:\t{codes}",
         f"@Participants:\t{', '.join(f'{code} {role}' for code, role in _SPEAKERS.values())}",
         *(f"@ID:\t{codes}|cantastorie|{code}|||||{role}|||" for code, role in _SPEAKERS.values()),
-        f"@Date:\t{day.day:02}-{_MONTHS[day.month - 1]}-{day.year}",
+        _date_header(day),
         f"@Comment:\t{wording.line('report.not_a_test')}",
     ]
     for attempt in attempts:
         heard, spoken, cues_told = attempt.heard, language(attempt.heard.lang), 0
+        if heard.homework and heard.started.date() != day:
+            lines.append(_date_header(day := heard.started.date()))
         labels = heard.exercise, heard.phase, "practice" * (heard.mode == "practice"), "home" * bool(heard.homework)
         lines.append(f"@G:\t{' '.join(filter(None, labels))}")
         if heard.exercise == "question":
@@ -49,6 +51,10 @@ def chat_transcript(day: date, attempts: Sequence[Attempt], wording: Wording) ->
         lines += [f"@Comment:\t{cue.text}" for cue in attempt.cues_between(cues_told, len(heard.cues))]
         lines += [] if utterances(attempt.segments, spoken) else ["*PAR:\t0 ."]
     return "\n".join([*lines, "@End", ""]).encode()
+
+
+def _date_header(day: date) -> str:
+    return f"@Date:\t{day.day:02}-{_MONTHS[day.month - 1]}-{day.year}"
 
 
 def _results(attempt: Attempt, wording: Wording) -> Iterator[str]:

@@ -12,7 +12,7 @@ from companion.errors import Problem
 from companion.therapy.attempt import Exercise, Mode
 from companion.therapy.exercises.games import run_continua, run_ricorda
 from companion.therapy.exercises.picking import MOST_SYLLABLES, PictureWish, all_pictures, pictures_for
-from companion.therapy.exercises.retell import least_heard_story, run_delayed, run_retell
+from companion.therapy.exercises.retell import run_delayed, run_retell
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.exercises.span import run_span
 from companion.therapy.visit import Planned
@@ -70,9 +70,8 @@ def _mode(asking: Asking, name: str) -> Mode:
 
 
 def _retell(asking: Asking, mode: Mode) -> Planned:
-    story = asking.planner.stories_for("retell").get(asking.form.get("story", "1")) or least_heard_story(
-        asking.records, asking.patient, int(asking.number("story", 1, 1, 3)), asking.studio.wording.language
-    )
+    story = asking.planner.stories_for("retell").get(asking.form.get("story", "1"))
+    story = story or asking.planner.story_of_level(int(asking.number("story", 1, 1, 3)), mode)
     delay = timedelta(minutes=asking.number("delay", 10, 0, 100_000))
     retell = partial(run_retell, story=story, second_reading="second_reading" in asking.form, delay=delay)
     return Planned(asking.planner.title("retell", mode, story.title), retell, mode)
