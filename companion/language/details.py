@@ -1,6 +1,7 @@
 """The details of a request: a number, a name for something, or a thing that is described."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import TypeVar
 
 from companion.language.slots import Lexicon, found
@@ -35,6 +36,13 @@ def title_in(text: str, wording: Wording) -> str:
 def as_title(text: str) -> str:
     title = text.strip(" .,:\"'«»“”")[:LONGEST_TITLE]
     return title[:1].upper() + title[1:]
+
+
+def steps_in(text: str, wording: Wording) -> list[str]:
+    """The parts of "prima la bambina, poi la palla"."""
+    cuts = [0, *(one.start for one in found(wording.language, text, wording.section("answer_words")["between_steps"]))]
+    parts, spoken = (text[start:end] for start, end in pairwise([*cuts, len(text)])), wording.language
+    return [part for part in parts if set(spoken.plain_words(part)) - spoken.function_words - spoken.fillers] or [text]
 
 
 def best_described(language: Language, text: str, descriptions: Mapping[Thing, str]) -> Thing | None:

@@ -122,6 +122,7 @@ class Prompt(Generic[Value]):
 @dataclass(frozen=True, kw_only=True)
 class Choose(Prompt[Value]):
     goes_by_own_words: bool = False  # the intents' examples know nothing of its subject
+    is_first_of_several: bool = False  # what is said after "poi" is for the questions that follow
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -50,6 +50,7 @@ class Segment(Struct, frozen=True):
     after_cues: int = 0  # how many had been given by then
     words: tuple[tuple[str, float], ...] = ()  # each with its place in the kept audio, in seconds
     is_unclear: bool = False  # it names the picture, but the sound may have been a simpler word
+    turn: int = 0  # in Continua: how many cards the patient had chosen by then
 
 
 class Cue(Struct, frozen=True):

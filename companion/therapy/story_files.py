@@ -33,6 +33,7 @@ _STORIES = Path(__file__).with_name("stories")
 _VERSION_LINE = re.compile(r"#\s*cantastorie\s+(?:story|storia)\s+(\d{1,6})$", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=\S[.!?])\s+(?=[A-ZÀ-Ý])")
 _LIST_MARK = re.compile(r"^(?:\d{1,3}[.)]|[-–•·*])\s+")
+_UNMARKED_QUESTION = re.compile(r"[^|]*\?\s*\|[^|]*\w[^|]*\|[^|]*\w")
 _NO_ENDING = re.compile(r"(?:^\d+|(?<![\w.])[A-Z]|\b(?:[^\W\d]\.)+[A-Z])\.$")  # a list's number, or an initial
 
 Suits = Literal["child", "adult", "any"]
@@ -141,11 +142,12 @@ def _looks_like_a_title(first: str, others: Sequence[str]) -> bool:
     return first[-1].isalnum() and "|" not in first and all(not line[-1].isalnum() for line in others)
 
 
-def story_from(text: str, path: Path | str, language: Language) -> Story:
+def story_from(text: str, path: Path | str, language: Language, is_new: bool = False) -> Story:
+    """One that `is_new` cannot be of version 1, so a question that is written wrongly is refused."""
     headings: list[str] = []
     units: list[Unit] = []
     questions: list[StoryQuestion] = []
-    is_second_version = False
+    is_second_version = is_new
     for number, line in enumerate(map(printable, re.split("[\n\u2028\u2029]", text)), 1):
         bare = _LIST_MARK.sub("", line)
         if version := _VERSION_LINE.match(line):
@@ -158,6 +160,8 @@ def story_from(text: str, path: Path | str, language: Language) -> Story:
             raise Problem("story_line_long", path=path, line=number, most=LONGEST_UNIT)
         elif bare.startswith("?") and (is_second_version or questions or bare.count("|") > 1):
             questions.append(_question(bare, path, number))
+        elif is_new and _UNMARKED_QUESTION.match(line) and not _unit(bare, language, path, number).emoji:
+            raise Problem("story_question_unclear", path=path, line=number, most=MOST_OPTIONS)
         elif language.words(line.partition("|")[0]):
             units.append(_unit(bare, language, path, number))
             is_second_version |= bool(units[-1].emoji or units[-1].elements)
@@ -184,6 +188,8 @@ def _unit(line: str, language: Language, path: Path | str, number: int) -> Unit:
         marked[1].strip().lower() if marked else min(words, key=lambda word: table.commonness(word) or 9, default="")
     )
     category, *fields = rest.split("|")
+    if fields and category.strip() and all(map(svg_of, signs_in(category.replace(" ", "")))):
+        category, fields = "", [category, *fields]
     pictures = [sign for field in fields for sign in signs_in(field) if svg_of(sign)]
     names = re.findall(r"[^\W\d_]+", " ".join(fields))
     elements = {name: _meaning_of(name, "elements") for name in names if name not in ("e", "and")}

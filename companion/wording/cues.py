@@ -8,7 +8,9 @@ from companion.wording import Wording
 
 CueKind = Literal["category", "lead_in", "syllable", "choice", "card", "whole"]
 
-_FIRST_SYLLABLE = re.compile(r"[^aeiouàèéìòù]*[iu]?[aeiouàèéìòù]")
+_VOWELS = "aeiouyàèéìòù"
+# With the l, m, n or r that closes it, as in "om" and "bar", but not with half of a double letter.
+_FIRST_SYLLABLE = re.compile(rf"(y?[^{_VOWELS}]*)(?:au|[iu]?[{_VOWELS}])(?:([lmnr])(?!\2)(?=[^{_VOWELS}].))?")
 
 
 def cues_for(wording: Wording, keyword: str, category: str, whole: str) -> Iterator[tuple[CueKind, str]]:
@@ -19,5 +21,7 @@ def cues_for(wording: Wording, keyword: str, category: str, whole: str) -> Itera
 
 
 def onset_of(word: str) -> str:
-    syllable = _FIRST_SYLLABLE.match(word)
-    return syllable[0] if syllable else ""
+    """Never the whole word, which is a later cue."""
+    if not (syllable := _FIRST_SYLLABLE.match(word)):
+        return ""
+    return syllable[1] if syllable[0] == word else syllable[0]

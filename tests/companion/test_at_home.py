@@ -56,11 +56,13 @@ def give(studio, tmp_path):
     return made
 
 
-def practise(family, week, *lines):
-    dialogue = table.Sitting(list(lines), patience=3).dialogue
+def practise(family, week, *lines, speech=None):
+    room = table.Sitting(list(lines) or None, speech, patience=3)
+    dialogue = room.dialogue
     sitting = Sitting(dialogue, family, Visit(week.patient, date.today(), homework=week.homework.id), mode="practice")
     with suppress(Leaving):
         host_runner.run(dialogue, run_homework(sitting, week.homework))
+    return room.said
 
 
 def sent(family, week):
@@ -131,3 +133,11 @@ def test_a_story_practised_at_home_has_no_delayed_recall(studio, family, give, t
     assert studio.awaiting_recall(leo)
     take_results(studio, leo, path, "")
     assert studio.awaiting_recall(leo) is None
+
+
+def test_pictures_are_not_put_in_order_for_an_empty_room(studio, family, tmp_path):
+    materials, path = studio.materials(language("it")), tmp_path / "homework.age"
+    path.write_bytes(make_homework(studio, materials, studio.patient("Leo"), [], {"child-1": True}, WORDS))
+    open_homework(family, path, "", WORDS)
+    spoken = practise(family, *weeks(family), speech=[()] * 9)
+    assert "Ascolta: C'è una bambina" in spoken and "Mi fermo qui" in spoken and weeks(family)[0].attempts == []

@@ -6,16 +6,21 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
+from companion.errors import Problem
 from companion.therapy.attempt import Attempt, Heard, Review, Scores, Segment, Unit
 from companion.therapy.exercises.picking import PictureWish, pictures_for
 from companion.therapy.marking.answers import answer_mark
+from companion.therapy.marking.marks import reviewed
 from companion.therapy.planning import Planner
 from companion.therapy.progress.goals import Goal, Tally, progress_of
 from companion.therapy.progress.spacing import Round, due
 from companion.therapy.records.store import open_records
 from companion.therapy.reports.chronicle import Chronicle
+from companion.therapy.story_files import story_from
 from companion.wording import Wording
+from companion.wording.cues import onset_of
 from speech.language.language import language
+from tests.benchmarks import answers
 from tests.support.program import named, records, run, said
 
 TODAY = date(2027, 3, 10)
@@ -220,11 +225,96 @@ def test_one_picture_out_of_place_costs_one_and_a_mind_can_change():
         ("un cavallo", "wrong"),
         ("non lo so", "wrong"),
         ("sale a prendere la palla", "wrong"),
+        ("la nonna", "wrong"),
+        ("il nonno no", "uncertain"),
+        ("non piange più perché arriva il nonno", "right"),
     ],
 )
 def test_answers_to_a_question(text, mark):
     unit = Unit("Chi sale a prendere la palla?", "il nonno", foils=("un vigile", "la mamma"))
     assert answer_mark(Heard("question", "", datetime.now(), "it", "normal", (unit,), (Segment(text),)), text) == mark
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "text", "mark"),
+    [
+        ("sì", "no", "sì, è nero", "right"),
+        ("sì", "no", "no, è bianco", "wrong"),
+        ("uno", "due", "uno", "right"),
+        ("la bambina", "il bambino", "un bambino", "wrong"),
+        ("ha perso le chiavi", "ha la febbre", "per le chiavi", "right"),
+        ("ha perso le chiavi", "ha la febbre", "ha trovato le chiavi", "uncertain"),
+        ("ha perso le chiavi", "ha la febbre", "per entrare", "uncertain"),
+    ],
+)
+def test_answers_to_her_own_questions(right, wrong, text, mark):
+    unit = Unit("Perché?", right, foils=(wrong,))
+    assert answer_mark(Heard("question", "", datetime.now(), "it", "normal", (unit,), ()), text) == mark
+
+
+def test_few_of_the_development_answers_get_the_opposite_mark():
+    found = answers.marks("answers.jsonl")
+    assert found["wrong", "right"] <= 8 and found["right", "wrong"] <= 3 and found["right", "right"] >= 80
+
+
+def test_pictures_are_ordered_in_one_breath_and_none_by_giving_up():
+    lines = ["non lo so", "prima il coso e poi la scala"]
+    lines += ["prima la bambina, poi la palla in giardino e dopo l'albero", "il gelato", "torna indietro"]
+    events = exercise("pictures", "--story", "child-1", lines=[*lines, "il nonno", "sì"])
+    assert named(events, "attempt", "free") == [["right"] * 5]
+
+
+def test_ordering_in_practice_helps_whoever_asks():
+    lines = ["aiutami", "la nonna", "non lo so", "il caffè", "salta", "il telefono"]
+    events = exercise("pictures", "--practice", "--story", "adult-1", lines=lines)
+    assert named(events, "attempt", "helped_by") == [["whole", "missed", "uncued", "none", "none"]]
+
+
+def test_a_card_counts_only_in_its_own_turn_and_a_sentence_may_choose_it():
+    lines = ["C'era una giraffa", "scelgo l'unicorno", "poi arriva e mangia", "Piove"]
+    exercise(
+        "game continua", "--rounds", 2, "--seed", 1, lines=[*lines, "il maiale saluta l'unico amico", "e l'unicorno"]
+    )
+    (attempt,) = chronicle().attempts
+    assert attempt.scores.free == ("wrong", "right")
+    assert "il maiale saluta l'unico amico" in [segment.text for segment in attempt.segments]
+
+
+@pytest.mark.parametrize(("corrected", "needed"), [(1, "none"), (2, "lead_in")])
+def test_correcting_continuas_words_changes_the_least_cue(corrected, needed):
+    lines = ["C'era una giraffa", "unicorno", "boh", "boh", "poi si vede un unicorno"]
+    exercise("game continua", "--rounds", 1, "--seed", 1, "--practice", lines=lines)
+    segments = list((attempt := chronicle().attempts[0]).segments)
+    segments[corrected] = replace(segments[corrected], text="arriva un unicorno")
+    assert (attempt.scores.helped_by, reviewed(attempt, Review(tuple(segments))).helped_by) == (("whole",), (needed,))
+
+
+def test_a_review_settles_a_sound_error_after_a_cue():
+    exercise("naming", "--practice", "--sound", "omb", lines=["omblello", "omblello"])
+    assert reviewed(chronicle().attempts[0], Review(is_checked=True)).helped_by == ("missed",)
+
+
+def test_her_retelling_in_ricorda_is_not_taken_for_a_new_piece():
+    first, second, third = "un topo ruba il formaggio", "poi suona la chitarra", "e una farfalla balla"
+    lines = [first, first, second, f"{first} {second}", third, f"{first} {second} {third}"]
+    exercise("game ricorda", "--rounds", 2, "--seed", 1, lines=lines)
+    assert [unit.text for unit in chronicle().attempts[-1].heard.units] == [first, second, third]
+
+
+@pytest.mark.parametrize("line", ["? Chi miagola? | il gatto, il cane", "Chi miagola? | il gatto | il cane"])
+def test_a_new_storys_question_that_is_written_wrongly_is_refused(line):
+    with open_records() as opened, pytest.raises(Problem, match="story_question_unclear"):
+        opened.materials(language("it")).keep_story("Il gatto", f"Un gatto dorme\nPoi miagola\n{line}")
+
+
+def test_a_units_pictures_may_follow_its_words_at_once():
+    unit = story_from("Va in *giardino* | 🌳 | ambiente\nPoi dorme", "", language("it")).units[0]
+    assert (unit.category, unit.emoji, unit.elements) == ("", "🌳", ("setting",))
+
+
+def test_the_first_syllable_is_never_the_whole_word():
+    words = ["ombrello", "autobus", "gatto", "barca", "gru", "tyre"]
+    assert list(map(onset_of, words)) == ["om", "au", "ga", "bar", "gr", "ty"]
 
 
 def test_continua_is_one_attempt_and_a_cue_counts_against_its_own_card(home):

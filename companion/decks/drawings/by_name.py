@@ -21,6 +21,10 @@ def emoji_named(name: str, code: str) -> str:
     return emoji.get(words) or emoji.get(tuple(word for word in words if word not in adjectives), "")
 
 
+def names_of(emoji: str, code: str) -> list[str]:
+    return [" ".join(words) for words, own in _names(code)[0].items() if key_of(own) == key_of(emoji)]
+
+
 def illustrated(picture: Picture, code: str) -> Picture:
     """With the emoji that its card shows, or with none if that is the initial of its name.
 

@@ -59,7 +59,7 @@ class Draft:
             self.being_said, self._typed_meanwhile = "", ()
 
     def add_spoken(self, parts: Sequence[Segment], speaker: Speaker) -> None:
-        self.add([replace(part, speaker=speaker, after_cues=len(self.heard.cues)) for part in parts if part.text])
+        self.add([self._placed(replace(part, speaker=speaker)) for part in parts if part.text])
 
     def listen_from(self, opened: float) -> None:
         """The clock stands still during an interruption, which is no pause of the patient's."""
@@ -122,7 +122,11 @@ class Draft:
             self._is_over = True
 
     def _segment(self, text: str) -> Segment:
-        return Segment(text, self.speaker, after_cues=len(self.heard.cues))
+        return self._placed(Segment(text, self.speaker))
+
+    def _placed(self, segment: Segment) -> Segment:
+        turn = len(self.heard.units) if self.heard.exercise == "continua" else 0
+        return replace(segment, after_cues=len(self.heard.cues), turn=turn)
 
 
 def wav_of(clips: Sequence[Samples]) -> bytes | None:

@@ -8,7 +8,7 @@ from companion.prompts import Answer, Button, Choose, Dictate
 from companion.prompts.keywords import Keyword
 from companion.prompts.replies import Leaving
 from companion.prompts.wanted import NewPiece, Retelling
-from companion.therapy.attempt import Unit
+from companion.therapy.attempt import Segment, Unit
 from companion.therapy.exercises.cues import is_recalled
 from companion.therapy.exercises.draft import Draft
 from companion.therapy.exercises.showing import show
@@ -17,7 +17,7 @@ from companion.therapy.exercises.span import patients_piece, recitation
 from companion.therapy.marking.marks import score
 from companion.therapy.marking.measures import holds
 from rules.cards import shuffled
-from speech.judge import ToldPiece, align
+from speech.judge import ToldPiece, align, names
 
 HAND = 3
 
@@ -41,11 +41,13 @@ async def _tell_in_turn(sitting: Sitting, stock: list[Picture], rounds: int, dra
         )
         await sitting.hear_the_therapist(draft, prompt)
         hand += [stock.pop() for _ in range(HAND - len(hand))]
-        hand.remove(card := await _chosen_card(sitting, hand))
+        card, begun = await _chosen_card(sitting, hand)
+        hand.remove(card)
         draft.add_unit(_unit(card, line("with_her.lead_in")))
         show(dialogue, [_unit(card)])
-        dialogue.say("with_her.your_piece" if left else "with_her.your_ending")
         said_before = draft.said
+        draft.add_spoken([Segment(begun)], "patient")
+        dialogue.say("with_her.go_on" if begun else "with_her.your_piece" if left else "with_her.your_ending")
         try:
             await sitting.hear_out(draft)
         except Leaving as leaving:
@@ -57,7 +59,8 @@ async def _tell_in_turn(sitting: Sitting, stock: list[Picture], rounds: int, dra
             dialogue.tone("right")
 
 
-async def _chosen_card(sitting: Sitting, hand: Sequence[Picture]) -> Picture:
+async def _chosen_card(sitting: Sitting, hand: Sequence[Picture]) -> tuple[Picture, str]:
+    """And the words that chose it, if they already tell something."""
     dialogue = sitting.dialogue
     show(dialogue, [] if dialogue.channels.pages else [_unit(card) for card in hand])
     answers = [
@@ -65,7 +68,14 @@ async def _chosen_card(sitting: Sitting, hand: Sequence[Picture]) -> Picture:
         for place, card in enumerate(hand)
     ]
     question = dialogue.wording.line("with_her.pick_a_card")
-    return await dialogue.choose(Choose(question=question, answers=answers, goes_by_own_words=True))
+    chosen = await dialogue.offer(Choose(question=question, answers=answers, goes_by_own_words=True))
+    assert chosen
+    spoken, idle = (
+        dialogue.wording.language,
+        [*chosen.value.names, *dialogue.wording.section("answer_words")["choosing"]],
+    )
+    told = set(spoken.plain_words(chosen.words)) - spoken.function_words - spoken.fillers
+    return chosen.value, chosen.words if told - set(spoken.plain_words(" ".join(idle))) else ""
 
 
 async def run_ricorda(sitting: Sitting, deck: Deck, seed: int, rounds: int) -> None:
@@ -89,14 +99,17 @@ async def run_ricorda(sitting: Sitting, deck: Deck, seed: int, rounds: int) -> N
 async def _her_piece(sitting: Sitting, units: Sequence[Unit], card: Picture) -> str:
     """It is read back if it was heard, since the patient will be held to it."""
     dialogue, story = sitting.dialogue, tuple((unit.text, unit.keyword) for unit in units)
-    wanted = Retelling(story, card.name, card.names) if story else NewPiece(card.names, is_a_record=True)
     while True:
+        wanted = Retelling(story, card.name, card.names) if story else NewPiece(card.names, is_a_record=True)
         asked = dialogue.wording.line(
             "with_her.her_retelling" if story else "with_her.her_card", card=card.with_article
         )
         dialogue.speak(asked, picture=card.emoji)
         said = await dialogue.hear(Dictate(wanted=wanted, hints=(card.name,), nudges=False))
         aligned = align(dialogue.wording.language, tuple(ToldPiece(*piece) for piece in story), said.text, card.name)
+        if story and not aligned.continuation and not names(dialogue.wording.language, said.text, card.name):
+            story = ()  # she has retold it, and has yet to add her own
+            continue
         piece = (aligned.continuation if story else "") or said.text
         if not said.is_live:
             return piece

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from companion.dialogue.dialogue import Dialogue
-from companion.prompts import events
+from companion.prompts import Answer, events
+from companion.prompts.events import Say
 from companion.prompts.scenes import Look, Scene
 from companion.therapy.attempt import Unit
 
@@ -17,3 +18,10 @@ def show(dialogue: Dialogue, units: Sequence[Unit]) -> None:
         ]
         title = dialogue.wording.line("exercises.naming")
         dialogue.channels.pages.show_game({None: Scene("naming", title, None, [], centre)})
+
+
+def list_without_a_page(dialogue: Dialogue, answers: Sequence[Answer[object]]) -> None:
+    if not dialogue.channels.pages:
+        buttons = [answer.button for answer in answers if answer.id.startswith("picture-") and answer.button]
+        listed = (f"{number}. {button.picture or button.label}" for number, button in enumerate(buttons, 1))
+        dialogue.emit(Say("   ".join(listed)))

@@ -140,8 +140,8 @@ class Sitting:
     async def hear_out(self, draft: Draft, options: Sequence[Answer[str]] = ()) -> None:
         while self._goes_on(draft, reply := await self.dialogue.dictate(self._prompt(draft, options))):
             pass
-        if self.visit.homework and isinstance(reply, Silence) and not draft.said:
-            await self._check_for_an_empty_room()
+        if isinstance(reply, Silence) and not draft.said:
+            await self.check_for_an_empty_room()
 
     async def hear_the_therapist(self, draft: Draft, prompt: Dictate[str]) -> None:
         """Her own turn in a game."""
@@ -151,8 +151,10 @@ class Sitting:
         self._note(draft, reply.said if isinstance(reply, Chose) else reply)
         draft.speaker, draft.was_interrupted = "patient", True
 
-    async def _check_for_an_empty_room(self) -> None:
-        """Or it would go through every picture, and record each as missed."""
+    async def check_for_an_empty_room(self) -> None:
+        """At home. Or it would go through every picture, and record each as missed."""
+        if not self.visit.homework:
+            return
         dialogue = self.dialogue
         answers, timeout = dialogue.answers(Keyword.YES, Keyword.NO), dialogue.time_limit(STILL_THERE_S)
         chosen = await dialogue.offer(

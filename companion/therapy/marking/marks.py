@@ -74,6 +74,8 @@ def _decided(proposed: Scores, heard: Heard, review: Review) -> Scores:
         else None
         for unit, mark in enumerate(free)
     )
+    if heard.exercise == "naming" and review.is_checked and cued == ("uncertain",) and not review.cued:
+        cued = ("omitted",)  # a sound error, as above
     intrusions = proposed.intrusions if review.intrusions is None else review.intrusions
     practised = range(len(free)) if heard.mode == "practice" else ()
     helped_by = tuple(help_needed(unit, free[unit], cued[unit], heard, review) for unit in practised)

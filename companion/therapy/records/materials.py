@@ -38,7 +38,7 @@ class Materials:
     def keep_story(self, title: str, units: str, number: int | None = None) -> None:
         """Attempts keep their own copy of the units, so changing a story changes no score."""
         text = f"# {printable(title)}\n{units}"
-        story_from(text, printable(title), self.language)
+        story_from(text, printable(title), self.language, is_new=True)
         if printable(title).casefold() in self.titles(but_for=number):
             raise Problem("story_exists", title=printable(title))
         with self.db:

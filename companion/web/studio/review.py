@@ -82,7 +82,7 @@ def _review(found: Attempt, form: Mapping[str, str]) -> Review:
 
     segments = list(_segments(found, form))
     if added := printable(form.get("added", "")):
-        segments.append(Segment(added, after_cues=len(found.heard.cues)))
+        segments.append(Segment(added, after_cues=len(found.heard.cues), turn=segments[-1].turn if segments else 0))
     intrusions = form.get("intrusions", "")
     return Review(
         None if tuple(segments) == found.heard.segments else tuple(segments),
@@ -113,5 +113,5 @@ def _segments(found: Attempt, form: Mapping[str, str]) -> Iterator[Segment]:
                 continue
             # When each part began and ended is not known, so the measures of time leave them out.
             own, words = words[: len(text.split())], words[len(text.split()) :]
-            yield Segment(text, speaker, after_cues=segment.after_cues, words=own)
+            yield Segment(text, speaker, after_cues=segment.after_cues, words=own, turn=segment.turn)
             speaker = _OTHER_SPEAKER[speaker]

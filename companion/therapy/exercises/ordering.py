@@ -1,0 +1,112 @@
+"""Putting a story's pictures in order. One is tapped, or called by its name or by anything that its sentence has."""
+
+from collections.abc import Sequence
+from dataclasses import replace as changed
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from companion.decks.drawings import signs_in
+from companion.decks.drawings.by_name import names_of
+from companion.language.details import best_described, steps_in
+from companion.language.slots import found
+from companion.prompts import Answer, Button, Choose
+from companion.prompts.keywords import Keyword
+from companion.prompts.replies import Leaving
+from companion.therapy.attempt import Cue, Heard
+from companion.therapy.exercises.events import CueGiven
+from companion.therapy.exercises.showing import list_without_a_page, show
+from companion.therapy.exercises.sitting import BEFORE_A_CUE_S, ExerciseWord, Sitting
+
+
+class Ordering:
+    def __init__(self, sitting: Sitting, heard: Heard, shuffled: Sequence[int]) -> None:
+        self._sitting, self._dialogue, self._heard, self._shuffled = sitting, sitting.dialogue, heard, shuffled
+        self._placed: list[int] = []
+        self._said_ahead: list[int] = []  # as in "prima la bambina, poi la palla"
+
+    async def alone(self) -> Heard:
+        dialogue = self._dialogue
+        while True:
+            while len(self._left) > 1:
+                picked = await self._pick(dialogue.answers(ExerciseWord.TAKE_BACK) if self._placed else [])
+                self._placed = [*self._placed, picked] if isinstance(picked, int) else self._placed[:-1]
+            ordered = replace(self._heard, order=(*self._placed, *self._left))
+            show(dialogue, [self._heard.units[unit] for unit in (*self._placed, *self._left)])
+            answers: list[Answer[str]] = [*dialogue.answers(Keyword.YES, Keyword.NO)]
+            answers += dialogue.answers(ExerciseWord.TAKE_BACK)
+            try:
+                chosen = await dialogue.choose(
+                    Choose(question=dialogue.wording.line("in_pictures.is_it_done"), answers=answers)
+                )
+            except Leaving:
+                if not self._sitting.is_discarded:
+                    await self._sitting.keep(ordered)
+                raise
+            if chosen is Keyword.YES:
+                return ordered
+            self._placed, self._said_ahead = [] if chosen is Keyword.NO else self._placed[:-1], []
+
+    async def with_help(self) -> Heard:
+        """After a miss or a silence the sentence is read again, and after two its picture is put in place."""
+        dialogue, units = self._dialogue, self._heard.units
+        cue, skip = dialogue.answers(ExerciseWord.CUE, ExerciseWord.SKIP)
+        others = [changed(cue, ways=[*cue.ways, *map(" ".join, dialogue.wording.language.surrenders)]), skip]
+        order, cues = list[int | None](), list[Cue]()
+        for place, unit in enumerate(units[:-1]):
+            picked = first = await self._pick(others)
+            if first not in (place, ExerciseWord.SKIP):
+                line = "in_pictures.not_yet" if isinstance(first, int) else "in_pictures.listen"
+                text, self._said_ahead = dialogue.wording.line(line, text=unit.text.rstrip(".")), []
+                cues.append(Cue(place, "whole", text, first is ExerciseWord.CUE))
+                dialogue.emit(CueGiven(place, "whole"))
+                dialogue.speak(text)
+                picked, self._said_ahead = await self._pick(others), []
+                if first is None and picked is None:
+                    await self._sitting.check_for_an_empty_room()
+            order.append(place if picked == place else None)
+            self._placed.append(place)
+            dialogue.tone("right") if picked == place else dialogue.say("in_pictures.this_one")
+        dialogue.say("in_pictures.now_in_order" if cues or None in order else "in_pictures.all_in_order")
+        return replace(self._heard, order=(*order, len(units) - 1), cues=tuple(cues))
+
+    @property
+    def _left(self) -> list[int]:
+        return [unit for unit in self._shuffled if unit not in self._placed]
+
+    async def _pick(self, others: Sequence[Answer[ExerciseWord]]) -> int | ExerciseWord | None:
+        """None is a silence, in practice."""
+        dialogue, wording = self._dialogue, self._dialogue.wording
+        show(dialogue, [self._heard.units[unit] for unit in self._placed])
+        if self._said_ahead:
+            return self._said_ahead.pop(0)
+        pictures = [self._answer(unit, place) for place, unit in enumerate(self._left)]
+        list_without_a_page(dialogue, pictures)
+        is_timed = self._sitting.is_practice and dialogue.channels.ear is not None
+        prompt = Choose[int | ExerciseWord](
+            question=wording.line("in_pictures.and_then" if self._placed else "in_pictures.what_first"),
+            answers=[*pictures, *others],
+            timeout=BEFORE_A_CUE_S * dialogue.settings.patience if is_timed else None,
+            goes_by_own_words=True,
+            is_first_of_several=True,
+        )
+        if not (chosen := await dialogue.offer(prompt)):
+            return None
+        named = (self._called(step, pictures) for step in steps_in(chosen.words, wording))
+        in_a_row = [unit for unit in dict.fromkeys(takewhile(lambda unit: unit is not None, named)) if unit is not None]
+        self._said_ahead = in_a_row[1:] if in_a_row[:1] == [chosen.value] else []
+        return chosen.value
+
+    def _called(self, words: str, pictures: Sequence[Answer[int]]) -> int | None:
+        spoken = self._dialogue.wording.language
+        if len(by_name := [one.value for one in pictures if found(spoken, words, one.ways)]) == 1:
+            return by_name[0]
+        return best_described(spoken, words, {one.value: one.description for one in pictures})
+
+    def _answer(self, number: int, place: int) -> Answer[int]:
+        """It goes by the names of what it alone shows, too."""
+        unit, others = self._heard.units[number], [self._heard.units[one] for one in self._left if one != number]
+        signs = (sign for sign in signs_in(unit.emoji) if not any(sign in other.emoji for other in others))
+        names = (name for sign in signs for name in names_of(sign, self._heard.lang))
+        ways = unit.keyword, unit.text, *(name for name in names if not any(name in other.text for other in others))
+        return Answer(number, f"picture-{place}", ways, Button(unit.keyword, picture=unit.emoji), description=unit.text)
