@@ -1,11 +1,12 @@
 """Reads a sentence as the answer to a closed question."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from companion.language.classify import ANSWERS_FIRST, CLEAR, Classification, Situation, classify
 from companion.language.context import Context
-from companion.language.details import best_described
+from companion.language.details import best_described, steps_in
 from companion.language.intents.features import given_names
 from companion.language.own_words import answer_by_own_words
 from companion.prompts import Answer, Choose, Manner
@@ -21,6 +22,12 @@ _CHOICES = (Intent.CARD, Intent.GAME, Intent.PLAYERS)  # how people pick one thi
 
 
 def read_answer(context: Context, text: str) -> Interpretation:
+    if isinstance(prompt := context.question.prompt, Choose) and prompt.is_first_of_several:
+        return replace(_read(context, steps_in(text, context.wording)[0]), words=text)
+    return _read(context, text)
+
+
+def _read(context: Context, text: str) -> Interpretation:
     """While the table may just be talking, an answer must stand alone."""
     prompt, book = context.question.prompt, context.phrasebook
     if (answer := book.answer_in(text, other_words=0)) and not context.has_reservation(text, answer):

@@ -1,7 +1,6 @@
 """The details of a request: a number, a name for something, or a thing that is described."""
 
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import TypeVar
 
 from companion.language.slots import Lexicon, found
@@ -40,9 +39,11 @@ def as_title(text: str) -> str:
 
 def steps_in(text: str, wording: Wording) -> list[str]:
     """The parts of "prima la bambina, poi la palla"."""
-    cuts = [0, *(one.start for one in found(wording.language, text, wording.section("answer_words")["between_steps"]))]
-    parts, spoken = (text[start:end] for start, end in pairwise([*cuts, len(text)])), wording.language
-    return [part for part in parts if set(spoken.plain_words(part)) - spoken.function_words - spoken.fillers] or [text]
+    spoken = wording.language
+    joints = found(spoken, text, wording.section("answer_words")["between_steps"])
+    starts, ends = [0, *(joint.end for joint in joints)], [*(joint.start for joint in joints), len(text)]
+    parts = (text[start:end] for start, end in zip(starts, ends, strict=True))
+    return [part for part in parts if set(spoken.plain_words(part)) - spoken.call_padding - spoken.fillers] or [text]
 
 
 def best_described(language: Language, text: str, descriptions: Mapping[Thing, str]) -> Thing | None:

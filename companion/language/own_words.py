@@ -3,7 +3,7 @@
 from typing import Any
 
 from companion.language.context import Context
-from companion.language.details import LEAST_LEAD, described_shares, steps_in
+from companion.language.details import LEAST_LEAD, described_shares
 from companion.prompts import Answer, Choose
 from speech.language.language import occurrences
 
@@ -15,7 +15,6 @@ def answer_by_own_words(context: Context, text: str) -> Answer[Any] | None:
     prompt = context.question.prompt
     if not isinstance(prompt, Choose) or not prompt.goes_by_own_words:
         return None
-    text = steps_in(text, context.wording)[0] if prompt.is_first_of_several else text
     lexicon, spoken = context.phrasebook.answers, context.language
     tokens, named = lexicon.tokens(text), dict.fromkeys(prompt.answers, 0.0)
     found = [token for token in tokens if token.meaning]

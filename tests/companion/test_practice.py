@@ -258,7 +258,7 @@ def test_few_of_the_development_answers_get_the_opposite_mark():
 
 
 def test_pictures_are_ordered_in_one_breath_and_none_by_giving_up():
-    lines = ["non lo so", "prima il coso e poi la scala"]
+    lines = ["non lo so", "prima il coso e poi la scala", "prima quella lì poi la scala"]
     lines += ["prima la bambina, poi la palla in giardino e dopo l'albero", "il gelato", "torna indietro"]
     events = exercise("pictures", "--story", "child-1", lines=[*lines, "il nonno", "sì"])
     assert named(events, "attempt", "free") == [["right"] * 5]
