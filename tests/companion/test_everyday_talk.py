@@ -28,6 +28,7 @@ def last_reading(sitting):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_the_development_lines():
     found = figures(read_cases(CASES / "talk-it.jsonl"), situations("it"), "it")
     assert found["right"] >= 85

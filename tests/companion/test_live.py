@@ -185,6 +185,7 @@ def test_an_unplugged_microphone_is_said_and_the_game_is_kept(room):
     assert "Luca" in named(records("resume", "--text", "--mute"), "listening", "player")
 
 
+@pytest.mark.long
 def test_doctor_checks_the_devices_and_tries_the_model(room):
     with running("doctor", "--engine", "parakeet", env=room.env) as doctor:
         checks = {check["check"]: check["ok"] for check in doctor.rest()}

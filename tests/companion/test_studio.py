@@ -31,6 +31,7 @@ PROSE = (
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_new_patient_through_three_visits_to_the_report_and_the_exports(chromium, parakeet_folder, tmp_path):
     save_settings(voice="system", timers=0.2)
     with virtual_room() as room, running("studio", "--engine", "parakeet", "--mute", env=room.env) as studio:

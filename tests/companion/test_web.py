@@ -151,6 +151,7 @@ def test_of_two_taps_in_pizza_the_first_wins_though_the_other_keeps_tapping(
         assert game.until("say", " prende ")["text"].startswith(("Anna", "Luca")[first])
 
 
+@pytest.mark.long
 def test_a_typed_ricorda_needs_no_click_hides_the_story_and_marks_the_disputed_card(chromium):
     with web_game("ricorda", "--players", "Anna,Luca,Sara", "--seed", 1) as game:
         table = open_page(chromium, game.table_url, TV)

@@ -21,6 +21,7 @@ def choose(page, label):
     move(page, lambda: button.press("Enter"))
 
 
+@pytest.mark.long
 def test_a_game_is_invented_by_pictures_played_with_photographed_cards_and_found_again(chromium, tmp_path):
     with web_game("--seed", 1) as game:
         page = open_page(chromium, game.table_url, LAPTOP)

@@ -5,6 +5,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
+import onnxruntime
 import pytest
 import soxr
 
@@ -132,6 +133,7 @@ def test_a_missing_piper_voice_is_an_error(tmp_path):
 
 @pytest.mark.slow
 def test_piper_speaks_intelligibly(whisper_folder):
+    onnxruntime.set_seed(1)  # Piper draws noise for each sentence, and Whisper mishears a few draws
     model = voice_for("en")
     voice = PiperVoice(Store().fetch(model) / f"{model.name}.onnx")
     samples = voice.render("The dragon found an umbrella.", 165)
