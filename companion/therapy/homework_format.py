@@ -48,6 +48,10 @@ class Homework(Struct, frozen=True, tag="homework", tag_field="kind"):
         """Whose it is. A pseudonym cannot say: two studios may use the same one."""
         return self.follows or self.id
 
+    @property
+    def recency(self) -> tuple[date, int]:
+        return self.made, self.number
+
 
 class DoneAtHome(Struct, frozen=True):
     heard: Heard

@@ -41,11 +41,10 @@ class Planner:
         self._pictures = by_name(all_pictures(materials))
 
     def proposal(self) -> list[Planned]:
-        goals = [one.goal for one in self._chronicle.goals.values() if one.reached_at is None]
         # Goals for a story's order, retelling and questions share one exercise.
         steps = {
             (step.title, goal.exercise == "naming" and goal.targets): step
-            for goal in goals
+            for goal in self._open_goals
             for step in self._towards(goal)
         }
         return sorted(steps.values() or self._without_goals(), key=lambda step: step.mode == "practice")
@@ -132,8 +131,9 @@ class Planner:
         return {title for name in alike for title in self._targets(name)}
 
     def _targets(self, exercise: str) -> list[str]:
-        goals = (one.goal for one in self._chronicle.goals.values() if one.reached_at is None)
-        return list(dict.fromkeys(target for goal in goals if goal.exercise == exercise for target in goal.targets))
+        return list(
+            dict.fromkeys(target for goal in self._open_goals if goal.exercise == exercise for target in goal.targets)
+        )
 
     def _towards(self, goal: Goal) -> Iterator[Planned]:
         modes: list[Mode] = ["test", "practice"] if goal.mode == "test" else ["practice"]
@@ -162,10 +162,15 @@ class Planner:
         title = self.title("naming", "practice", self._wording.line("plan.missed"))
         return Planned(title, partial(name_the_missed, pictures=pictures, most=PICTURES), "practice")
 
+    @property
+    def _open_goals(self) -> list[Goal]:
+        return [one.goal for one in self._chronicle.goals.values() if one.reached_at is None]
+
     @cached_property
     def _control_words(self) -> set[str]:
-        goals = (one.goal for one in self._chronicle.goals.values() if one.reached_at is None)
-        aimed = (goal for goal in goals if goal.exercise == "naming" and goal.targets and goal.mode == "test")
+        aimed = (
+            goal for goal in self._open_goals if goal.exercise == "naming" and goal.targets and goal.mode == "test"
+        )
         return {unit.text for goal in aimed for unit in self._controls(goal)}
 
     def _controls(self, goal: Goal) -> list[Unit]:

@@ -53,7 +53,7 @@ def open_homework(records: Records, path: Path, name: str, words: str) -> Homewo
     _stories_of(homework)
     settings = homework.patience, homework.level, homework.rate, homework.keep_audio, homework.patterns, homework.age
     week = next((week for week in weeks(records) if week.homework.course == homework.course), None)
-    if week and (week.homework.made, week.homework.number) > (homework.made, homework.number):
+    if week and week.homework.recency > homework.recency:
         raise Problem("newer_homework_here", name=name, date=week.homework.made)
     patient = week.patient if week else _added(records, homework.pseudonym)
     records.plans.keep_homework(patient.id, homework, fitting)

@@ -36,7 +36,7 @@ class Plans:
         """The newest first, each with the words that lock it."""
         rows = self.db.execute("SELECT content, words FROM homework WHERE patient = ?", (patient,))
         found = [(msgspec.json.decode(content, type=Homework), words) for content, words in rows]
-        return sorted(found, key=lambda entry: (entry[0].made, entry[0].number), reverse=True)
+        return sorted(found, key=lambda entry: entry[0].recency, reverse=True)
 
     def keep_homework(self, patient: int, homework: Homework, words: str) -> None:
         values = homework.id, patient, words, msgspec.json.encode(homework).decode()
