@@ -9,6 +9,7 @@ import soxr
 from models.training.rooms import across_a_room
 from speech.audio import RATE, VOICE_RATE, silence
 from speech.audio.echo.playback import Playback
+from speech.audio.echo.source import pause_before
 from speech.audio.loudspeaker import BUFFER_S
 from speech.detection.background import Background
 from speech.detection.phrases import FRAME_S, Moment
@@ -99,6 +100,19 @@ def test_after_dropped_sound_whoever_begins_at_the_tone_is_heard_whole(monkeypat
     begins = len(voice) / RATE + BUFFER_S + lag_s + 0.3
     air = joined(begins, words[np.flatnonzero(np.abs(words) > 0.005)[0] :])
     heard = listened(Timing(), voice, air, lag_s=lag_s, gaps={"loudspeaker": 9}).utterance
+    assert not heard.clipped
+    assert heard.voiced[0][0] == pytest.approx(begins, abs=0.1)
+
+
+@pytest.mark.parametrize(("lag_s", "gap_s"), [(0.02, 0.096), (0.8, 0.256)])
+def test_after_sound_dropped_in_the_last_words_the_tone_waits_until_a_player_can_be_heard(monkeypatch, lag_s, gap_s):
+    monkeypatch.setattr("tests.support.duplex.GAP", round(gap_s * RATE))
+    said, words, gaps = VOICE[: 6 * RATE], at_level(sound("story-gatto")), {"loudspeaker": 5.6}
+    so_far = listened(Timing(), said, silence(1, RATE), lag_s=lag_s, gaps=gaps).playback
+    voice = joined(said, float(pause_before(len(TONE) / RATE, so_far, so_far.last_sound)), TONE)
+    begins = len(voice) / RATE + BUFFER_S + lag_s + 0.3
+    air = joined(begins, words[np.flatnonzero(np.abs(words) > 0.005)[0] :])
+    heard = listened(Timing(), voice, air, lag_s=lag_s, gaps=gaps).utterance
     assert not heard.clipped
     assert heard.voiced[0][0] == pytest.approx(begins, abs=0.1)
 

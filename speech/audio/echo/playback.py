@@ -31,6 +31,7 @@ class Playback:
         self.lag_s: float | None = None  # None while no echo has been found
         self.is_measured = threading.Event()  # an echo has been found, or would have been by now
         self.is_needed = False  # true while a microphone is open
+        self.is_echo_doubted = False  # it may have moved, since a device has dropped sound
         self.last_gap = 0  # the place on the tape at which the loudspeaker last ran out of sound
         self._lock = threading.Lock()
         self._clock: deque[tuple[int, float]] = deque([(0, 0.0)], maxlen=CHUNKS_KEPT)

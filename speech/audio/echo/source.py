@@ -21,6 +21,7 @@ RELEARNT_S = 5.0  # of the past, when the echo is first found or has moved
 DOUBTED_S = SEARCHED_S + SEARCH_EVERY_S  # of sound after a gap; by then a search has found the echo again
 TAIL_S = 0.45  # the room rings this long after the loudspeaker
 LONGEST_CUE_S = 0.15  # the tone that invites a player is shorter
+CUE_APART_S = 2 * TAIL_S  # from the words before it, for a moved echo of them to have died away
 # What the cancellers leave of the echo, by the seconds of sound that they have learnt from.
 LEARNT_S, LEFT_OVER = (2.0, 4.0, 10.0), (0.5, 0.2, 0.13)
 FADING = 0.85  # of the echo's level, from one block to the next
@@ -51,6 +52,7 @@ class EchoFreeSource:
             playback.is_measured.set()
         self._watch_for_gap(block, start)
         samples, own = self._without_echo(start, stop, block.end)
+        playback.is_echo_doubted = self._doubted_s > 0
         return replace(block, samples=samples, end=block.end - (self._heard.length - stop) / RATE, own=own)
 
     def close(self) -> None:
@@ -83,7 +85,7 @@ class EchoFreeSource:
             self._doubted_s -= _sounding_s(self._played(start, stop))
         if is_doubted or self._learnt_s < LEARNT_S[0]:
             # A moved echo rings on later. Only words are waited out, since a player may begin right after a tone.
-            had_words = _sounding_s(self._played(start - round(2 * TAIL_S * RATE), stop)) > LONGEST_CUE_S
+            had_words = _sounding_s(self._played(start - round(CUE_APART_S * RATE), stop)) > LONGEST_CUE_S
             tail_s = TAIL_S if is_doubted and had_words else TAIL_S / 3
             if self._played(start - round(tail_s * RATE), stop).any():
                 return cleaned, math.inf
@@ -130,6 +132,12 @@ class EchoFreeSource:
             self._shift, self._learnt_s, self._cancellers = shift, 0.0, Cancellers()
             self._doubted_s = 0.0
             self._cancel(self._cancellers, self._given - past, self._given)
+
+
+def pause_before(sound_s: float, playback: Playback, begins: float) -> float:
+    """A tone must not invite a player while the ear is still waiting out the words before it."""
+    is_held_back = playback.is_echo_doubted and sound_s <= LONGEST_CUE_S
+    return max(playback.last_sound + CUE_APART_S - begins, 0) if is_held_back else 0
 
 
 def _sounding_s(played: Samples) -> float:

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 
+import numpy as np
+
 from speech.audio import VOICE_RATE, Samples, silence
 from speech.audio.echo.playback import Playback
-from speech.audio.echo.source import MEASURED_AFTER_S
-from speech.audio.loudspeaker import CHUNK_S, Loudspeaker
+from speech.audio.echo.source import MEASURED_AFTER_S, pause_before
+from speech.audio.loudspeaker import BUFFER_S, CHUNK_S, Loudspeaker
 
 _Job = tuple[Samples, Callable[[], bool], "Future[None]"]
 
@@ -24,7 +26,8 @@ class SteadyLoudspeaker:
 
     def play(self, samples: Samples, wanted: Callable[[], bool]) -> None:
         done: Future[None] = Future()
-        self._jobs.put((samples, wanted, done))
+        pause_s = pause_before(len(samples) / VOICE_RATE, self._playback, time.monotonic() + BUFFER_S)
+        self._jobs.put((np.concatenate([silence(pause_s, VOICE_RATE), samples]), wanted, done))
         done.result()
 
     def drain(self) -> float:
