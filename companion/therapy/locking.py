@@ -11,22 +11,32 @@ import pyrage
 from companion.errors import Problem
 
 SHORTEST_PASSPHRASE = 10
+# The library sets how hard a passphrase is to try, and the hardest that it will open, by timing a few milliseconds of
+# work. One busy moment then weakens a new file or refuses a sound one, and it takes no other figure.
+TIMINGS, LEAST_WORK = 10, 15  # the second is scrypt's, as a power of two
 _AGE, _ZIP = b"age-encryption.org/", b"PK\x03\x04"
 _KEY, _CONTENT = "key.age", "records.sqlite.age"
 
 
 def locked(content: bytes, passphrase: str) -> bytes:
-    return bytes(pyrage.passphrase.encrypt(content, unicodedata.normalize("NFC", passphrase)))
+    for _ in range(TIMINGS):
+        sealed = bytes(pyrage.passphrase.encrypt(content, unicodedata.normalize("NFC", passphrase)))
+        if int(sealed.split(b"\n", 2)[1].split()[-1]) >= LEAST_WORK:
+            break
+    return sealed
 
 
 def unlocked(content: bytes, passphrase: str, name: str) -> bytes:
     if not content.startswith(_AGE):
         raise Problem("not_locked", name=name)
-    try:
-        return bytes(pyrage.passphrase.decrypt(content, unicodedata.normalize("NFC", passphrase)))
-    except pyrage.DecryptError as error:
-        is_wrong = str(error).startswith("Decryption failed")
-        raise Problem("wrong_passphrase" if is_wrong else "locked_file_damaged", name=name) from error
+    for _ in range(TIMINGS):
+        try:
+            return bytes(pyrage.passphrase.decrypt(content, unicodedata.normalize("NFC", passphrase)))
+        except pyrage.DecryptError as error:
+            if not str(error).startswith("Excessive work"):
+                is_wrong = str(error).startswith("Decryption failed")
+                raise Problem("wrong_passphrase" if is_wrong else "locked_file_damaged", name=name) from error
+    raise Problem("too_slow_to_unlock", name=name)
 
 
 def is_locked_archive(path: Path) -> bool:
