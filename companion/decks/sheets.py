@@ -54,7 +54,8 @@ def _workbook(path: Path) -> Iterator[Sheet]:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             for place, about in enumerate(book.sheets_metadata):
                 if about.visible == SheetVisibleEnum.Visible:
-                    rows = enumerate(book.get_sheet_by_name(about.name).to_python(skip_empty_area=False), 1)
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                    rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
                     filled = [(row_number(place, at), list(map(_as_shown, cells))) for at, cells in rows if any(cells)]
                     yield Sheet(iter(filled), name=about.name)
     except (CalamineError, zipfile.BadZipFile, zipfile.LargeZipFile, zlib.error, RuntimeError, ValueError) as error:
