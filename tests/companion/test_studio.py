@@ -205,11 +205,14 @@ def test_pasted_prose_is_split_into_units():
     assert (title, units[1:3]) == ("La gita", ["In stazione compra un panino", "e perde il biglietto."])
 
 
-def test_a_bare_start_offers_the_studio():
+@pytest.mark.parametrize(
+    ("asked", "page"), [("apri lo studio", "Pazienti"), ("vorrei fare gli esercizi della logopedista", "Compiti")]
+)
+def test_a_bare_start_offers_the_studio_and_homework(asked, page):
     with running("play", "--text", "--mute") as program:
         program.until("say", "apri lo studio")
-        program.type("apri lo studio")
-        assert "Pazienti" in requests.get(program.until("web")["url"]).text
+        program.type(asked)
+        assert f"<title>{page}" in requests.get(program.until("web")["url"]).text
 
 
 @pytest.mark.parametrize(("output", "cause"), [(".", "è una cartella"), ("r.pdf", "è una pagina web")])

@@ -110,6 +110,7 @@ class _Interview:
     def commands(self) -> dict[StrEnum, Handler]:
         lists, family = self._wording.section("words"), FamilyRequests(self._dialogue, self._unseat).commands()
         forgetting = KeyPhrases(lists["to_forget"], lists["not_of_players"])
+        homework = KeyPhrases(self._wording.ways(SetUpWord.HOMEWORK))
         return {
             **family,
             FamilyWord.FORGET_PLAYER: replace(family[FamilyWord.FORGET_PLAYER], key_phrases=forgetting),
@@ -121,7 +122,7 @@ class _Interview:
             SetUpWord.OTHER_GAME: Handler(self._change_game, intent=Intent.CHANGE_GAME),
             StatusCommand.RULES: Handler(self._explain),
             SetUpWord.STUDIO: Handler(self._open_studio, is_listed=False),
-            SetUpWord.HOMEWORK: Handler(self._open_studio, is_listed=False),
+            SetUpWord.HOMEWORK: Handler(self._open_studio, is_listed=False, key_phrases=homework),
             SetUpWord.FORM: Handler(self._take_forms, is_listed=False),
             SeatCommand.JOIN: Handler(self._add_players),
             SeatCommand.LEAVE: Handler(self._drop_players),
