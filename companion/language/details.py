@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from companion.language.intents.features import given_names
 from companion.language.slots import Lexicon, found
 from companion.wording import Wording
 from speech.judge import shared_words
@@ -35,6 +36,12 @@ def title_in(text: str, wording: Wording) -> str:
 def as_title(text: str) -> str:
     title = text.strip(" .,:\"'«»“”")[:LONGEST_TITLE]
     return title[:1].upper() + title[1:]
+
+
+def people_in(language: Language, written: str) -> list[str]:
+    """The given names that have a capital, in lower case."""
+    names = (word for word in language.words(written) if word.plain in given_names(language.code))
+    return [word.written for word in names if written[word.start].isupper()]
 
 
 def steps_in(text: str, wording: Wording) -> list[str]:

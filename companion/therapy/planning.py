@@ -51,13 +51,7 @@ class Planner:
 
     def lost_targets(self) -> list[str]:
         """Those that have since been renamed or deleted, or are in another language."""
-        if not self._chronicle.goals:
-            return []
-        known: dict[str, set[str]] = {
-            name: {story.title for story in self.stories_for(name).values()} for name in _OF_STORIES
-        }
-        known["naming"] = set(self._pictures)
-        return [target for name, names in known.items() for target in self._targets(name) if target not in names]
+        return list(dict.fromkeys(target for goal in self._open_goals for target in self._lost_of(goal)))
 
     def naming(self, pool: Sequence[Unit], count: int, mode: Mode, about: str = "") -> Planned:
         pool = self.to_practise(pool) if mode == "practice" else pool
@@ -129,6 +123,12 @@ class Planner:
         """By their titles."""
         alike = [name for name in _OF_STORIES if (name == "retell") == (exercise == "retell")]
         return {title for name in alike for title in self._targets(name)}
+
+    def _lost_of(self, goal: Goal) -> list[str]:
+        if goal.exercise == "naming" or not goal.targets:
+            return [word for word in goal.targets if word not in self._pictures]
+        titles = {story.title for story in self.stories_for(goal.exercise).values()}
+        return [title for title in goal.targets if title not in titles]
 
     def _targets(self, exercise: str) -> list[str]:
         return list(

@@ -12,13 +12,15 @@ import pytest
 from PIL import Image
 
 from companion.decks import photographs  # noqa: F401  # so that Pillow can save a HEIC
+from companion.decks.deck import Picture
 from companion.dialogue import host_runner
 from companion.prompts.replies import Leaving
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.homework.at_home import open_homework, run_homework, weeks
 from companion.therapy.homework.in_the_studio import take_results
+from companion.therapy.marking.naming.responses import response_to
 from companion.therapy.records.database import database_file
-from companion.therapy.records.photographs import name_in
+from companion.therapy.records.photographs import in_usual_case, name_in
 from companion.therapy.records.safety_copies import safety_copies
 from companion.therapy.records.store import Visit, open_records
 from companion.therapy.reports.chronicle import Chronicle
@@ -131,6 +133,10 @@ def test_an_older_safety_copy_outlives_the_deletion_of_a_patient(studio):
     [
         ("03_Tazza blu (2).jpg", "tazza blu"),
         ("caffe\u0300.HEIC", "caffè"),
+        ("TAZZA.JPG", "tazza"),
+        ("Stella.jpg", "stella"),
+        ("Giulia.jpg", "Giulia"),
+        ("Zia Maria.jpg", "zia Maria"),
         ("IMG_2041.HEIC", ""),
         ("PXL_20260301_101500123.MP.jpg", ""),
         ("WhatsApp Image 2026-03-01 at 10.15.00.jpeg", ""),
@@ -138,7 +144,7 @@ def test_an_older_safety_copy_outlives_the_deletion_of_a_patient(studio):
     ],
 )
 def test_a_file_may_name_its_picture(file, name):
-    assert name_in(file, language("it")) == name
+    assert in_usual_case(name_in(file, language("it")), language("it")) == name
 
 
 def test_a_photograph_is_kept_once_and_is_not_shown_before_it_has_a_name(studio):
@@ -204,3 +210,10 @@ def test_no_two_stories_share_a_title(studio):
         "Senza titolo 2" in page
         and studio.post("/stories/1", title="Senza titolo", units="Uno\nDue").status_code == 200
     )
+
+
+@pytest.mark.parametrize(("name", "said", "is_named"), [("zia Maria", "Maria", True), ("tazza rosa", "rosa", False)])
+def test_a_relative_in_her_photograph_goes_by_the_first_name_too(name, said, is_named):
+    with open_records() as records:
+        (unit,) = records.materials(language("it")).units_of([Picture(name, "")])
+    assert (response_to(language("it"), unit, said) == "synonym") == is_named

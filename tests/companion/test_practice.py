@@ -264,6 +264,12 @@ def test_pictures_are_ordered_in_one_breath_and_none_by_giving_up():
     assert named(events, "attempt", "free") == [["right"] * 5]
 
 
+def test_a_characters_name_calls_his_own_picture_and_not_one_that_mentions_him():
+    lines = ["Luca che dà il pesce", "torna indietro", "prima Luca, poi la barca", "il vento", "il delfino", "sì"]
+    events = exercise("pictures", "--story", "child-4", lines=lines)
+    assert named(events, "attempt", "free") == [["right"] * 5]
+
+
 def test_ordering_in_practice_helps_whoever_asks():
     lines = ["aiutami", "la nonna", "non lo so", "il caffè", "salta", "il telefono"]
     events = exercise("pictures", "--practice", "--story", "adult-1", lines=lines)

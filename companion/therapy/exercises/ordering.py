@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from companion.decks.drawings import signs_in
 from companion.decks.drawings.by_name import names_of
-from companion.language.details import best_described, steps_in
-from companion.language.slots import found
+from companion.language.context import Context
+from companion.language.details import people_in, steps_in
+from companion.language.own_words import answer_by_own_words
 from companion.prompts import Answer, Button, Choose
 from companion.prompts.keywords import Keyword
+from companion.prompts.question import Question
 from companion.prompts.replies import Leaving
 from companion.therapy.attempt import Cue, Heard
 from companion.therapy.exercises.events import CueGiven
@@ -92,21 +94,18 @@ class Ordering:
         )
         if not (chosen := await dialogue.offer(prompt)):
             return None
-        named = (self._called(step, pictures) for step in steps_in(chosen.words, wording))
-        in_a_row = [unit for unit in dict.fromkeys(takewhile(lambda unit: unit is not None, named)) if unit is not None]
+        context = Context(Question(0, prompt), wording)
+        named = (answer_by_own_words(context, step) for step in steps_in(chosen.words, wording))
+        in_a_row = [one.value for one in dict.fromkeys(takewhile(pictures.__contains__, named)) if one]
         self._said_ahead = in_a_row[1:] if in_a_row[:1] == [chosen.value] else []
         return chosen.value
-
-    def _called(self, words: str, pictures: Sequence[Answer[int]]) -> int | None:
-        spoken = self._dialogue.wording.language
-        if len(by_name := [one.value for one in pictures if found(spoken, words, one.ways)]) == 1:
-            return by_name[0]
-        return best_described(spoken, words, {one.value: one.description for one in pictures})
 
     def _answer(self, number: int, place: int) -> Answer[int]:
         """It goes by the names of what it alone shows, too."""
         unit, others = self._heard.units[number], [self._heard.units[one] for one in self._left if one != number]
         signs = (sign for sign in signs_in(unit.emoji) if not any(sign in other.emoji for other in others))
         names = (name for sign in signs for name in names_of(sign, self._heard.lang))
-        ways = unit.keyword, unit.text, *(name for name in names if not any(name in other.text for other in others))
+        ways = [unit.keyword, unit.text, *(name for name in names if not any(name in other.text for other in others))]
+        if "character" in unit.elements:  # "Luca" is the boy, though a later sentence names him too
+            ways += people_in(self._dialogue.wording.language, unit.text)
         return Answer(number, f"picture-{place}", ways, Button(unit.keyword, picture=unit.emoji), description=unit.text)

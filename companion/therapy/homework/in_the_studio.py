@@ -39,7 +39,8 @@ def make_homework(
     units = [known[name].unit for name in dict.fromkeys(pictures)]
     images = {unit.image: image for unit in units if unit.image and (image := materials.image(int(unit.image)))}
     about = {"version": VERSION, "id": secrets.token_hex(16), "made": date.today(), "lang": code}
-    for latest, _ in records.plans.homework(patient.id)[:1]:
+    if earlier := records.plans.homework(patient.id):
+        latest, _ = earlier[0]
         about |= {"follows": latest.course, "number": latest.number + 1}
     homework = msgspec.convert(
         vars(patient) | about | {"words": units, "stories": [HomeStory(texts[one], stories[one]) for one in stories]},

@@ -15,7 +15,7 @@ from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Unit
 from companion.therapy.marking.naming.knowledge import knowledge
-from companion.therapy.records.photographs import name_in, scaled_picture
+from companion.therapy.records.photographs import in_usual_case, name_in, scaled_picture
 from companion.therapy.story_files import LONGEST_UNIT, Story, picture_stories, read_story, shipped_stories, story_from
 from speech.language.language import Language
 
@@ -67,7 +67,7 @@ class Materials:
     def keep_picture(self, upload: Path, file_name: str) -> str:
         """Returns its name, if its file gave one. The same picture is kept only once."""
         media_type, content = scaled_picture(upload, printable(file_name))
-        name = name_in(file_name, self.language)
+        name = in_usual_case(name_in(file_name, self.language), self.language)
         name = name if len(name) <= LONGEST_NAME else ""
         same = "SELECT name FROM pictures WHERE lang = ? AND length(content) = ? AND content = ?"
         if kept := self.db.execute(same, (self.language.code, len(content), content)).fetchone():
@@ -81,7 +81,7 @@ class Materials:
         """A name and a cue for each, by its number."""
         with self.db:
             for number, (written, category) in described.items():
-                name = printable(written).lower()
+                name = in_usual_case(printable(written), self.language)
                 if (name and not self.language.words(name)) or len(name) > LONGEST_NAME:
                     raise Problem("picture_needs_name", most=LONGEST_NAME)
                 values = name, printable(category)[:LONGEST_UNIT], number

@@ -7,6 +7,8 @@ from pathlib import Path, PurePath
 from companion.decks.reading import LARGEST_IMAGE_MB
 from companion.errors import Problem
 from companion.files import printable
+from companion.language.details import people_in
+from companion.therapy.library import library
 from speech.language.language import Language
 
 LONGEST_SIDE = 1600
@@ -31,6 +33,13 @@ def scaled_picture(path: Path, name: str) -> tuple[str, bytes]:
 
 def name_in(file_name: str, language: Language) -> str:
     """ "03_tazza blu (2).jpg" names its picture, and "IMG_2041.HEIC" does not."""
-    stem = printable(PurePath(file_name).stem.replace("_", " ").replace("-", " ")).lower()
+    stem = printable(PurePath(file_name).stem.replace("_", " ").replace("-", " "))
     name = " ".join(re.sub(r"\(?\b\d+\b[.)]?", " ", stem).split())
     return "" if _BY_A_DEVICE.search(stem) or re.search(r"\d", name) or not language.words(name) else name
+
+
+def in_usual_case(name: str, language: Language) -> str:
+    """ "Tazza" is the library's "tazza" for a goal, while "Maria" and "zia Maria" keep their capital."""
+    first, space, rest = name.lower().partition(" ") if name.isupper() else name.partition(" ")
+    is_a_thing = any(item.unit.text == first.lower() for item in library(language.code))
+    return (first if people_in(language, first) and not is_a_thing else first.lower()) + space + rest

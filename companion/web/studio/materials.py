@@ -31,7 +31,7 @@ def everything(asking: Asking) -> Response:
     materials, items = asking.materials, by_name(all_pictures(asking.materials)).values()
     stories = stories_in_pictures(materials) | stories_to_retell(materials)
     pictures = sorted(materials.pictures(), key=lambda picture: bool(picture.name))
-    units = sorted((item.unit for item in items), key=lambda unit: unit.text)
+    units = sorted((item.unit for item in items), key=lambda unit: unit.text.casefold())
     return asking.page("materials", stories=stories, pictures=pictures, units=units)
 
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any, Literal
 
 from companion.decks.deck import Picture
+from companion.language.details import people_in
 from speech.language.language import Language, plain
 from speech.language.meaning import SYNONYM, word_table
 
@@ -33,8 +34,9 @@ class Knowledge:
                 self._fields[name].add(field)
 
     def accepted_names(self, picture: Picture) -> tuple[str, ...]:
-        """A game takes "pesce" for the fisherman's card, but naming does not."""
-        return tuple(name for name in picture.other_names if name not in self._loose.get(picture.name, ()))
+        """A game takes "pesce" for the fisherman's card, but naming does not. "Maria" will do for "zia Maria"."""
+        close = (name for name in picture.other_names if name not in self._loose.get(picture.name, ()))
+        return (*close, *(name for name in people_in(self._language, picture.name) if name != picture.name.lower()))
 
     def head_of(self, name: str) -> str:
         words = self._language.words(name)
