@@ -10,7 +10,6 @@ from enum import StrEnum, auto
 from pathlib import Path
 
 from companion.decks.deck import Deck
-from companion.decks.learnt import learnt_deck
 from companion.dialogue.channels import FORM
 from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.dialogue.host_runner import run_turn
@@ -21,17 +20,16 @@ from companion.games.kit.options import OPEN_HANDS
 from companion.language.details import says
 from companion.language.names import names_in, players_in
 from companion.language.usual_table import usual_table_in
-from companion.prompts import Answer, Button, Choose, Manner
+from companion.prompts import Choose, Manner
 from companion.prompts.forms import Form
 from companion.prompts.intents import Intent
 from companion.prompts.keywords import Command, Keyword
 from companion.prompts.question import KeyPhrases
 from companion.prompts.replies import Source
-from companion.saving.family import MEMORY_GAME
 from companion.saving.household import SavedRules, load_household
 from companion.saving.index import summaries
 from companion.saving.setup import UNCOUNTED, Setup
-from companion.table.choice_of_game import TO_INVENT, game_answers, game_in, game_named, with_game
+from companion.table.choice_of_game import TO_INVENT, game_in, game_named, with_game
 from companion.table.commands.bedtime import bedtime_commands
 from companion.table.commands.family import FamilyRequests, FamilyWord, known_family
 from companion.table.commands.house_rules import PERSONAL_RULES, RuleChanges, save_rules, with_rules
@@ -41,15 +39,15 @@ from companion.table.commands.status import StatusCommand
 from companion.table.commands.talk_levels import TalkLevels
 from companion.table.commands.teaching import teaching_commands
 from companion.table.commands.telling import telling_commands
-from companion.table.seating import check_setup, seated, with_enough_bots, with_known_levels, with_more_bots
+from companion.table.seating import check_setup, seated, with_enough_bots, with_known_levels
+from companion.table.setup import questions
 from companion.table.setup.form import filled_in, offer_for, remember_levels
 from companion.table.setup.own_games import OwnGames
+from companion.table.setup.regulars import favourite_game, tell_record
 from companion.table.usual_deck import choose_deck
-from companion.wording import Wording
 from speech.judge import Level
 from speech.language.language import plain
 
-MOST_OWN_GAMES_NAMED = 3
 SEATING_PROBLEMS = ("bad_name", "repeated_name", "table_size", "bots_hold_no_cardboard")
 
 
@@ -142,12 +140,12 @@ class _Interview:
         self._show_form()
         try:
             if not self._setup.game:
-                self._choose(await self._game())
+                self._choose(await questions.which_game(self._dialogue, self._setup))
             elif self._setup.game == TO_INVENT:
                 await self._own_games.make()
             elif not self._setup.players:
                 self._has_asked_names = True
-                self._seat(await ask_names(self._dialogue, self._who_plays()))
+                self._seat(await questions.who_plays(self._dialogue))
             elif self._until_names:
                 await self._change_rule(self._until_names.pop(0))
             elif self._is_on_page and not self._is_confirmed:
@@ -156,8 +154,8 @@ class _Interview:
                 self._setup = with_enough_bots(self._setup, self._wording)
                 check_setup(self._setup, self._wording)
                 if self._is_confirmed:
-                    setup = await self._with_cardboard_known()
-                    self._tell_record()
+                    setup = await questions.with_cardboard_known(self._dialogue, self._setup)
+                    tell_record(self._dialogue, self._setup)
                     return setup
                 await self._confirm()
         except Problem as problem:
@@ -289,10 +287,6 @@ class _Interview:
         self._usual_deck = deck
         return self._change(replace(self._setup, deck=deck, unknown_deck_size=0))
 
-    def _who_plays(self) -> str:
-        usual = family.usual_table() if (family := known_family()) else []
-        return self._wording.line("family.who_plays" if usual else "interview.who_plays", names=usual)
-
     async def _seat_usual(self, request: Request) -> After:
         text, wording, family = request.commanded.text, self._wording, known_family()
         usual = family.usual_table(date.today() if says(text, wording, "yesterday") else None) if family else []
@@ -311,21 +305,8 @@ class _Interview:
             self._dialogue.say("family.seated", names=names)
         return self._reseat(names)
 
-    def _tell_record(self) -> None:
-        """Whose it is, among those who are about to play."""
-        family = known_family() if self._setup.game == MEMORY_GAME and self._setup.referee == "ask" else None
-        profiles = [family.profile(name) for name in self._setup.names if family and family.knows(name)]
-        if best := max((one.longest_story for one in profiles), default=0):
-            holders = [one.name for one in profiles if one.longest_story == best]
-            self._dialogue.say("family.record_to_beat", names=holders, count=best)
-
-    def _favourite(self) -> str:
-        family = known_family()
-        favourite = family.favourite_of(self._setup.names or family.usual_table()) if family else ""
-        return favourite if favourite in GAMES.playable(self._wording) else ""
-
     async def _play_favourite(self, _: Request) -> After:
-        if not (game := self._favourite()):
+        if not (game := favourite_game(self._setup, self._wording)):
             self._dialogue.say("family.no_favourite")
             return After.ASK_AGAIN
         self._choose(game)
@@ -337,54 +318,15 @@ class _Interview:
         self._setup = replace(self._setup, players=others if any(not one.bot for one in others) else ())
         return After.MOVE_ON
 
-    async def _game(self) -> str:
-        wording, games = self._wording, GAMES.playable(self._wording)
-        own = [game.title(wording) for game in games.values() if game.is_own][:MOST_OWN_GAMES_NAMED]
-        yours = wording.line("inventing.yours", titles=own) if own else ""
-        question = wording.line(
-            "interview.which_game", games=[game.names(wording)[0] for game in GAMES.values()], yours=yours
-        )
-        if favourite := self._favourite():
-            question = wording.line("family.which_game", title=games[favourite].names(wording)[0])
-        return await self._dialogue.choose(Choose(question=question, answers=game_answers(wording)))
-
     async def _confirm(self) -> None:
-        """The number is said too, so that two names taken for one are noticed."""
-        dialogue, wording, players = self._dialogue, self._wording, self._setup.players
-        wishes = list(_wishes(self._setup, wording))
-        answers: list[Answer[str]] = [*dialogue.answers(Keyword.YES, Keyword.NO)]
-        answers += [Answer(wish, wish, wording.ways(wish), Button(wording.ways(wish)[0])) for wish in wishes]
-        names = [wording.line("interview.bot", name=player.name) if player.bot else player.name for player in players]
-        question = wording.line("interview.these_players", names=names, count=len(names))
-        read_as: dict[Intent, str] = {
-            Intent.ACCEPT: Keyword.YES,
-            Intent.RESUME: Keyword.YES,
-            Intent.CORRECT: Keyword.NO,
-        }
-        wish = await dialogue.choose(Choose(question=question, answers=answers, read_as=read_as))
+        wish = await questions.are_these_the_players(self._dialogue, self._setup)
         if wish is Keyword.YES:
             self._is_confirmed = True
         elif wish is Keyword.NO:
             self._forget_players()
         else:
-            dialogue.say(f"wishes.{wish}")
-            self._setup = _wishes(self._setup, wording)[wish]
-
-    async def _with_cardboard_known(self) -> Setup:
-        """A deck that the program has never seen is learnt as it is played."""
-        setup = self._setup
-        if not setup.real or setup.referee == "auto" or GAMES.of(setup).has_own_deck:
-            return setup
-        is_known = not setup.unknown_deck_size and (
-            not setup.counts_cardboard
-            or await self._dialogue.confirm("interview.our_deck", count=len(setup.deck.cards))
-        )
-        setup = replace(self._setup, counts_cardboard=False)
-        if is_known or setup.unknown_deck_size not in (0, UNCOUNTED):
-            return setup
-        deck = learnt_deck(setup.lang)
-        self._dialogue.say("interview.deck_so_far" if deck.pictures else "interview.new_deck", count=len(deck.pictures))
-        return replace(setup, deck=deck, unknown_deck_size=UNCOUNTED)
+            self._dialogue.say(f"wishes.{wish}")
+            self._setup = questions.wishes(self._setup, self._wording)[wish]
 
     async def _open_studio(self, request: Request) -> After:
         """Only for whoever is at this machine."""
@@ -441,16 +383,3 @@ class _Interview:
             self._dialogue.speak(self._wording.explain(problem))
         self._is_confirmed = self._setup.referee == "auto"
         return After.MOVE_ON
-
-
-def _wishes(setup: Setup, wording: Wording) -> dict[str, Setup]:
-    """What may still be asked for, with the setup that each gives."""
-    game, wishes = GAMES.of(setup), {}
-    if not setup.real and len(setup.players) < game.seats[-1]:
-        wishes["add_bot"] = with_more_bots(setup, 1, wording)
-    if not setup.real and not any(player.bot for player in setup.players):
-        wishes["real_cards"] = replace(setup, cards="real")
-    for option in game.options:
-        if option.wish and not option.of(setup) and option.applies(setup):
-            wishes[option.wish] = option.set_in(setup, True)
-    return wishes
