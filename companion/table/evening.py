@@ -9,11 +9,14 @@ from companion.dialogue.dialogue import Dialogue
 from companion.dialogue.host_runner import run
 from companion.errors import Problem
 from companion.games import GAMES
+from companion.prompts import Answer, Choose
+from companion.prompts.keywords import Keyword
 from companion.prompts.replies import Leaving
 from companion.saving.journal import read_journal
 from companion.saving.setup import UNCOUNTED, Referee, Setup
 from companion.saving.shelf import find_saved_game, new_saved_game, read_game
 from companion.settings import save_settings, settings_file
+from companion.table.choice_of_game import game_answers, with_game
 from companion.table.commands.family import known_family
 from companion.table.setup.interview import complete
 from companion.table.table import sit_down
@@ -35,8 +38,10 @@ def play_evening(
             dialogue.write("interview.studio")
         run(dialogue, _offer_screen_reader(dialogue))
         offer_page(dialogue)
-        if draft.referee == "ask" and (path := run(dialogue, _unfinished_game(dialogue))):
-            return carry_on(dialogue, path, None)
+        if draft.referee == "ask" and (wish := run(dialogue, _unfinished_game(dialogue))):
+            if isinstance(wish, Path):
+                return carry_on(dialogue, wish, None)
+            draft = with_game(draft, wish, dialogue.wording)
     _play_on(dialogue, draft, everybodys_level, last_game=draft.game if draft.players else "")
 
 
@@ -80,7 +85,8 @@ def _farewell(dialogue: Dialogue) -> Iterator[None]:
         raise
 
 
-async def _unfinished_game(dialogue: Dialogue) -> Path | None:
+async def _unfinished_game(dialogue: Dialogue) -> Path | str | None:
+    """Its path if they take it up, or the name of another game if they answer with that."""
     try:
         path = find_saved_game(None)
         history = read_game(path, GAMES)[1]
@@ -93,7 +99,11 @@ async def _unfinished_game(dialogue: Dialogue) -> Path | None:
     if family and not all(family.knows(player.name) for player in setup.players if not player.bot):
         return None
     title, names = GAMES.of(setup).names(dialogue.wording)[0], setup.names
-    return path if await dialogue.confirm("interview.resume", title=title, names=names) else None
+    others = [Answer(one.value, one.id, one.ways) for one in game_answers(dialogue.wording) if one.value != setup.game]
+    question = dialogue.wording.line("interview.resume", title=title, names=names)
+    answers: list[Answer[str]] = [*dialogue.answers(Keyword.YES, Keyword.NO), *others]
+    chosen = await dialogue.choose(Choose(question=question, answers=answers))
+    return path if chosen is Keyword.YES else None if chosen is Keyword.NO else chosen
 
 
 async def _offer_screen_reader(dialogue: Dialogue) -> None:

@@ -56,3 +56,15 @@ def with_more_bots(setup: Setup, more: int, wording: Wording) -> Setup:
     people = tuple(player for player in setup.players if not player.bot)
     everybody = seated([player.name for player in people], len(setup.players) - len(people) + more, wording)
     return replace(setup, players=people + everybody[len(people) :])
+
+
+def bots_asked_for(setup: Setup) -> int:
+    """Not those that only make up the number."""
+    game, people = GAMES.chosen_in(setup), sum(not player.bot for player in setup.players)
+    return max(len(setup.players) - max(people, game.seats[0] if game else 0), 0)
+
+
+def with_bots_that_fit(setup: Setup, bots: int, wording: Wording) -> Setup:
+    game = GAMES.chosen_in(setup)
+    room = game.seats[-1] - len(setup.players) if game else bots
+    return with_more_bots(setup, max(min(bots, room), 0), wording) if setup.players else setup

@@ -71,6 +71,49 @@ def test_any_set_up_question_can_be_gone_back_from():
     assert (sitting.history.setup.game, names(sitting)) == ("ricorda", ["Anna", "Luca", "Sara"])
 
 
+@pytest.mark.parametrize(
+    ("lines", "seated"),
+    [
+        (["Anna, Luca e Sara", "Luca va a letto"], ["Anna", "Sara"]),
+        (["Anna e Luca", "aggiungi un robot", "vuole giocare anche Matteo"], ["Anna", "Luca", "Matteo", "Bullone"]),
+        (["Anna", "vuole giocare anche Matteo"], ["Anna", "Matteo"]),
+    ],
+)
+def test_people_come_and_go_in_the_set_up_and_only_a_bot_that_was_asked_for_stays(lines, seated):
+    assert names(Sitting(["ricorda", *lines, "sì", "no"]).evening()) == seated
+
+
+def test_another_games_name_answers_the_offer_to_resume():
+    ricorda(*BEGUN)
+    assert Sitting(["poker", "Anna e Luca", "sì", "no"]).evening().history.setup.game == "poker"
+
+
+@pytest.mark.parametrize("said", ["Sara va a letto?", "Sara va a letto tra poco"])
+def test_a_question_or_a_plan_sends_nobody_away(said):
+    sitting = ricorda(ONE, said, "no")
+    assert "Sara lascia la partita?" in sitting.said
+    assert not any(player.is_away for player in sitting.history.setup.players)
+
+
+@pytest.mark.parametrize(
+    ("wish", "lives"),
+    [
+        ("regala una vita a Sara", (4, 4, 5)),
+        ("dai una vita a Sara", (4, 4, 5)),
+        ("togli una vita a Sara", (4, 4, 3)),
+        ("due vite in meno a tutti", (2, 2, 2)),
+        ("togli cinque vite a Luca", (4, 1, 4)),
+        ("dai tre vite a Sara", (4, 4, 3)),
+    ],
+)
+def test_lives_are_given_and_taken_as_well_as_set(wish, lives):
+    assert ricorda(wish, "sì", lives=4).history.now.state.lives == lives
+
+
+def test_one_hint_fewer_is_not_one_hint():
+    assert "3 aiutini a testa" in ricorda("un aiutino in meno", "sì", hints=4).said
+
+
 def test_hints_are_graded_counted_and_still_counted_after_a_restart():
     sitting = ricorda(ONE, *["un aiutino"] * 3, hints=2)
     hints = re.findall("Un aiutino per l'inizio. (.*)", sitting.said)

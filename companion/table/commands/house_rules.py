@@ -149,6 +149,8 @@ class RuleChanges:
 
     async def _with_lives(self, setup: Setup, seats: list[int], text: str) -> Setup:
         lives = number_in(text, self._wording)
+        if says(text, self._wording, "fewer"):
+            return self._with_fewer_lives(setup, seats, lives or 1)
         if says(text, self._wording, "more"):
             return self._with_more_lives(setup, seats, lives or 1)
         if lives is None and says(text, self._wording, "just_one"):
@@ -163,15 +165,23 @@ class RuleChanges:
         return LIVES.set_in(_with_players(setup, everybody, lambda player: replace(player, lives=0)), lives)
 
     def _with_more_lives(self, setup: Setup, seats: list[int], more: int = 1) -> Setup:
-        seats, shared = [] if COOPERATIVE.of(setup) else seats, LIVES.of(setup)
+        seats = [] if COOPERATIVE.of(setup) else seats
         self._dialogue.say("house.more_lives", count=more, names=self._names(setup, seats))
-        if not seats:
-            seats = [seat for seat, player in enumerate(setup.players) if player.lives]
-            setup = LIVES.set_in(setup, shared + more)
-        return _with_players(setup, seats, lambda player: replace(player, lives=(player.lives or shared) + more))
+        return _with_lives_added(setup, seats, more)
+
+    def _with_fewer_lives(self, setup: Setup, seats: list[int], fewer: int) -> Setup:
+        seats, shared = [] if COOPERATIVE.of(setup) else seats, LIVES.of(setup)
+        fewer = min(fewer, min((setup.players[seat].lives or shared for seat in seats), default=shared) - 1)
+        if not fewer:
+            self._dialogue.say("house.no_life_to_spare")
+            return setup
+        self._dialogue.say("house.fewer_lives", count=fewer, names=self._names(setup, seats))
+        return _with_lives_added(setup, seats, -fewer)
 
     async def _hints_wanted(self, setup: Setup, text: str) -> int:
         number, wording = number_in(text, self._wording), self._wording
+        if says(text, wording, "fewer") and (number or says(text, wording, "just_one")):
+            return max(HINTS.of(setup) - (number or 1), 0)
         if says(text, wording, "more"):
             return min(HINTS.of(setup) + (number or 1), HINTS.values[-1])
         if number or says(text, wording, "just_one"):
@@ -222,6 +232,15 @@ class RuleChanges:
 
     def _names(self, setup: Setup, seats: list[int]) -> list[str]:
         return [setup.players[seat].name for seat in seats] or [self._wording.line("house.everybody")]
+
+
+def _with_lives_added(setup: Setup, seats: list[int], change: int) -> Setup:
+    """With no seats, for everybody."""
+    shared = LIVES.of(setup)
+    if not seats:
+        seats = [seat for seat, player in enumerate(setup.players) if player.lives]
+        setup = LIVES.set_in(setup, shared + change)
+    return _with_players(setup, seats, lambda one: replace(one, lives=max((one.lives or shared) + change, 1)))
 
 
 def save_rules(setup: Setup, name: str) -> None:

@@ -102,7 +102,9 @@ class JoinLeave:
             is_theirs = not dialogue.asks or await dialogue.check("comings.does_leave", name=stage.name_of(speaker))
             seat = speaker if is_theirs else None
         elif len(named) == 1:
-            if await dialogue.is_meant(request, "comings.does_leave", name=stage.name_of(named[0])):
+            text = request.commanded.text
+            is_sure = request.commanded.is_sure and "?" not in text and not says(text, dialogue.wording, "not_yet")
+            if is_sure or await dialogue.check("comings.does_leave", name=stage.name_of(named[0])):
                 seat = named[0]
         elif dialogue.asks:
             chosen = await dialogue.offer(

@@ -18,6 +18,7 @@ from companion.files import printable
 from companion.games import GAMES
 from companion.games.kit.options import OPEN_HANDS
 from companion.language.details import says
+from companion.language.intents.features import Cast
 from companion.language.names import names_in, players_in
 from companion.language.usual_table import usual_table_in
 from companion.prompts import Choose, Manner
@@ -39,7 +40,14 @@ from companion.table.commands.status import StatusCommand
 from companion.table.commands.talk_levels import TalkLevels
 from companion.table.commands.teaching import teaching_commands
 from companion.table.commands.telling import telling_commands
-from companion.table.seating import check_setup, seated, with_enough_bots, with_known_levels
+from companion.table.seating import (
+    bots_asked_for,
+    check_setup,
+    seated,
+    with_bots_that_fit,
+    with_enough_bots,
+    with_known_levels,
+)
 from companion.table.setup import questions
 from companion.table.setup.form import filled_in, offer_for, remember_levels
 from companion.table.setup.own_games import OwnGames
@@ -138,6 +146,8 @@ class _Interview:
         if self._to_resume:
             return self._to_resume
         self._show_form()
+        if self._setup.players:  # so that "Luca va a letto" is known to be about one of them
+            self._dialogue.cast = Cast.of(self._wording.language, (), self._setup.names)
         try:
             if not self._setup.game:
                 self._choose(await questions.which_game(self._dialogue, self._setup))
@@ -377,8 +387,10 @@ class _Interview:
         return self._reseat([player.name for seat, player in enumerate(people) if seat not in leaving])
 
     def _reseat(self, names: list[str]) -> After:
+        bots = bots_asked_for(self._setup)
         try:
             self._seat(names)
+            self._setup = with_bots_that_fit(self._setup, bots, self._wording)
         except Problem as problem:
             self._dialogue.speak(self._wording.explain(problem))
         self._is_confirmed = self._setup.referee == "auto"
