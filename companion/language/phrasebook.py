@@ -27,7 +27,8 @@ class Phrasebook(Generic[Meant]):
     def meaning(self, text: str, spoken: bool = False) -> Meant | None:
         """Of the whole utterance, give or take an "allora" or a "per favore"."""
         language = self._language
-        words = [word for word in language.plain_words(text[:200]) if word not in language.fillers]
+        said = language.plain_words(text[:200])
+        words = [word for word in said if word not in language.fillers] or list(said)  # "boh" may be an answer
         sounds = [language.sound("".join(kept)) for kept in (words, [w for w in words if w not in language.politeness])]
         if exact := next(filter(None, map(self._meanings.get, sounds)), None):
             return exact

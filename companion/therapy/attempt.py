@@ -41,6 +41,11 @@ class Unit(Struct, frozen=True):
     elements: tuple[Element, ...] = ()  # of the story's grammar
     foils: tuple[str, ...] = ()  # a question's wrong answers
 
+    @property
+    def key(self) -> str:
+        """By which a picture is a target, or returns. One family's "mamma" must never stand in for another's."""
+        return f"{self.text} #{self.image}" if self.image else self.text
+
 
 class Segment(Struct, frozen=True):
     text: str
@@ -101,8 +106,8 @@ class Heard(Struct, frozen=True):
 
     @property
     def item(self) -> str:
-        """What was to be learnt: a word, or a story."""
-        return self.units[0].text if self.exercise == "naming" else self.title
+        """What was to be learnt: a picture, or a story."""
+        return self.units[0].key if self.exercise == "naming" else self.title
 
 
 class Review(Struct, frozen=True):

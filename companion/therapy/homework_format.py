@@ -41,7 +41,7 @@ class Homework(Struct, frozen=True, tag="homework", tag_field="kind"):
     days: Annotated[int, Meta(ge=1, le=31)] = 7
     minutes: Annotated[int, Meta(ge=1, le=60)] = 10
     follows: str = ""  # the id of the patient's first homework, unless this is it
-    number: int = 1  # for this patient
+    number: int = 1  # it rises with each homework, and follows the clock so that a restore cannot set it back
 
     @property
     def course(self) -> str:

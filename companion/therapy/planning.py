@@ -12,7 +12,7 @@ from companion.therapy.exercises.picking import (
     OWN,
     PictureWish,
     all_pictures,
-    by_name,
+    by_key,
     pictures_for,
     stories_in_pictures,
     stories_to_retell,
@@ -38,7 +38,7 @@ class Planner:
     def __init__(self, chronicle: Chronicle, materials: Materials, wording: Wording, seed: int) -> None:
         self._chronicle, self._materials, self._wording, self._seed = chronicle, materials, wording, seed
         self._age, self._attempts = chronicle.patient.age, chronicle.attempts
-        self._pictures = by_name(all_pictures(materials))
+        self._pictures = by_key(all_pictures(materials))
 
     def proposal(self) -> list[Planned]:
         # Goals for a story's order, retelling and questions share one exercise.
@@ -158,7 +158,9 @@ class Planner:
         return self.naming([*targets, *controls], count + len(controls), mode, about)
 
     def _the_missed(self) -> Planned:
-        pictures = {word: item.unit for word, item in self._pictures.items() if word not in self._control_words}
+        pictures = {
+            word: item.unit for word, item in self._pictures.items() if item.unit.text not in self._control_words
+        }
         title = self.title("naming", "practice", self._wording.line("plan.missed"))
         return Planned(title, partial(name_the_missed, pictures=pictures, most=PICTURES), "practice")
 
@@ -175,7 +177,8 @@ class Planner:
 
     def _controls(self, goal: Goal) -> list[Unit]:
         """Like the targets in kind and frequency, never practised, and the same ones at every visit."""
-        used = {one.heard.item for one in self._attempts if one.heard.mode == "practice"} | set(self._targets("naming"))
+        used = {one.heard.units[0].text for one in self._attempts if one.heard.mode == "practice"}
+        used |= {self._pictures[word].unit.text for word in self._targets("naming") if word in self._pictures}
         aimed = [self._pictures[word] for word in goal.targets if word in self._pictures]
         kinds, bands = {item.kind for item in aimed}, {item.band for item in aimed}
         others = [item for item in library(self._wording.code) if suits(item.suits, self._age)]

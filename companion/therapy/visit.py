@@ -39,6 +39,6 @@ def run_exercise(
         settings = settings.overridden(rate=patient.rate, patience=patient.patience)
         with open_room(settings, replace(wishes, is_exercise=True)) as dialogue:
             dialogue.keep_rate = lambda rate: records.change_patient(replace(patient, rate=rate))
-            dialogue.wording.to_an_adult = patient.age == "adult"
+            dialogue.wording.patient = "adult" if patient.age == "adult" else "child"
             visit = Visit(patient, date.today(), new_visit, homework)
             run(dialogue, exercise(Sitting(dialogue, records, visit, cue_after, mode)))

@@ -13,7 +13,7 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 from companion.errors import Explained
 from companion.wording.talk import TwoWayLine, tersely
@@ -72,7 +72,9 @@ class Wording(string.Formatter):
     def __init__(self, code: str, on_page: bool = False) -> None:
         """`on_page`: its readers may have no terminal, so a line in SECTION_on_page comes before one in SECTION."""
         self.code, self.on_page = code, on_page
-        self.to_an_adult = False  # then a line in SECTION_adult comes first
+        self.patient: Literal["", "child", "adult"] = (
+            ""  # if it speaks to one, a line in SECTION_child or _adult is first
+        )
         self.language = language(code)
         self._catalogue = catalogue(code)
         self._times_said: Counter[str] = Counter()
@@ -82,8 +84,8 @@ class Wording(string.Formatter):
         section, name = key.split(".")
         for_pages = self._catalogue.get(f"{section}_on_page", {}) if self.on_page else {}
         values = {field: list(value) if isinstance(value, Iterator) else value for field, value in values.items()}
-        for_adults = self._catalogue.get(f"{section}_adult", {}) if self.to_an_adult else {}
-        entry = _by_count(for_adults.get(name) or for_pages.get(name) or self._catalogue[section][name], values)
+        for_patient = self._catalogue.get(f"{section}_{self.patient}", {})
+        entry = _by_count(for_patient.get(name) or for_pages.get(name) or self._catalogue[section][name], values)
         if isinstance(entry, list):
             entry = entry[self._times_said[key] % len(entry)]
             self._times_said[key] += 1
@@ -98,7 +100,8 @@ class Wording(string.Formatter):
 
     def ways(self, meaning: str) -> list[str]:
         """Of saying this, the usual one first."""
-        return list(self._catalogue["phrases"][meaning])
+        of_patients = self._catalogue["patients_phrases"].get(meaning, []) if self.patient else []
+        return [*self._catalogue["phrases"][meaning], *of_patients]
 
     def explain(self, error: Explained) -> str:
         causes = {

@@ -97,6 +97,18 @@ def test_a_homework_that_was_corrected_on_the_same_day_stays(family, give):
     assert [week.homework.words[0].text for week in weeks(family)] == ["cane"]
 
 
+def test_a_restore_does_not_make_a_new_homework_the_older_one(studio, family, give):
+    open_homework(family, give("gatto"), "", WORDS)
+    kept = studio.plans.homework(1)
+    for word in ("cane", "topo"):
+        open_homework(family, give(word), "", WORDS)
+    with studio.plans.db as db:
+        db.execute("DELETE FROM homework WHERE id != ?", (kept[0][0].id,))
+    with time_machine.travel(datetime.now().astimezone() + timedelta(minutes=1)):
+        open_homework(family, give("luna"), "", WORDS)
+    assert [week.homework.words[0].text for week in weeks(family)] == ["luna"]
+
+
 def test_sound_goes_back_as_far_as_it_fits_and_only_while_she_wants_it(studio, family, give, monkeypatch):
     homework = open_homework(family, give("gatto"), "", WORDS)
     visit = Visit(family.patient("Leo"), date.today(), homework=homework.id)

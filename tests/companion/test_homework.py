@@ -15,6 +15,7 @@ from companion.decks import photographs  # noqa: F401  # so that Pillow can save
 from companion.decks.deck import Picture
 from companion.dialogue import host_runner
 from companion.prompts.replies import Leaving
+from companion.therapy.exercises.picking import all_pictures, by_key
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.homework.at_home import open_homework, run_homework, weeks
 from companion.therapy.homework.in_the_studio import take_results
@@ -64,7 +65,7 @@ def chronicle(name="Leo"):
 
 def test_a_homework_goes_home_and_its_results_come_back_once(studio):
     studio.upload("/pictures", photograph(), name="01_Tazza blu.HEIC")
-    homework = studio.post("/patients/1/homework", word="tazza blu", retell="1a", words=WORDS).content
+    homework = studio.post("/patients/1/homework", word="tazza blu #1", retell="1a", words=WORDS).content
     assert homework.startswith(b"age-encryption.org/v1") and b"tazza" not in homework
     assert "non si apre con queste parole" in studio.upload("/home/open", homework, "gatto luna sole").text
     assert "danneggiato o incompleto" in studio.upload("/home/open", homework[:-9], WORDS).text
@@ -195,11 +196,21 @@ def test_records_that_cannot_be_written_can_be_read(home, tmp_path, monkeypatch,
 
 def test_every_open_goal_is_proposed_and_a_lost_target_is_named(studio):
     studio.upload("/pictures", photograph(), name="tazza blu.heic")
-    for other in ("gatto", "tazza blu"):
+    for other in ("gatto", "tazza blu #1"):
         studio.post("/patients/1/goals", word=["cane", other], right=1, out_of=2)
     assert studio.get("/patients/1").text.count("di controllo") == 2
     studio.post("/described", {"word-1": "tazzina", "before-word-1": "tazza blu"})
     assert "la proposta li salta: tazza blu" in studio.get("/patients/1").text
+
+
+def test_a_photograph_never_stands_in_for_another_picture_of_its_name(studio):
+    studio.post("/patients/1/goals", word=["cane"], right=1, out_of=1)
+    studio.upload("/pictures", photograph(), name="cane.heic")
+    page = studio.get("/patients/1/homework").text
+    assert 'value="cane" checked' in page and 'value="cane #1">' in page
+    with open_records() as records:
+        pictures = by_key(all_pictures(records.materials(language("it"))))
+    assert [bool(pictures[key].unit.image) for key in ("cane", "cane #1")] == [False, True]
 
 
 def test_no_two_stories_share_a_title(studio):

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, timedelta
 from itertools import count
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -9,17 +10,20 @@ from msgspec.structs import replace
 from companion.errors import Problem
 from companion.therapy.attempt import Attempt, Heard, Review, Scores, Segment, Unit
 from companion.therapy.exercises.picking import PictureWish, pictures_for
+from companion.therapy.exercises.recordings import record_retelling
 from companion.therapy.marking.answers import answer_mark
 from companion.therapy.marking.marks import reviewed
 from companion.therapy.planning import Planner
 from companion.therapy.progress.goals import Goal, Tally, progress_of
 from companion.therapy.progress.spacing import Round, due
-from companion.therapy.records.store import open_records
+from companion.therapy.records.store import Visit, open_records
 from companion.therapy.reports.chronicle import Chronicle
-from companion.therapy.story_files import story_from
+from companion.therapy.story_files import find_story, story_from
 from companion.wording import Wording
 from companion.wording.cues import onset_of
 from speech.language.language import language
+from speech.recognition.protocol import Phrase
+from speech.recognition.utterance import Utterance
 from tests.benchmarks import answers
 from tests.support.program import named, records, run, said
 
@@ -274,6 +278,81 @@ def test_ordering_in_practice_helps_whoever_asks():
     lines = ["aiutami", "la nonna", "non lo so", "il caffè", "salta", "il telefono"]
     events = exercise("pictures", "--practice", "--story", "adult-1", lines=lines)
     assert named(events, "attempt", "helped_by") == [["whole", "missed", "uncued", "none", "none"]]
+
+
+def test_the_last_picture_is_no_merit_where_the_one_before_it_was_put_in():
+    events = exercise("pictures", "--practice", "--story", "adult-1", lines=["boh", "la signora", *["salta"] * 3])
+    assert named(events, "attempt", "helped_by") == [["whole", *["uncued"] * 4]]
+
+
+@pytest.mark.parametrize("ending", [["salta"], ["non lo so", "boh"], ["basta"]])
+def test_an_ordering_that_is_given_up_keeps_what_was_placed(ending):
+    events = exercise("pictures", "--story", "child-1", lines=["la bambina", "la palla", *ending])
+    assert named(events, "attempt", "free") == [["right"] * 2 + ["wrong"] * 3]
+    assert ("raccontami tu la storia" in said(events)) == (ending != ["basta"])
+
+
+@pytest.mark.parametrize("stuck", [["boh", "non lo so"], ["salta"], ["ehm", "non mi viene", "boh"]])
+def test_not_knowing_is_no_piece_of_a_span(stuck):
+    first = named(exercise("span", "--seed", 1, lines=[]), "say", "text")[1].removeprefix("Comincio io. ")
+    events = exercise("span", "--seed", 1, "--longest", 2, lines=[first, *stuck, first])
+    assert "Ora aggiungo io" in said(events)
+    assert named(events, "span", "span") == [1]
+
+
+def test_an_adult_who_is_stuck_gets_no_childs_question():
+    first = named(exercise("span", "--seed", 1, lines=[], age="adult"), "say", "text")[1].removeprefix("Comincio io. ")
+    assert "Basta una frase semplice con" in said(exercise("span", "--seed", 1, lines=[first, "aiutami"]))
+
+
+def test_whoever_cannot_choose_a_card_is_given_one():
+    events = exercise("game continua", "--seed", 1, lines=["C'era una giraffa", "non lo so"])
+    assert "Allora scelgo io" in said(events)
+
+
+@pytest.mark.parametrize("wish", ["voglio smettere", "sono stanca", "stop"])
+def test_a_wish_to_stop_is_no_wrong_answer(wish):
+    events = exercise("naming", "--practice", "--sound", "omb", lines=[wish, "ombrello"])
+    assert not named(events, "cue") and not chronicle().attempts
+
+
+def test_a_key_word_in_a_wrong_sentence_is_modelled_and_not_credited(meaning):
+    events = exercise("retell", "--practice", "--story", "1a", lines=["Marta odia la spiaggia", "salta"])
+    assert chronicle().attempts[0].scores.free[0] == "uncertain"
+    assert "«spiaggia» c'era.\nRipeti con me: Marta passeggia" in said(events)
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_credited"),
+    [
+        ("la spiaggia", True),
+        ("ah sì, era sulla spiaggia con il suo cane e il cappello", True),
+        ("non è una spiaggia", False),
+    ],
+)
+def test_a_cue_is_answered_by_its_word_but_not_by_a_denial(answer, is_credited):
+    exercise("retell", "--practice", "--story", "1a", lines=["boh", answer, "salta"])
+    assert (chronicle().attempts[0].scores.helped_by[0] == "category") == is_credited
+
+
+def test_practice_that_left_no_answer_still_gives_a_test_away():
+    exercise("retell", "--practice", "--story", "1a", lines=["basta"])
+    exercise("retell", "--story", "1a", lines=["Marta passeggia sulla spiaggia"])
+    practice, test = (attempts := chronicle().attempts)
+    assert practice.review.is_excluded and test.recalled
+    assert progress_of(Goal("retell", 1, 6, 1), attempts, [1]).standings == []
+
+
+def test_a_recording_of_an_earlier_day_comes_before_todays_practice():
+    exercise("retell", "--practice", "--story", "1a", lines=["salta"])
+    story, day = find_story("1a", language("it")), date.today() - timedelta(30)
+    told = Utterance((Phrase(". ".join(unit.text for unit in story.units), 0, 9),))
+    with open_records() as opened:
+        record_retelling(opened, Visit(opened.patient("Leo"), day), story, "immediate", Path("a.wav"), told, "it")
+    attempts = chronicle().attempts
+    (baseline,) = progress_of(Goal("retell", 6, 6, 1), attempts, [2, 1]).standings
+    assert (baseline.practised, baseline.unpractised) == (None, Tally(6, 6))
+    assert due(attempts, "retell", date.today()) == [story.title]
 
 
 def test_a_card_counts_only_in_its_own_turn_and_a_sentence_may_choose_it():

@@ -68,12 +68,13 @@ TABLES = {
     "picture_kinds",
     "frequencies",
     "patients_answers",
+    "patients_phrases",
     "goal_exercises",
     "meant_for",
     "recipe_examples",
     "sound_words",
 }
-ON_PAGE, TERSE, ADULT = "_on_page", "_terse", "_adult"
+ON_PAGE, TERSE, ADULT, CHILD = "_on_page", "_terse", "_adult", "_child"
 MEANINGS = [Keyword, Command, StatusCommand, TableWord, PageCommand, StoryCommand, CardWord, ExerciseWord]
 MEANINGS += [
     RetellingWord,
@@ -160,7 +161,7 @@ def test_the_catalogues_have_the_same_lines_with_the_same_fields():
             (section, key): section in LISTS_OF_WORDS or fields(entry)
             for section, lines in catalogue(code).items()
             for key, entry in lines.items()
-            if not section.endswith(ADULT)
+            if not section.endswith((ADULT, CHILD))
         }
         for code in LANGUAGES
     )
@@ -168,10 +169,10 @@ def test_the_catalogues_have_the_same_lines_with_the_same_fields():
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
-def test_a_line_for_adults_stands_for_a_usual_one(code):
+def test_a_line_for_a_patient_stands_for_a_usual_one(code):
     lines = catalogue(code)
-    for section in (section for section in lines if section.endswith(ADULT)):
-        usual = lines[section.removesuffix(ADULT)]
+    for section in (section for section in lines if section.endswith((ADULT, CHILD))):
+        usual = lines[section.rpartition("_")[0]]
         assert {key: fields(entry) for key, entry in lines[section].items()} == {
             key: fields(usual[key]) for key in lines[section]
         }
@@ -245,7 +246,7 @@ def test_no_key_is_unused():
         (section, key)
         for section, lines in catalogue("it").items()
         for key in lines
-        if (section.removesuffix(ON_PAGE).removesuffix(ADULT), key) not in wanted
+        if (section.removesuffix(ON_PAGE).removesuffix(ADULT).removesuffix(CHILD), key) not in wanted
         and section not in TABLES
         and not is_named(section, key)
         if not section.endswith(TERSE)

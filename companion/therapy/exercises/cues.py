@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from companion.therapy.attempt import RECALLED, RECITED, Cue, Heard, Scores, Unit
+from companion.therapy.attempt import RECALLED, RECITED, RIGHT_OR_WRONG, Cue, Heard, Scores, Unit
 from companion.wording import Wording
 from companion.wording.cues import CueKind, cues_for, onset_of
 from speech.judge import names
+from speech.language.language import language
 
 MOST_PRACTISED = 4  # units of one retelling
 
@@ -17,8 +18,7 @@ def next_cue(heard: Heard, scores: Scores, wording: Wording, requested: bool, at
             ladder = list(_in_a_test(heard, unit, wording))
         else:
             ladder = list(_in_practice(heard, unit, wording))
-            # They have found the word, and need to hear its sounds.
-            ladder = ladder[-1:] if "uncertain" in (*scores.free, *scores.cued) and scores.response else ladder
+            ladder = ladder[-1:] if is_nearly_there(heard, scores, index) else ladder
         for kind, text in ladder:
             if kind not in given:
                 return Cue(index, kind, text, requested, at)
@@ -27,6 +27,14 @@ def next_cue(heard: Heard, scores: Scores, wording: Wording, requested: bool, at
 
 def is_recalled(scores: Scores, unit: int) -> bool:
     return scores.free[unit] in RECALLED or scores.cued[unit] in RECALLED
+
+
+def is_nearly_there(heard: Heard, scores: Scores, unit: int) -> bool:
+    """They have found the word, so no cue to it would help: they need to hear its sounds, or its sentence."""
+    if heard.exercise == "naming":
+        return "uncertain" in (*scores.free, *scores.cued)
+    has_the_word = names(language(heard.lang), scores.heard[unit], heard.units[unit].keyword)
+    return heard.exercise not in RIGHT_OR_WRONG and scores.free[unit] == "uncertain" and has_the_word
 
 
 def _to_be_cued(heard: Heard, scores: Scores) -> list[int]:

@@ -5,18 +5,23 @@ from collections.abc import Sequence
 
 from companion.dialogue.dialogue import Dialogue
 from companion.therapy.attempt import Attempt, Cue, Heard, Scores
-from companion.therapy.exercises.cues import is_recalled
+from companion.therapy.exercises.cues import is_nearly_there, is_recalled
 
 MODELS = ("card", "whole")
 
 
 def before_a_cue(dialogue: Dialogue, heard: Heard, scores: Scores, cue: Cue | None) -> None:
     """`cue` is None where the cues are over."""
+    if len(heard.units) > 1 and heard.exercise != "continua":
+        _between_units(dialogue, heard, scores, cue)
+    if cue and not cue.requested and is_nearly_there(heard, scores, cue.unit):
+        line = "practice.nearly" if heard.exercise == "naming" else "practice.word_was_there"
+        dialogue.say(line, word=heard.units[cue.unit].keyword)
+
+
+def _between_units(dialogue: Dialogue, heard: Heard, scores: Scores, cue: Cue | None) -> None:
     last = heard.cues[-1] if heard.cues else None
-    if len(heard.units) == 1 or heard.exercise == "continua":
-        if cue and not cue.requested and scores.response and "uncertain" in (*scores.free, *scores.cued):
-            dialogue.say("practice.nearly")
-    elif last and is_recalled(scores, last.unit):
+    if last and is_recalled(scores, last.unit):
         dialogue.tone("right")
         text = heard.units[last.unit].text.rstrip(".")
         dialogue.say("practice.repeated" if last.kind in MODELS else "practice.that_was_it", text=text)

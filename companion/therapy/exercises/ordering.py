@@ -1,7 +1,6 @@
 """Putting a story's pictures in order. One is tapped, or called by its name or by anything that its sentence has."""
 
 from collections.abc import Sequence
-from dataclasses import replace as changed
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -15,7 +14,7 @@ from companion.prompts import Answer, Button, Choose
 from companion.prompts.keywords import Keyword
 from companion.prompts.question import Question
 from companion.prompts.replies import Leaving
-from companion.therapy.attempt import Cue, Heard
+from companion.therapy.attempt import Attempt, Cue, Heard
 from companion.therapy.exercises.events import CueGiven
 from companion.therapy.exercises.showing import list_without_a_page, show
 from companion.therapy.exercises.sitting import BEFORE_A_CUE_S, ExerciseWord, Sitting
@@ -25,52 +24,78 @@ class Ordering:
     def __init__(self, sitting: Sitting, heard: Heard, shuffled: Sequence[int]) -> None:
         self._sitting, self._dialogue, self._heard, self._shuffled = sitting, sitting.dialogue, heard, shuffled
         self._placed: list[int] = []
+        self._own: list[int | None] = []  # for the record: None where the patient placed none
+        self._cues: list[Cue] = []
         self._said_ahead: list[int] = []  # as in "prima la bambina, poi la palla"
 
-    async def alone(self) -> Heard:
+    async def record(self) -> Attempt:
+        """What has been placed is kept, also if they leave."""
+        try:
+            await (self._with_help() if self._sitting.is_practice else self._alone())
+        except Leaving:
+            if any(unit is not None for unit in self._own) and not self._sitting.is_discarded:
+                await self._sitting.keep(self._so_far)
+            raise
+        return await self._sitting.keep(self._so_far)
+
+    @property
+    def _so_far(self) -> Heard:
+        unplaced = [None] * (len(self._shuffled) - len(self._own))
+        return replace(self._heard, order=(*self._own, *unplaced), cues=tuple(self._cues))
+
+    async def _alone(self) -> None:
         dialogue = self._dialogue
-        while True:
-            while len(self._left) > 1:
-                picked = await self._pick(dialogue.answers(ExerciseWord.TAKE_BACK) if self._placed else [])
-                self._placed = [*self._placed, picked] if isinstance(picked, int) else self._placed[:-1]
-            ordered = replace(self._heard, order=(*self._placed, *self._left))
+        while await self._places_all():
+            self._own = [*self._placed, *self._left]
             show(dialogue, [self._heard.units[unit] for unit in (*self._placed, *self._left)])
             answers: list[Answer[str]] = [*dialogue.answers(Keyword.YES, Keyword.NO)]
             answers += dialogue.answers(ExerciseWord.TAKE_BACK)
-            try:
-                chosen = await dialogue.choose(
-                    Choose(question=dialogue.wording.line("in_pictures.is_it_done"), answers=answers)
-                )
-            except Leaving:
-                if not self._sitting.is_discarded:
-                    await self._sitting.keep(ordered)
-                raise
+            chosen = await dialogue.choose(
+                Choose(question=dialogue.wording.line("in_pictures.is_it_done"), answers=answers)
+            )
             if chosen is Keyword.YES:
-                return ordered
+                return
             self._placed, self._said_ahead = [] if chosen is Keyword.NO else self._placed[:-1], []
 
-    async def with_help(self) -> Heard:
+    async def _places_all(self) -> bool:
+        """False if they give up, which takes a second "non lo so"."""
+        dialogue, last = self._dialogue, None
+        while len(self._left) > 1:
+            self._own = [*self._placed]
+            words = (ExerciseWord.TAKE_BACK, ExerciseWord.SKIP) if self._placed else (ExerciseWord.SKIP,)
+            picked = await self._pick(dialogue.answers(*words))
+            if isinstance(picked, int):
+                self._placed.append(picked)
+            elif picked is ExerciseWord.TAKE_BACK:
+                self._placed.pop()
+            elif picked in (ExerciseWord.SKIP, last):
+                return False
+            else:
+                dialogue.say("in_pictures.try_or_skip")
+            last = picked
+        return True
+
+    async def _with_help(self) -> None:
         """After a miss or a silence the sentence is read again, and after two its picture is put in place."""
         dialogue, units = self._dialogue, self._heard.units
-        cue, skip = dialogue.answers(ExerciseWord.CUE, ExerciseWord.SKIP)
-        others = [changed(cue, ways=[*cue.ways, *map(" ".join, dialogue.wording.language.surrenders)]), skip]
-        order, cues = list[int | None](), list[Cue]()
+        others, first = dialogue.answers(ExerciseWord.CUE, ExerciseWord.SKIP), None
         for place, unit in enumerate(units[:-1]):
             picked = first = await self._pick(others)
             if first not in (place, ExerciseWord.SKIP):
                 line = "in_pictures.not_yet" if isinstance(first, int) else "in_pictures.listen"
                 text, self._said_ahead = dialogue.wording.line(line, text=unit.text.rstrip(".")), []
-                cues.append(Cue(place, "whole", text, first is ExerciseWord.CUE))
+                self._cues.append(Cue(place, "whole", text, first is ExerciseWord.CUE))
                 dialogue.emit(CueGiven(place, "whole"))
                 dialogue.speak(text)
                 picked, self._said_ahead = await self._pick(others), []
                 if first is None and picked is None:
                     await self._sitting.check_for_an_empty_room()
-            order.append(place if picked == place else None)
+            self._own.append(place if picked == place else None)
             self._placed.append(place)
             dialogue.tone("right") if picked == place else dialogue.say("in_pictures.this_one")
-        dialogue.say("in_pictures.now_in_order" if cues or None in order else "in_pictures.all_in_order")
-        return replace(self._heard, order=(*order, len(units) - 1), cues=tuple(cues))
+        # The last picture is all that is left, so it is theirs only if the choice before it was.
+        self._own.append(len(units) - 1 if first == len(units) - 2 else None)
+        dialogue.say("in_pictures.now_in_order" if self._cues or None in self._own else "in_pictures.all_in_order")
 
     @property
     def _left(self) -> list[int]:
@@ -87,7 +112,7 @@ class Ordering:
         is_timed = self._sitting.is_practice and dialogue.channels.ear is not None
         prompt = Choose[int | ExerciseWord](
             question=wording.line("in_pictures.and_then" if self._placed else "in_pictures.what_first"),
-            answers=[*pictures, *others],
+            answers=[*pictures, *others, *dialogue.spoken_answers(ExerciseWord.NO_IDEA)],
             timeout=BEFORE_A_CUE_S * dialogue.settings.patience if is_timed else None,
             goes_by_own_words=True,
             is_first_of_several=True,

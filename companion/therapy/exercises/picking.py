@@ -34,7 +34,7 @@ def suits(meant_for: str, age: Age) -> bool:
 
 
 def all_pictures(materials: Materials) -> list[Item]:
-    """Her own first. Of two with one name, the earlier is the one that a goal or a homework means."""
+    """Her own first. Of two drawings with one name, the library's is the one that a goal or a homework means."""
     code, shipped = materials.language.code, library(materials.language.code)
     units = materials.with_her_names(item.unit for item in shipped)
     return [
@@ -44,10 +44,10 @@ def all_pictures(materials: Materials) -> list[Item]:
     ]
 
 
-def by_name(items: Iterable[Item]) -> dict[str, Item]:
+def by_key(items: Iterable[Item]) -> dict[str, Item]:
     found: dict[str, Item] = {}
     for item in items:
-        found.setdefault(item.unit.text, item)
+        found.setdefault(item.unit.key, item)
     return found
 
 
@@ -70,8 +70,8 @@ def drawn_from(pool: Sequence[Unit], count: int, seed: int, mode: Mode, attempts
     """A test draws by chance. Practice begins with what is due."""
     mixed = list(shuffled(pool, str(seed)))
     if mode == "practice":
-        needed = by_need(list(dict.fromkeys(unit.text for unit in mixed)), attempts, "naming", date.today())
-        mixed.sort(key=lambda unit: needed.index(unit.text))
+        needed = by_need(list(dict.fromkeys(unit.key for unit in mixed)), attempts, "naming", date.today())
+        mixed.sort(key=lambda unit: needed.index(unit.key))
     return mixed[:count]
 
 

@@ -27,7 +27,7 @@ async def run_picture_story(sitting: Sitting, story: Story, seed: int) -> None:
         chance.shuffle(shuffled)
     dialogue.say("in_pictures.put_in_order")
     ordering = Ordering(sitting, sitting.begin("order", story.title, story.units), shuffled)
-    series = (await sitting.keep(await (ordering.with_help() if sitting.is_practice else ordering.alone()))).series
+    series = (await ordering.record()).series
     show(dialogue, story.units)
     heard = sitting.begin("pictures", story.title, story.units)
     told = await sitting.attempt(heard, dialogue.wording.line("in_pictures.tell"), series)

@@ -21,7 +21,11 @@ def record_retelling(
     """A second or delayed recall joins the patient's latest retelling of the same story."""
     if not utterance.text:
         raise Problem("no_speech", path=path)
-    started, patient = datetime.now().astimezone().replace(microsecond=0), visit.patient
+    # On its own day, or an old baseline would seem to follow today's practice.
+    started, patient = (
+        datetime.combine(visit.day, datetime.now().time().replace(microsecond=0)).astimezone(),
+        visit.patient,
+    )
     heard = Heard("retell", story.title, started, lang, patient.level, story.units, (), (), phase, printable(path.name))
     heard = replace(heard, segments=tuple(segments_of(heard, utterance)), patterns=patient.patterns)
     texts, tests = (

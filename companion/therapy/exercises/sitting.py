@@ -18,7 +18,18 @@ from companion.prompts import Answer, Choose, Dictate, Privacy
 from companion.prompts.intents import Intent
 from companion.prompts.keywords import Command, Keyword
 from companion.prompts.replies import Chose, Leaving, Said, Silence, Source
-from companion.therapy.attempt import RIGHT_OR_WRONG, Attempt, Exercise, Heard, Mode, Phase, Segment, Speaker, Unit
+from companion.therapy.attempt import (
+    RIGHT_OR_WRONG,
+    Attempt,
+    Exercise,
+    Heard,
+    Mode,
+    Phase,
+    Review,
+    Segment,
+    Speaker,
+    Unit,
+)
 from companion.therapy.exercises import events, feedback
 from companion.therapy.exercises.cues import next_cue
 from companion.therapy.exercises.draft import Draft, wav_of
@@ -42,6 +53,7 @@ class ExerciseWord(StrEnum):
     HAVE_READ = auto()
     SKIP = auto()
     TAKE_BACK = auto()
+    NO_IDEA = auto()
 
 
 _CLOSERS: tuple[StrEnum, ...] = (Keyword.FINISHED, ExerciseWord.CUE)
@@ -127,11 +139,19 @@ class Sitting:
             if leaving.said:
                 self._note(draft, leaving.said)
             draft.end()
-            if draft.heard.units and (draft.said or draft.review.ticks) and not self.is_discarded:
+            if self.is_discarded or not draft.heard.units:
+                raise
+            if draft.said or draft.review.ticks:
                 await self._save(draft, series, delay, may_wait=self.is_on_a_page)
+            elif self.is_practice and not self.visit.homework and (draft.heard.cues or heard.exercise == "retell"):
+                self._keep_as_excluded(draft.heard, series)
             raise
         draft.end()
         return await self._save(draft, series, delay, may_wait=True)
+
+    def _keep_as_excluded(self, heard: Heard, series: int | None) -> None:
+        """It has no answer to count, but it has given the word or the story away to any test that follows."""
+        self.records.review(self.records.add_attempt(self.visit, heard, series), Review(is_excluded=True))
 
     async def keep(self, heard: Heard) -> Attempt:
         """One that has no words."""

@@ -20,11 +20,12 @@ from companion.therapy.attempt import Attempt, Exercise, Unit
 from companion.therapy.exercises.events import Span
 from companion.therapy.exercises.sitting import ExerciseWord, Sitting
 from companion.therapy.marking.measures import holds
+from companion.wording import Wording
 from rules.cards import shuffled
 
 
 async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> None:
-    dialogue, line = sitting.dialogue, sitting.dialogue.wording.line
+    dialogue = sitting.dialogue
     sentences = dialogue.wording.section("bots")
     middles = shuffled(sentences["middle"], str(seed))
     units: list[Unit] = []
@@ -36,9 +37,9 @@ async def run_span(sitting: Sitting, deck: Deck, seed: int, longest: int) -> Non
             await dialogue.conceal()
         else:
             sentence = middles[number // 2 % len(middles)] if number else Random(seed).choice(sentences["opening"])
-            text = dialogue.wording.format(sentence, card=picture.with_article)
-            told = line("exercise.my_piece" if number else "exercise.first_piece", text=text)
-            await sitting.let_it_be_read([told], picture=picture.emoji)
+            text = await _own_piece(
+                sitting, sentence, picture, "exercise.my_piece" if number else "exercise.first_piece"
+            )
         units.append(Unit(text, picture.name, picture.category))
         attempt = await recitation(sitting, "span", units, series)
         series = attempt.series
@@ -64,27 +65,54 @@ async def recitation(sitting: Sitting, exercise: Exercise, units: Sequence[Unit]
 
 async def patients_piece(sitting: Sitting, picture: Picture) -> str:
     """It is read back, since a misheard piece would spoil every later check."""
-    dialogue = sitting.dialogue
-    lines = Lines(dialogue.wording, SaidBefore(), Random(picture.name))
+    dialogue, wording = sitting.dialogue, sitting.dialogue.wording
+    lines, was_at_a_loss = Lines(wording, SaidBefore(), Random(picture.name)), False
     prompt = Dictate(
-        answers=dialogue.answers(ExerciseWord.CUE),
-        read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE),
+        answers=[
+            *dialogue.answers(ExerciseWord.CUE, ExerciseWord.SKIP),
+            *dialogue.spoken_answers(ExerciseWord.NO_IDEA),
+        ],
+        read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE) | {Intent.GIVE_UP: ExerciseWord.NO_IDEA},
         wanted=NewPiece(picture.names, is_a_record=True),
         hints=(picture.name,),
         privacy=Privacy.SECRET,
         nudges=False,
     )
+    invitation = wording.line("exercise.your_piece", card=picture.with_article)
+    dialogue.speak(invitation, secret=True, picture=picture.emoji)
     while True:
-        dialogue.speak(
-            dialogue.wording.line("exercise.your_piece", card=picture.with_article), secret=True, picture=picture.emoji
-        )
         reply = await dialogue.hear_or_choose(prompt)
-        while isinstance(reply, Chose) or therapists_mark(dialogue.wording, reply.text):
-            if isinstance(reply, Chose):
-                dialogue.speak(question_for(lines, Tale(), card_noun(dialogue.wording, picture)), secret=True)
-            reply = await dialogue.hear_or_choose(prompt)
-        if not reply.is_live:
-            return reply.text
-        dialogue.speak(dialogue.wording.line("exercise.understood", text=reply.text), secret=True)
-        if await dialogue.confirm("exercise.is_that_right"):
-            return reply.text
+        if isinstance(reply, Chose):
+            if reply.value is ExerciseWord.SKIP or (reply.value is ExerciseWord.NO_IDEA and was_at_a_loss):
+                return await _own_piece(
+                    sitting, Random(picture.name).choice(wording.section("bots")["middle"]), picture
+                )
+            was_at_a_loss |= reply.value is ExerciseWord.NO_IDEA
+            dialogue.speak(_idea_for(lines, picture), secret=True)
+        elif _tells_something(wording, reply.text):
+            if not reply.is_live:
+                return reply.text
+            dialogue.speak(wording.line("exercise.understood", text=reply.text), secret=True)
+            if await dialogue.confirm("exercise.is_that_right"):
+                return reply.text
+            dialogue.speak(invitation, secret=True, picture=picture.emoji)
+
+
+async def _own_piece(sitting: Sitting, sentence: str, picture: Picture, opening: str = "exercise.my_piece") -> str:
+    wording = sitting.dialogue.wording
+    text = wording.format(sentence, card=picture.with_article)
+    await sitting.let_it_be_read([wording.line(opening, text=text)], picture=picture.emoji)
+    return text
+
+
+def _tells_something(wording: Wording, text: str) -> bool:
+    language = wording.language
+    return bool(set(language.plain_words(text)) - language.fillers) and not therapists_mark(wording, text)
+
+
+def _idea_for(lines: Lines, picture: Picture) -> str:
+    """The games' questions are for children."""
+    wording = lines.wording
+    if wording.patient == "adult":
+        return wording.line("exercise.idea_for_an_adult", card=picture.with_article)
+    return question_for(lines, Tale(), card_noun(wording, picture))

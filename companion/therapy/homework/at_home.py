@@ -78,7 +78,7 @@ async def run_homework(sitting: Sitting, homework: Homework) -> None:
     dialogue.say("home.hello")
     if homework.words:
         sitting.ends_at = began + seconds * (FOR_THE_WORDS if stories else 1)
-        units = {unit.text: unit for unit in homework.words}
+        units = {unit.key: unit for unit in homework.words}
         await run_naming(sitting, [units[word] for word in by_need(list(units), attempts, "naming", today)])
     # A story that is begun is finished, so a second one needs half of the time to be left.
     sitting.ends_at, tried = began + seconds / 2, [*first_tries(attempts, "retell"), *first_tries(attempts, "pictures")]

@@ -1,6 +1,7 @@
 """Making a homework, and taking in what was done."""
 
 import secrets
+import time
 from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.errors import Problem
 from companion.files import printable
-from companion.therapy.exercises.picking import all_pictures, by_name, story_texts
+from companion.therapy.exercises.picking import all_pictures, by_key, story_texts
 from companion.therapy.homework.files import as_passphrase, new_words, opened, sealed
 from companion.therapy.homework_format import MOST_STORIES, MOST_WORDS, VERSION, HomeStory, Homework, Image, Results
 from companion.therapy.records.materials import Materials
@@ -30,8 +31,8 @@ def make_homework(
     stories: Mapping[str, bool],
     words: str,
 ) -> bytes:
-    """Pictures and stories go by their names, and each story with whether it is to be in pictures."""
-    known, texts, code = by_name(all_pictures(materials)), story_texts(materials), materials.language.code
+    """Pictures go by their keys, and stories by their names, each with whether it is to be in pictures."""
+    known, texts, code = by_key(all_pictures(materials)), story_texts(materials), materials.language.code
     if unknown := [name for name in pictures if name not in known] + [name for name in stories if name not in texts]:
         raise Problem("no_such_material", name=printable(unknown[0]))
     if not (pictures or stories) or len(pictures) > MOST_WORDS or len(stories) > MOST_STORIES:
@@ -39,9 +40,10 @@ def make_homework(
     units = [known[name].unit for name in dict.fromkeys(pictures)]
     images = {unit.image: image for unit in units if unit.image and (image := materials.image(int(unit.image)))}
     about = {"version": VERSION, "id": secrets.token_hex(16), "made": date.today(), "lang": code}
+    about["number"] = now = int(time.time())
     if earlier := records.plans.homework(patient.id):
         latest, _ = earlier[0]
-        about |= {"follows": latest.course, "number": latest.number + 1}
+        about |= {"follows": latest.course, "number": max(latest.number + 1, now)}
     homework = msgspec.convert(
         vars(patient) | about | {"words": units, "stories": [HomeStory(texts[one], stories[one]) for one in stories]},
         Homework,

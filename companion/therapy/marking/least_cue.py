@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from companion.therapy.attempt import RECALLED, Cue, Heard, Help, LiveMark, Mark, Review
+from companion.therapy.attempt import RECALLED, Cue, Heard, Help, LiveMark, Mark, Review, Unit
+from companion.therapy.marking.naming.responses import MARKS, response_to
 from companion.therapy.marking.scoring import cued_marks, patients_words
 from companion.wording.cues import CueKind
 from speech.judge import names
 from speech.language.language import language
+
+LONGEST_GUESS = 5  # words
 
 
 def least_cue(unit: int, ticks: Sequence[LiveMark], heard: Heard, review: Review) -> CueKind | None:
@@ -37,6 +40,10 @@ def help_needed(unit: int, free: Mark, cued: Mark | None, heard: Heard, review: 
 def _answers(heard: Heard, cue: Cue, said: str) -> bool:
     """A cue for a story's key word asks for no more than that word."""
     unit, is_of_a_story = heard.units[cue.unit], heard.exercise not in ("naming", "question")
-    if is_of_a_story and cue.kind != "whole" and names(language(heard.lang), said, unit.keyword):
-        return True
+    spoken = language(heard.lang)
+    if is_of_a_story and cue.kind != "whole" and names(spoken, said, unit.keyword):
+        is_a_sentence = len(spoken.words(said)) > LONGEST_GUESS  # its other nouns are no rival guesses
+        as_a_name = response_to(spoken, Unit(unit.keyword), said)
+        if MARKS[as_a_name] in RECALLED or (is_a_sentence and as_a_name == "list"):
+            return True
     return cued_marks(heard, [unit], said)[0] in RECALLED

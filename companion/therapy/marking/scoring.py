@@ -1,7 +1,6 @@
 """What the machine makes of a patient's words. `marks.py` joins that with the therapist's decisions."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from companion.therapy.attempt import RECALLED, RECITED, Heard, Mark, Response, 
 from companion.therapy.chat_marks import without_marks
 from companion.therapy.marking.answers import answer_mark
 from companion.therapy.marking.naming.responses import MARKS, response_to
-from speech.judge import RIGHT, Finding, Status, ToldPiece, align, decide, names
+from speech.judge import RIGHT, Finding, Status, ToldPiece, align, decide
 from speech.judge.retelling import judge_retelling
 from speech.language.language import language, occurrences
 from speech.language.phonology import Restored, restored
@@ -89,17 +88,11 @@ def proposal(heard: Heard, free_text: str, cued_text: str | None) -> Scores:
     else:
         findings = findings_for(heard, heard.units, free_text)
         free, spans = tuple(_MARKS[finding.status] for finding in findings), tuple(found.heard for found in findings)
-        if heard.mode == "practice":  # nobody is there to settle a doubt, and a needless cue would be unfair
-            free = tuple(map(partial(_given_the_benefit, heard), heard.units, free, spans))
         scores = Scores(free, (), spans, _intrusions(heard, free_text, findings), scorer())
     lacking = [index for index, mark in enumerate(scores.free) if cued_text is not None and mark not in RECALLED]
     marks = cued_marks(heard, [heard.units[index] for index in lacking], cued_text or "")
     cued = dict(zip(lacking, marks, strict=True))
     return replace(scores, cued=tuple(cued.get(index) for index in range(len(heard.units))))
-
-
-def _given_the_benefit(heard: Heard, unit: Unit, mark: Mark, said: str) -> Mark:
-    return "reworded" if mark == "uncertain" and names(language(heard.lang), said, unit.keyword) else mark
 
 
 def cued_marks(heard: Heard, units: Sequence[Unit], text: str) -> list[Mark]:

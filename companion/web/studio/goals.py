@@ -5,7 +5,7 @@ from typing import get_args
 from starlette.responses import Response
 
 from companion.errors import Problem
-from companion.therapy.exercises.picking import all_pictures, by_name
+from companion.therapy.exercises.picking import all_pictures, by_key
 from companion.therapy.progress.goals import Goal, GoalExercise
 from companion.web.studio.asking import Asking, go_to
 
@@ -28,7 +28,7 @@ def goals(asking: Asking) -> Response:
 
 def to_pick_from(asking: Asking) -> dict[str, object]:
     stories = {name: asking.planner.stories_for(name) for name in ("retell", "pictures")}
-    items = list(by_name(all_pictures(asking.materials)).values())
+    items = list(by_key(all_pictures(asking.materials)).values())
     return {"items": items, "sounds": sorted({(item.first_sound,) * 2 for item in items}), "stories": stories}
 
 
@@ -37,7 +37,7 @@ def _goal(asking: Asking) -> Goal:
         (one for one in get_args(GoalExercise) if one == asking.form.get("exercise")), "naming"
     )
     if exercise == "naming":
-        targets = [word for word in by_name(all_pictures(asking.materials)) if word in asking.lists.get("word", [])]
+        targets = [word for word in by_key(all_pictures(asking.materials)) if word in asking.lists.get("word", [])]
     else:
         picked = asking.lists.get("retell" if exercise == "retell" else "pictures", [])
         targets = [story.title for name, story in asking.planner.stories_for(exercise).items() if name in picked]

@@ -14,7 +14,7 @@ from companion.devices.provisioning.engines import Engines
 from companion.errors import Problem
 from companion.files import printable
 from companion.therapy.attempt import Phase
-from companion.therapy.exercises.picking import all_pictures, by_name, stories_in_pictures, stories_to_retell
+from companion.therapy.exercises.picking import all_pictures, stories_in_pictures, stories_to_retell
 from companion.therapy.exercises.recordings import record_retelling
 from companion.therapy.records.in_use import records_in_use
 from companion.therapy.records.store import Visit
@@ -28,10 +28,11 @@ from speech.recognition.utterance import Expectation, hear_recording
 
 
 def everything(asking: Asking) -> Response:
-    materials, items = asking.materials, by_name(all_pictures(asking.materials)).values()
+    materials, items = asking.materials, all_pictures(asking.materials)
     stories = stories_in_pictures(materials) | stories_to_retell(materials)
     pictures = sorted(materials.pictures(), key=lambda picture: bool(picture.name))
-    units = sorted((item.unit for item in items), key=lambda unit: unit.text.casefold())
+    one_of_each = {item.unit.text: item.unit for item in reversed(items)}  # a list of names holds for all of that name
+    units = sorted(one_of_each.values(), key=lambda unit: unit.text.casefold())
     return asking.page("materials", stories=stories, pictures=pictures, units=units)
 
 
