@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from companion.devices.audio.sound_check import SoundCheck
 from companion.devices.audio.transport import THIS_MACHINE
@@ -38,19 +39,25 @@ class SoundLoan:
                 self.close()
 
     def start_afresh(self) -> None:
-        """With the language and the devices that are now chosen. A try that was under way begins again with them."""
-        with self._lock:
-            was_trying = self.check.hearing.stage in ("preparing", "listening")
-            self.check.close()
+        """With the language and the devices that are now chosen."""
+        with self._devices_closed():
             self.check = SoundCheck(self._site.wording, self._site.is_mute)
-            if was_trying:
-                self.renew()  # the page could not, while the last try was being stopped
-                self.check.listen(self._site.settings)
 
     def close(self) -> None:
         with self._lock:
             self.check.close()
             self._lapses = None
+
+    @contextmanager
+    def _devices_closed(self) -> Iterator[None]:
+        """A try that was under way begins again afterwards: a page's calls arrive in any order."""
+        with self._lock:
+            was_trying = self.check.hearing.stage in ("preparing", "listening")
+            self.check.close()
+            yield
+            if was_trying:
+                self.renew()  # the page could not, while the last try was being stopped
+                self.check.listen(self._site.settings)
 
     def _take(self) -> None:
         deadline = time.monotonic() + HANDED_OVER_WITHIN_S
@@ -75,8 +82,7 @@ class SoundLoan:
 
     def _devices(self, _: Wish) -> object:
         self._take()
-        with self._lock:
-            self.check.close()
+        with self._devices_closed():
             THIS_MACHINE.look_for_new_devices()
             return {"microphone": device_names("input"), "loudspeaker": device_names("output")}
 
