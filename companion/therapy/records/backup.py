@@ -52,7 +52,8 @@ def _make_ready(upload: Path, name: str) -> None:
     try:
         with closing(connect(upload)) as backup:
             backup.execute("PRAGMA journal_mode = DELETE")
-            if not backup.execute("PRAGMA user_version").fetchone()[0]:
+            version, page = (backup.execute(f"PRAGMA {one}").fetchone()[0] for one in ("user_version", "page_size"))
+            if not version or upload.stat().st_size % page:  # SQLite would fill a cut page with zeros
                 raise Problem("not_a_backup", name=name)
             migrate(backup, Path(name))
             records = Records(backup)
