@@ -22,6 +22,7 @@ from companion.table.setup.interview import complete
 from companion.table.table import sit_down
 from companion.table.usual_deck import usual_deck
 from speech.judge import Level
+from speech.language.language import plain
 
 
 def play_evening(
@@ -99,9 +100,13 @@ async def _unfinished_game(dialogue: Dialogue) -> Path | str | None:
     if family and not all(family.knows(player.name) for player in setup.players if not player.bot):
         return None
     title, names = GAMES.of(setup).names(dialogue.wording)[0], setup.names
-    others = [Answer(one.value, one.id, one.ways) for one in game_answers(dialogue.wording) if one.value != setup.game]
-    question = dialogue.wording.line("interview.resume", title=title, names=names)
-    answers: list[Answer[str]] = [*dialogue.answers(Keyword.YES, Keyword.NO), *others]
+    wording, (yes, no) = dialogue.wording, dialogue.answers(Keyword.YES, Keyword.NO)
+    going_on = [*wording.ways(Keyword.RESUME), *GAMES.of(setup).names(wording)]  # "continua" is a game's name too
+    answers: list[Answer[str]] = [replace(yes, ways=[*yes.ways, *going_on]), no]
+    for game in game_answers(wording):
+        if ways := [way for way in game.ways if plain(way) not in map(plain, going_on)]:
+            answers.append(Answer(game.value, game.id, ways))
+    question = wording.line("interview.resume", title=title, names=names)
     chosen = await dialogue.choose(Choose(question=question, answers=answers))
     return path if chosen is Keyword.YES else None if chosen is Keyword.NO else chosen
 

@@ -83,9 +83,16 @@ def test_people_come_and_go_in_the_set_up_and_only_a_bot_that_was_asked_for_stay
     assert names(Sitting(["ricorda", *lines, "sì", "no"]).evening()) == seated
 
 
-def test_another_games_name_answers_the_offer_to_resume():
+@pytest.mark.parametrize(("answer", "game"), [("poker", "poker"), ("continua la storia", "continua")])
+def test_another_games_name_answers_the_offer_to_resume(answer, game):
     ricorda(*BEGUN)
-    assert Sitting(["poker", "Anna e Luca", "sì", "no"]).evening().history.setup.game == "poker"
+    assert Sitting([answer, "Anna e Luca", "sì", "no"]).evening().history.setup.game == game
+
+
+@pytest.mark.parametrize("answer", ["continua", "dai, continua pure", "continua la partita", "riprendi", "ricorda"])
+def test_any_way_of_going_on_takes_up_the_unfinished_game(answer):
+    ricorda(*BEGUN)
+    assert Sitting([answer]).evening().all("turn", "player") == ["Sara"]
 
 
 @pytest.mark.parametrize("said", ["Sara va a letto?", "Sara va a letto tra poco"])
@@ -100,6 +107,10 @@ def test_a_question_or_a_plan_sends_nobody_away(said):
     [
         ("regala una vita a Sara", (4, 4, 5)),
         ("dai una vita a Sara", (4, 4, 5)),
+        ("puoi dare una vita a Sara?", (4, 4, 5)),
+        ("dai una vita sola a Sara", (4, 4, 1)),
+        ("giochiamo con una vita", (1, 1, 1)),
+        ("levagli una vita a Luca", (4, 3, 4)),
         ("togli una vita a Sara", (4, 4, 3)),
         ("due vite in meno a tutti", (2, 2, 2)),
         ("togli cinque vite a Luca", (4, 1, 4)),

@@ -154,6 +154,8 @@ class RuleChanges:
         if says(text, self._wording, "more"):
             return self._with_more_lives(setup, seats, lives or 1)
         if lives is None and says(text, self._wording, "just_one"):
+            if not says(text, self._wording, "in_all"):  # "dai una vita a Sara" must not cost her any
+                return self._with_more_lives(setup, seats)
             lives = 1
         lives = min(lives or await self._ask_number("house.how_many_lives", LIVES.values), LIVES.values[-1])
         if COOPERATIVE.of(setup):
