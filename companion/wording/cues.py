@@ -22,6 +22,7 @@ def cues_for(wording: Wording, keyword: str, category: str, whole: str) -> Itera
 
 def onset_of(word: str) -> str:
     """Never the whole word, which is a later cue."""
-    if not (syllable := _FIRST_SYLLABLE.match(word.lower())):
+    first = word.lower().partition(" ")[0]
+    if not (syllable := _FIRST_SYLLABLE.match(first)):
         return ""
-    return syllable[1] if syllable[0] == word.lower() else syllable[0]
+    return syllable[1] if syllable[0] == first else syllable[0]

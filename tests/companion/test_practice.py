@@ -292,6 +292,15 @@ def test_an_ordering_that_is_given_up_keeps_what_was_placed(ending):
     assert ("raccontami tu la storia" in said(events)) == (ending != ["basta"])
 
 
+def test_a_hesitant_answer_is_an_answer_and_a_lone_wrong_picture_is_wrong():
+    hesitant = ["non so, la bambina", "non so, forse la palla", "boh, l'albero", "salta"]
+    assert named(exercise("pictures", "--story", "child-1", lines=hesitant), "attempt", "free") == [
+        ["right"] * 3 + ["wrong"] * 2
+    ]
+    events = exercise("pictures", "--story", "child-1", lines=["il gelato", "salta"])
+    assert named(events, "attempt", "free") == [["wrong"] * 5]
+
+
 @pytest.mark.parametrize("stuck", [["boh", "non lo so"], ["salta"], ["ehm", "non mi viene", "boh"]])
 def test_not_knowing_is_no_piece_of_a_span(stuck):
     first = named(exercise("span", "--seed", 1, lines=[]), "say", "text")[1].removeprefix("Comincio io. ")
@@ -335,12 +344,16 @@ def test_a_cue_is_answered_by_its_word_but_not_by_a_denial(answer, is_credited):
     assert (chronicle().attempts[0].scores.helped_by[0] == "category") == is_credited
 
 
-def test_practice_that_left_no_answer_still_gives_a_test_away():
-    exercise("retell", "--practice", "--story", "1a", lines=["basta"])
-    exercise("retell", "--story", "1a", lines=["Marta passeggia sulla spiaggia"])
+@pytest.mark.parametrize(
+    ("name", "story", "answer", "goal"),
+    [("retell", "1a", "Marta passeggia sulla spiaggia", "retell"), ("pictures", "child-1", "la bambina", "order")],
+)
+def test_practice_that_left_no_answer_still_gives_a_test_away(name, story, answer, goal):
+    exercise(name, "--practice", "--story", story, lines=["basta"])
+    exercise(name, "--story", story, lines=[answer])
     practice, test = (attempts := chronicle().attempts)
     assert practice.review.is_excluded and test.recalled
-    assert progress_of(Goal("retell", 1, 6, 1), attempts, [1]).standings == []
+    assert progress_of(Goal(goal, 1, 5, 1), attempts, [1]).standings == []
 
 
 def test_a_recording_of_an_earlier_day_comes_before_todays_practice():

@@ -1,6 +1,7 @@
 """Putting a story's pictures in order. One is tapped, or called by its name or by anything that its sentence has."""
 
 from collections.abc import Sequence
+from dataclasses import replace as changed
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from companion.decks.drawings.by_name import names_of
 from companion.language.context import Context
 from companion.language.details import people_in, steps_in
 from companion.language.own_words import answer_by_own_words
+from companion.language.slots import found
 from companion.prompts import Answer, Button, Choose
 from companion.prompts.keywords import Keyword
 from companion.prompts.question import Question
@@ -18,6 +20,7 @@ from companion.therapy.attempt import Attempt, Cue, Heard
 from companion.therapy.exercises.events import CueGiven
 from companion.therapy.exercises.showing import list_without_a_page, show
 from companion.therapy.exercises.sitting import BEFORE_A_CUE_S, ExerciseWord, Sitting
+from companion.wording import Wording
 
 
 class Ordering:
@@ -33,8 +36,12 @@ class Ordering:
         try:
             await (self._with_help() if self._sitting.is_practice else self._alone())
         except Leaving:
-            if any(unit is not None for unit in self._own) and not self._sitting.is_discarded:
+            if self._sitting.is_discarded:
+                raise
+            if any(unit is not None for unit in self._own):
                 await self._sitting.keep(self._so_far)
+            else:
+                self._sitting.keep_if_practised(self._so_far)
             raise
         return await self._sitting.keep(self._so_far)
 
@@ -119,11 +126,13 @@ class Ordering:
         )
         if not (chosen := await dialogue.offer(prompt)):
             return None
-        context = Context(Question(0, prompt), wording)
-        named = (answer_by_own_words(context, step) for step in steps_in(chosen.words, wording))
-        in_a_row = [one.value for one in dict.fromkeys(takewhile(pictures.__contains__, named)) if one]
-        self._said_ahead = in_a_row[1:] if in_a_row[:1] == [chosen.value] else []
-        return chosen.value
+        context = Context(Question(0, changed(prompt, answers=pictures)), wording)
+        named = (answer_by_own_words(context, step) for step in steps_in(_unhedged(chosen.words, wording), wording))
+        in_a_row = [one.value for one in dict.fromkeys(takewhile(bool, named)) if one]
+        is_a_guess = chosen.value is ExerciseWord.NO_IDEA and bool(in_a_row)  # "non so, forse la palla"
+        picked: int | ExerciseWord = in_a_row[0] if is_a_guess else chosen.value
+        self._said_ahead = in_a_row[1:] if in_a_row[:1] == [picked] else []
+        return picked
 
     def _answer(self, number: int, place: int) -> Answer[int]:
         """It goes by the names of what it alone shows, too."""
@@ -134,3 +143,10 @@ class Ordering:
         if "character" in unit.elements:  # "Luca" is the boy, though a later sentence names him too
             ways += people_in(self._dialogue.wording.language, unit.text)
         return Answer(number, f"picture-{place}", ways, Button(unit.keyword, picture=unit.emoji), description=unit.text)
+
+
+def _unhedged(words: str, wording: Wording) -> str:
+    """The "non" of "non so, la palla" denies no picture."""
+    for hedge in reversed(found(wording.language, words, wording.ways(ExerciseWord.NO_IDEA))):
+        words = words[: hedge.start] + words[hedge.end :]
+    return words

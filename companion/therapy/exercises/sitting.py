@@ -143,15 +143,16 @@ class Sitting:
                 raise
             if draft.said or draft.review.ticks:
                 await self._save(draft, series, delay, may_wait=self.is_on_a_page)
-            elif self.is_practice and not self.visit.homework and (draft.heard.cues or heard.exercise == "retell"):
-                self._keep_as_excluded(draft.heard, series)
+            elif draft.heard.cues or heard.exercise == "retell":
+                self.keep_if_practised(draft.heard, series)
             raise
         draft.end()
         return await self._save(draft, series, delay, may_wait=True)
 
-    def _keep_as_excluded(self, heard: Heard, series: int | None) -> None:
-        """It has no answer to count, but it has given the word or the story away to any test that follows."""
-        self.records.review(self.records.add_attempt(self.visit, heard, series), Review(is_excluded=True))
+    def keep_if_practised(self, heard: Heard, series: int | None = None) -> None:
+        """As excluded: it has no answer to count, but has given the word or the story away to any later test."""
+        if self.is_practice and not self.visit.homework:
+            self.records.review(self.records.add_attempt(self.visit, heard, series), Review(is_excluded=True))
 
     async def keep(self, heard: Heard) -> Attempt:
         """One that has no words."""

@@ -6,6 +6,7 @@ from random import Random
 from msgspec.structs import replace
 
 from companion.decks.deck import Deck, Picture
+from companion.language.phrasebook import Phrasebook
 from companion.language.wanted.patients import therapists_mark
 from companion.prompts import Dictate, Privacy
 from companion.prompts.intents import Intent
@@ -78,16 +79,19 @@ async def patients_piece(sitting: Sitting, picture: Picture) -> str:
         privacy=Privacy.SECRET,
         nudges=False,
     )
+    stuck = Phrasebook(wording.language, {answer.value: answer.ways for answer in prompt.answers})
     invitation = wording.line("exercise.your_piece", card=picture.with_article)
     dialogue.speak(invitation, secret=True, picture=picture.emoji)
     while True:
         reply = await dialogue.hear_or_choose(prompt)
-        if isinstance(reply, Chose):
-            if reply.value is ExerciseWord.SKIP or (reply.value is ExerciseWord.NO_IDEA and was_at_a_loss):
+        # What she types on her page is never read as a request, but it may be the patient's "non lo so".
+        wish = reply.value if isinstance(reply, Chose) else stuck.meaning(reply.text)
+        if isinstance(reply, Chose) or wish:
+            if wish is ExerciseWord.SKIP or (wish is ExerciseWord.NO_IDEA and was_at_a_loss):
                 return await _own_piece(
                     sitting, Random(picture.name).choice(wording.section("bots")["middle"]), picture
                 )
-            was_at_a_loss |= reply.value is ExerciseWord.NO_IDEA
+            was_at_a_loss |= wish is ExerciseWord.NO_IDEA
             dialogue.speak(_idea_for(lines, picture), secret=True)
         elif _tells_something(wording, reply.text):
             if not reply.is_live:

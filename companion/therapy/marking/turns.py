@@ -36,10 +36,15 @@ def marks_of_turns(heard: Heard, review: Review) -> Scores:
 
 
 def _places(heard: Heard) -> list[Found]:
-    """One picture out of place must not make all the later ones wrong."""
+    """One picture out of place must not make all the later ones wrong.
+
+    Those that were never placed are taken to follow in order, or any single one would be in order by itself.
+    """
     units = range(len(heard.units))
-    blocks = LCSseq.opcodes(list(units), list(heard.order)).as_matching_blocks()
-    in_order = {unit for block in blocks for unit in range(block.a, block.a + block.size)}
+    unplaced = (unit for unit in units if unit not in heard.order)
+    whole = [next(unplaced) if unit is None else unit for unit in heard.order]
+    blocks = LCSseq.opcodes(list(units), whole).as_matching_blocks()
+    in_order = {unit for block in blocks for unit in range(block.a, block.a + block.size)} & set(heard.order)
     places = (str(heard.order.index(unit) + 1) if unit in heard.order else "" for unit in units)
     return [([len(heard.cues)] if unit in in_order else [], place) for unit, place in enumerate(places)]
 

@@ -225,7 +225,10 @@ class LiveVisit:
     def _run(self, planned: Planned) -> None:
         async def exercise(sitting: Sitting) -> None:
             sitting.is_on_a_page, self._sitting = True, sitting
-            await planned.exercise(sitting)
+            try:
+                await planned.exercise(sitting)
+            finally:
+                self._is_new = sitting.visit.is_new
 
         try:
             name, homework = self.patient.pseudonym, self.homework.id if self.homework else ""
@@ -267,7 +270,7 @@ class LiveVisit:
                 self._pictures, self._lines = (), []
             case therapy_events.AttemptSaved(attempt_id):
                 self._question, self._is_listening = None, False
-                self._attempts, self._is_new = [*self._attempts, attempt_id], False
+                self._attempts = [*self._attempts, attempt_id]
 
     def offer(self, question: Question, is_open: bool) -> None:
         self._question = question
