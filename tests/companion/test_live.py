@@ -46,6 +46,7 @@ def ricorda(room, *options):
     return running("play", "ricorda", *players, "--engine", "parakeet", *options, env=room.env)
 
 
+@pytest.mark.long
 def test_a_television_is_no_part_of_the_story_and_a_player_may_start_over_the_voice(room):
     television = joined("retell-whole", 1, "subtitles") / 12
     with ricorda(room, "--referee", "auto") as game, ThreadPoolExecutor(1) as meanwhile:
@@ -199,6 +200,7 @@ def test_doctor_checks_the_devices_and_tries_the_model(room):
     }  # nothing but zeros
 
 
+@pytest.mark.long
 def test_the_page_shows_that_it_hears_and_what_and_turns_the_pictures_with_the_voice(room, chromium):
     shelved(*numbered("a"))
     players = "--players", "Anna,Luca", "--seed", 1, "--open-hands"

@@ -14,7 +14,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("parakeet_folder")]
 PARAKEET = ("--engine", "parakeet")
 
 
-@pytest.mark.parametrize("lang", ["it", "en"])
+@pytest.mark.parametrize("lang", ["it", pytest.param("en", marks=pytest.mark.long)])
 def test_the_demo_plays_ricorda_to_its_winner_and_saves_nothing(lang, home, meaning):
     events = records("demo", "--mute", "--lang", lang, *PARAKEET)
     assert [(v["verdict"], v["faulty"]) for v in named(events, "verdict")] == [("pass", [])] * 3 + [("fail", [1])]

@@ -140,7 +140,7 @@ def test_resume_after_a_signal(stop):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize("game", ["poker", "annaotto"])
+@pytest.mark.parametrize("game", ["poker", pytest.param("annaotto", marks=pytest.mark.long)])
 def test_killed_at_a_hundred_random_points_a_game_ends_as_if_it_had_not_been(game, monkeypatch):
     """Forked, since a hundred fresh starts would take minutes."""
     # A sentence that was picked just before the kill counts as said, so another would be told in its place.

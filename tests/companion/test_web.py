@@ -126,7 +126,7 @@ def test_the_pizza_button_comes_up_under_the_waiting_thumb(chromium, pizza_in_wh
         assert racer.locator(".race").bounding_box() == pytest.approx(resting, abs=4)
 
 
-@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("first", [pytest.param(0, marks=pytest.mark.long), 1])
 def test_of_two_taps_in_pizza_the_first_wins_though_the_other_keeps_tapping(
     chromium, pizza_in_which_every_card_fits, first
 ):
@@ -189,11 +189,11 @@ def test_a_typed_ricorda_needs_no_click_hides_the_story_and_marks_the_disputed_c
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("continua", ("--players", EIGHT, "--open-hands")),
-        ("due-mazzi", ("--players", EIGHT)),
-        ("pizza", ("--players", "A,B,C,D,E,F", "--timers", 99, "--open-hands")),
+        pytest.param("continua", ("--players", EIGHT, "--open-hands"), marks=pytest.mark.long),
+        pytest.param("due-mazzi", ("--players", EIGHT), marks=pytest.mark.long),
+        pytest.param("pizza", ("--players", "A,B,C,D,E,F", "--timers", 99, "--open-hands"), marks=pytest.mark.long),
         ("annaotto", ("--players", EIGHT, "--open-hands", "--referee", "auto")),
-        ("annaotto", ("--players", EIGHT, "--cards", "real")),
+        pytest.param("annaotto", ("--players", EIGHT, "--cards", "real"), marks=pytest.mark.long),
     ],
 )
 def test_a_full_table_fits_a_television_and_a_hand_fits_a_phone(chromium, name, options):

@@ -22,6 +22,7 @@ def test_what_cannot_be_made_is_named_with_what_it_needs(monkeypatch, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_refit_gives_the_shipped_weights(monkeypatch, tmp_path):
     weights = json.loads((shipped.JUDGE / "opening_weights.json").read_bytes())
     monkeypatch.setattr(shipped, "JUDGE", tmp_path)
