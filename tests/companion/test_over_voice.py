@@ -70,6 +70,16 @@ def test_these_words_cut_a_reading_short_and_do_not_end_the_game(words):
     assert talked_over(Pause(timeout=0), words)[-1].outcome.command is Command.HUSH
 
 
+@pytest.mark.parametrize(("began", "meant"), [(1, Command.HUSH), (3, Command.QUIT)])
+def test_a_basta_is_for_the_voice_if_it_began_over_it_however_late_it_is_decoded(began, meant):
+    intake = intake_for(1, YES_OR_NO, Circumstances(has_ear=True, has_speaker=True, hears_over_voice=True))
+    pause = Paused(1, Utterance((Phrase("basta", began, began + 0.5),), (), ((began, began + 0.5),)), began + 0.5)
+    floor = Floor()
+    for item, now in [(Spoke(), 0), (intake.ask, 0), (Quiet(1, 1.3), 1.3), (pause, 4)]:
+        floor, _ = advance(floor, intake.take(item, 1), now)
+    assert floor.question.gathered.heard.meaning is meant
+
+
 def test_a_slow_teller_earns_patience_and_nobody_else_does():
     ending = PatientEnding()
     ending.learn("Gigi", ((0, 1), (3, 4), (6.4, 7)), was_cut_off=False)

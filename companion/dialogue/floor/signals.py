@@ -90,7 +90,7 @@ def _of_asking(step: FloorStep) -> Signals:
 
 def _of_pause(step: FloorStep, pause: HeardPause) -> Signals:
     is_over_voice = step.question.voice in (VoiceState.ASKING, *ON_HOLD)
-    if is_over_voice and not step.prompt.is_race:
+    if (is_over_voice or _was_meant_for_the_voice(step, pause)) and not step.prompt.is_race:
         pause = _as_said_over_voice(step, pause)
         heard = pause.heard
         matters = heard.meaning is not Remark.ASIDE and bool(
@@ -100,6 +100,14 @@ def _of_pause(step: FloorStep, pause: HeardPause) -> Signals:
         matters = _matters(step, pause.heard)
     yield Signal.WORDS if matters else Signal.CHATTER, pause
     yield Signal.NEXT_PHRASE if pause.is_overtaken else Signal.SILENCE, pause
+
+
+def _was_meant_for_the_voice(step: FloorStep, pause: HeardPause) -> bool:
+    """ "Basta, ho capito" may be decoded only once the voice has stopped, and is still no wish to end the game."""
+    times, before = step.times, step.gathered.heard
+    began_over_it = times.ear_opened is not None and times.opened is not None and pause.began < times.opened
+    has_hushed_it = before is not None and before.meaning is Command.HUSH
+    return pause.heard.cuts_short and pause.heard.meaning is Command.QUIT and (began_over_it or has_hushed_it)
 
 
 def _as_said_over_voice(step: FloorStep, pause: HeardPause) -> HeardPause:
