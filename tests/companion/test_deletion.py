@@ -116,7 +116,12 @@ def test_any_version_is_restored_and_the_safety_copy_can_be_gone_back_to_or_dele
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"un testo qualunque", *((STORED / "2/therapy/records.sqlite").read_bytes()[:cut] for cut in (9000, -100))],
+    [
+        b"",
+        b"un testo qualunque",
+        (STORED / "1/therapy/records.sqlite").read_bytes()[:9000],
+        (STORED / "2/therapy/records.sqlite").read_bytes()[:-100],
+    ],
     ids=len,
 )
 def test_what_is_no_backup_changes_nothing(studio, content):
