@@ -72,9 +72,8 @@ class Wording(string.Formatter):
     def __init__(self, code: str, on_page: bool = False) -> None:
         """`on_page`: its readers may have no terminal, so a line in SECTION_on_page comes before one in SECTION."""
         self.code, self.on_page = code, on_page
-        self.patient: Literal["", "child", "adult"] = (
-            ""  # if it speaks to one, a line in SECTION_child or _adult is first
-        )
+        # If it speaks to one, a line in SECTION_child or SECTION_adult comes first.
+        self.patient: Literal["", "child", "adult"] = ""
         self.language = language(code)
         self._catalogue = catalogue(code)
         self._times_said: Counter[str] = Counter()

@@ -33,8 +33,8 @@ def is_nearly_there(heard: Heard, scores: Scores, unit: int) -> bool:
     """They have found the word, so no cue to it would help: they need to hear its sounds, or its sentence."""
     if heard.exercise == "naming":
         return "uncertain" in (*scores.free, *scores.cued)
-    has_the_word = names(language(heard.lang), scores.heard[unit], heard.units[unit].keyword)
-    return heard.exercise not in RIGHT_OR_WRONG and scores.free[unit] == "uncertain" and has_the_word
+    is_doubtful = heard.exercise not in RIGHT_OR_WRONG and scores.free[unit] == "uncertain"
+    return is_doubtful and names(language(heard.lang), scores.heard[unit], heard.units[unit].keyword)
 
 
 def _to_be_cued(heard: Heard, scores: Scores) -> list[int]:

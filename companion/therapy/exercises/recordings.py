@@ -22,10 +22,8 @@ def record_retelling(
     if not utterance.text:
         raise Problem("no_speech", path=path)
     # On its own day, or an old baseline would seem to follow today's practice.
-    started, patient = (
-        datetime.combine(visit.day, datetime.now().time().replace(microsecond=0)).astimezone(),
-        visit.patient,
-    )
+    started = datetime.combine(visit.day, datetime.now().time().replace(microsecond=0)).astimezone()
+    patient = visit.patient
     heard = Heard("retell", story.title, started, lang, patient.level, story.units, (), (), phase, printable(path.name))
     heard = replace(heard, segments=tuple(segments_of(heard, utterance)), patterns=patient.patterns)
     texts, tests = (
