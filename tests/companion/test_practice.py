@@ -285,7 +285,7 @@ def test_the_last_picture_is_no_merit_where_the_one_before_it_was_put_in():
     assert named(events, "attempt", "helped_by") == [["whole", *["uncued"] * 4]]
 
 
-@pytest.mark.parametrize("ending", [["salta"], ["non lo so", "boh"], ["basta"]])
+@pytest.mark.parametrize("ending", [["salta"], ["non lo so", "boh"], ["ho un vuoto", "rinuncio"], ["basta"]])
 def test_an_ordering_that_is_given_up_keeps_what_was_placed(ending):
     events = exercise("pictures", "--story", "child-1", lines=["la bambina", "la palla", *ending])
     assert named(events, "attempt", "free") == [["right"] * 2 + ["wrong"] * 3]

@@ -12,7 +12,7 @@ from companion.therapy.attempt import Segment, Unit
 from companion.therapy.exercises.cues import is_recalled
 from companion.therapy.exercises.draft import Draft
 from companion.therapy.exercises.showing import show
-from companion.therapy.exercises.sitting import ExerciseWord, Sitting
+from companion.therapy.exercises.sitting import ExerciseWord, Sitting, no_idea
 from companion.therapy.exercises.span import patients_piece, recitation
 from companion.therapy.marking.marks import score
 from companion.therapy.marking.measures import holds
@@ -68,7 +68,7 @@ async def _chosen_card(sitting: Sitting, hand: Sequence[Picture]) -> tuple[Pictu
         for place, card in enumerate(hand)
     ]
     question = dialogue.wording.line("with_her.pick_a_card")
-    stuck = dialogue.spoken_answers(ExerciseWord.NO_IDEA, ExerciseWord.CUE, ExerciseWord.SKIP)
+    stuck = [no_idea(dialogue.wording), *dialogue.spoken_answers(ExerciseWord.CUE, ExerciseWord.SKIP)]
     prompt = Choose[Picture | ExerciseWord](question=question, answers=[*answers, *stuck], goes_by_own_words=True)
     chosen = await dialogue.offer(prompt)
     assert chosen

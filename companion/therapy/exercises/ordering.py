@@ -19,7 +19,7 @@ from companion.prompts.replies import Leaving
 from companion.therapy.attempt import Attempt, Cue, Heard
 from companion.therapy.exercises.events import CueGiven
 from companion.therapy.exercises.showing import list_without_a_page, show
-from companion.therapy.exercises.sitting import BEFORE_A_CUE_S, ExerciseWord, Sitting
+from companion.therapy.exercises.sitting import BEFORE_A_CUE_S, ExerciseWord, Sitting, no_idea
 from companion.wording import Wording
 
 
@@ -119,7 +119,7 @@ class Ordering:
         is_timed = self._sitting.is_practice and dialogue.channels.ear is not None
         prompt = Choose[int | ExerciseWord](
             question=wording.line("in_pictures.and_then" if self._placed else "in_pictures.what_first"),
-            answers=[*pictures, *others, *dialogue.spoken_answers(ExerciseWord.NO_IDEA)],
+            answers=[*pictures, *others, no_idea(wording)],
             timeout=BEFORE_A_CUE_S * dialogue.settings.patience if is_timed else None,
             goes_by_own_words=True,
             is_first_of_several=True,
@@ -147,6 +147,6 @@ class Ordering:
 
 def _unhedged(words: str, wording: Wording) -> str:
     """The "non" of "non so, la palla" denies no picture."""
-    for hedge in reversed(found(wording.language, words, wording.ways(ExerciseWord.NO_IDEA))):
+    for hedge in reversed(found(wording.language, words, no_idea(wording).ways)):
         words = words[: hedge.start] + words[hedge.end :]
     return words

@@ -38,6 +38,7 @@ from companion.therapy.exercises.wanting import as_an_answer, wanted
 from companion.therapy.marking.marks import score
 from companion.therapy.marking.scoring import findings_for, name_mark
 from companion.therapy.records.store import Records, Visit
+from companion.wording import Wording
 from speech.judge import RIGHT
 from speech.listening.turn_ending import hangs
 
@@ -57,6 +58,12 @@ class ExerciseWord(StrEnum):
 
 
 _CLOSERS: tuple[StrEnum, ...] = (Keyword.FINISHED, ExerciseWord.CUE)
+
+
+def no_idea(wording: Wording) -> Answer[ExerciseWord]:
+    """With no button. Whatever gives up a recitation says it too."""
+    ways = [*wording.ways(ExerciseWord.NO_IDEA), *map(" ".join, sorted(wording.language.surrenders))]
+    return Answer(ExerciseWord.NO_IDEA, ExerciseWord.NO_IDEA.value, ways)
 
 
 class Sitting:

@@ -19,7 +19,7 @@ from companion.telling.remarks import question_for
 from companion.telling.tale import Tale
 from companion.therapy.attempt import Attempt, Exercise, Unit
 from companion.therapy.exercises.events import Span
-from companion.therapy.exercises.sitting import ExerciseWord, Sitting
+from companion.therapy.exercises.sitting import ExerciseWord, Sitting, no_idea
 from companion.therapy.marking.measures import holds
 from companion.wording import Wording
 from rules.cards import shuffled
@@ -69,10 +69,7 @@ async def patients_piece(sitting: Sitting, picture: Picture) -> str:
     dialogue, wording = sitting.dialogue, sitting.dialogue.wording
     lines, was_at_a_loss = Lines(wording, SaidBefore(), Random(picture.name)), False
     prompt = Dictate(
-        answers=[
-            *dialogue.answers(ExerciseWord.CUE, ExerciseWord.SKIP),
-            *dialogue.spoken_answers(ExerciseWord.NO_IDEA),
-        ],
+        answers=[*dialogue.answers(ExerciseWord.CUE, ExerciseWord.SKIP), no_idea(wording)],
         read_as=dict.fromkeys((Intent.HINT, Intent.HELP), ExerciseWord.CUE) | {Intent.GIVE_UP: ExerciseWord.NO_IDEA},
         wanted=NewPiece(picture.names, is_a_record=True),
         hints=(picture.name,),
