@@ -69,7 +69,7 @@ def _finding(
     is_beyond_noise = is_a_list or (rewording and is_turned_round(rewording.features))
     may_be_noise = finding.status == "uncertain" and not is_beyond_noise
     place = place_of(alignment, index, aligned.retelling_end) if may_be_noise and rewording else []
-    is_garbled = bool(place) and changed_by_mishearing(alignment, piece, place, phrases, is_found)
+    is_garbled = bool(place) and changed_by_mishearing(alignment, piece, evidence, place, phrases, is_found)
     if is_garbled or (may_be_noise and differs_by_mishearing(alignment, piece, evidence, phrases)):
         finding = replace(finding, status="reworded", doubt=limits.doubt / 2)
     if finding.status in ("missing", "replaced") and may_be_misheard(alignment, piece, evidence, phrases):

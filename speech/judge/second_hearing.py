@@ -15,6 +15,7 @@ COULD_HAVE_BEEN_SAID = -8.0
 NEARLY_THE_SAME = 70  # of 100, letter by letter
 LONGEST_PAUSE_S = 1.0  # a longer silence ends a phrase, so a longer gap inside one is speech that was not written
 SCRAP_WORDS = 3
+HIDDEN_BY_A_BAD_WORD = 3  # words of a piece; never the whole of a long one
 
 
 def differs_by_mishearing(
@@ -28,11 +29,19 @@ def differs_by_mishearing(
 
 
 def changed_by_mishearing(
-    alignment: Alignment, piece: ToldPiece, place: Sequence[int], phrases: Sequence[Phrase], is_found: bool
+    alignment: Alignment,
+    piece: ToldPiece,
+    evidence: PieceEvidence,
+    place: Sequence[int],
+    phrases: Sequence[Phrase],
+    is_found: bool,
 ) -> bool:
     """Whether the meaning that seems changed is the recogniser's. `is_found`: the words alone would have passed it."""
     strangers = [alignment.words[at] for at in place if alignment.content[at] and alignment.explained[at] < SAME_ROOT]
-    if is_found and was_heard_badly(alignment.language, strangers, phrases, at_least=len(strangers) // 3):
+    to_explain = max(len(strangers), int(_words_lacking(alignment, piece, evidence)))
+    if is_found and was_heard_badly(
+        alignment.language, strangers, phrases, at_least=to_explain // HIDDEN_BY_A_BAD_WORD
+    ):
         return True
     return could_have_been_said(piece.text, alignment.text_of(place[0], place[-1] + 1), phrases)
 
@@ -46,11 +55,14 @@ def may_be_misheard(alignment: Alignment, piece: ToldPiece, evidence: PieceEvide
     if not phrases or start >= end:
         return False
     strangers = [words[place] for place in range(start, end) if alignment.explained[place] < MATCHED]
-    # One bad word can hide a word, but not a whole piece.
-    lacking = (1 - evidence.cover) * len(alignment.language.words(piece.text))
-    if was_heard_badly(alignment.language, strangers, phrases, at_least=round(lacking / 3)):
+    needed = round(_words_lacking(alignment, piece, evidence) / HIDDEN_BY_A_BAD_WORD)
+    if was_heard_badly(alignment.language, strangers, phrases, at_least=needed):
         return True
     return could_have_been_said(piece.text, alignment.text_of(start, end), phrases)
+
+
+def _words_lacking(alignment: Alignment, piece: ToldPiece, evidence: PieceEvidence) -> float:
+    return (1 - evidence.cover) * len(alignment.language.words(piece.text))
 
 
 def _room_for(alignment: Alignment, start: int, end: int) -> tuple[int, int]:

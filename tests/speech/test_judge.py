@@ -236,6 +236,14 @@ def test_another_verb_that_was_heard_badly_raises_no_doubt(confidence, verdict):
     assert judge(ITALIAN, EVENTS, said, "torta", phrases=[Phrase.of(words, 0, 9)]).verdict == verdict
 
 
+def test_two_words_heard_badly_do_not_clear_a_long_piece_that_tells_something_else():
+    long = "il gatto della vicina insegue il topo in cucina e rovescia tutta la pentola del sugo sul tappeto"
+    said = f"il gatto dorme sul divano del salotto col topo e sogna il mare {SECOND} {NEW}"
+    words = [Phrase(word, 0, 0, 0.1 if word in ("dorme", "sogna") else 1) for word in said.split()]
+    story = [ToldPiece(long, "gatto"), EVENTS[1]]
+    assert judge(ITALIAN, story, said, "torta", phrases=[Phrase.of(words, 0, 9)]).verdict == "unsure"
+
+
 @pytest.mark.parametrize(("gap", "verdict"), [(2.0, "unsure"), (0.3, "fail")])
 def test_speech_that_the_recogniser_did_not_write_is_no_proof_of_a_missing_piece(gap, verdict):
     before, after = FIRST.split(), NEW.split()
