@@ -77,6 +77,14 @@ def test_any_set_up_question_can_be_gone_back_from():
         (["Anna, Luca e Sara", "Luca va a letto"], ["Anna", "Sara"]),
         (["Anna e Luca", "aggiungi un robot", "vuole giocare anche Matteo"], ["Anna", "Luca", "Matteo", "Bullone"]),
         (["Anna", "vuole giocare anche Matteo"], ["Anna", "Matteo"]),
+        (["Anna, Luca e Sara", "Luca non va a letto", "no"], ["Anna", "Luca", "Sara"]),
+        (["Anna, Luca e Sara", "Luca va a letto?", "no"], ["Anna", "Luca", "Sara"]),
+        (["Anna, Luca e Sara", "togli Luca"], ["Anna", "Sara"]),
+        (["Anna e Luca", "un robot", "un altro robot", "dai, togli un robot"], ["Anna", "Luca", "Bullone"]),
+        (["Anna e Luca", "un robot", "un altro robot", "giochiamo senza robot"], ["Anna", "Luca"]),
+        (["Anna e Luca", "un robot", "un robot", "Bullone non gioca"], ["Anna", "Luca", "Scintilla"]),
+        (["Anna e Luca, senza robot"], ["Anna", "Luca"]),
+        (["Anna", "togli il robot"], ["Anna", "Bullone"]),
     ],
 )
 def test_people_come_and_go_in_the_set_up_and_only_a_bot_that_was_asked_for_stays(lines, seated):

@@ -37,6 +37,7 @@ from companion.table.setup.inventing import InventingWord
 from companion.table.setup.own_games import OwnGameWord
 from companion.table.setup.phone_lobby import LobbyWord
 from companion.table.setup.private_hands import PrivacyWord
+from companion.table.setup.seat_changes import BotWord
 from companion.table.table import TableWord
 from companion.therapy import attempt
 from companion.therapy.exercises.sitting import ExerciseWord
@@ -104,6 +105,7 @@ MEANINGS += [
     PrivacyWord,
     DeckWord,
     LessonWord,
+    BotWord,
 ]
 WISHES = {"add_bot", "real_cards"} | {option.wish for game in GAMES.values() for option in game.options if option.wish}
 CHOICES = {f"{part}_{getattr(recipe, part)}" for recipe in every_recipe() for part in PARTS}

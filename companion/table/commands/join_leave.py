@@ -37,6 +37,13 @@ async def ask_names(dialogue: Dialogue, question: str) -> list[str]:
         prompt = replace(prompt, question=wording.line("interview.no_name"))
 
 
+async def is_leaving(dialogue: Dialogue, request: Request, name: str) -> bool:
+    """Whoever is only asked about, or goes later, is checked first."""
+    text = request.commanded.text
+    is_sure = request.commanded.is_sure and "?" not in text and not says(text, dialogue.wording, "not_yet")
+    return is_sure or await dialogue.check("comings.does_leave", name=name)
+
+
 class JoinLeave:
     def __init__(
         self, game: Game, stage: Stage[Any], change: Callable[[Setup], After], catch_up: Callable[[], Awaitable[None]]
@@ -102,10 +109,7 @@ class JoinLeave:
             is_theirs = not dialogue.asks or await dialogue.check("comings.does_leave", name=stage.name_of(speaker))
             seat = speaker if is_theirs else None
         elif len(named) == 1:
-            text = request.commanded.text
-            is_sure = request.commanded.is_sure and "?" not in text and not says(text, dialogue.wording, "not_yet")
-            if is_sure or await dialogue.check("comings.does_leave", name=stage.name_of(named[0])):
-                seat = named[0]
+            seat = named[0] if await is_leaving(dialogue, request, stage.name_of(named[0])) else None
         elif dialogue.asks:
             chosen = await dialogue.offer(
                 Choose(question=dialogue.wording.line("comings.who_leaves"), answers=stage.players(here))

@@ -19,7 +19,6 @@ from companion.games import GAMES
 from companion.games.kit.options import OPEN_HANDS
 from companion.language.details import says
 from companion.language.intents.features import Cast
-from companion.language.names import names_in, players_in
 from companion.language.usual_table import usual_table_in
 from companion.prompts import Choose, Manner
 from companion.prompts.forms import Form
@@ -34,7 +33,6 @@ from companion.table.choice_of_game import TO_INVENT, game_in, game_named, with_
 from companion.table.commands.bedtime import bedtime_commands
 from companion.table.commands.family import FamilyRequests, FamilyWord, known_family
 from companion.table.commands.house_rules import PERSONAL_RULES, RuleChanges, save_rules, with_rules
-from companion.table.commands.join_leave import SeatCommand, ask_names
 from companion.table.commands.read_aloud import shelf_commands
 from companion.table.commands.status import StatusCommand
 from companion.table.commands.talk_levels import TalkLevels
@@ -52,6 +50,7 @@ from companion.table.setup import questions
 from companion.table.setup.form import filled_in, offer_for, remember_levels
 from companion.table.setup.own_games import OwnGames
 from companion.table.setup.regulars import favourite_game, tell_record
+from companion.table.setup.seat_changes import SeatChanges
 from companion.table.usual_deck import choose_deck
 from speech.judge import Level
 from speech.language.language import plain
@@ -130,8 +129,7 @@ class _Interview:
             SetUpWord.STUDIO: Handler(self._open_studio, is_listed=False),
             SetUpWord.HOMEWORK: Handler(self._open_studio, is_listed=False, key_phrases=homework),
             SetUpWord.FORM: Handler(self._take_forms, is_listed=False),
-            SeatCommand.JOIN: Handler(self._add_players),
-            SeatCommand.LEAVE: Handler(self._drop_players),
+            **SeatChanges(self._dialogue, lambda: self._setup, self._change, self._reseat).commands(),
             **{rule: replace(own, act=self._change_rule) for rule, own in self._rule_changes.items()},
             **self._own_games.commands(),
             **TalkLevels(self._dialogue, lambda: [one.name for one in self._setup.players if not one.bot]).commands(),
@@ -371,20 +369,6 @@ class _Interview:
             await self._dialogue.read_out(f"{own['title']}: {own['about'][0]}" for own in texts if own["about"][0])
         self._dialogue.speak(request.question.prompt.question)
         return After.ASK_AGAIN
-
-    async def _add_players(self, request: Request) -> After:
-        people = [player.name for player in self._setup.players if not player.bot]
-        names = names_in(request.commanded.text, self._wording, spoken=True)
-        names = names or await ask_names(self._dialogue, self._wording.line("comings.who_joins"))
-        return self._reseat([*people, *(name for name in names if name not in people)])
-
-    async def _drop_players(self, request: Request) -> After:
-        people = [player for player in self._setup.players if not player.bot]
-        leaving = players_in(request.commanded.text, [one.name for one in people], self._wording)
-        if not leaving:
-            self._forget_players()
-            return After.MOVE_ON
-        return self._reseat([player.name for seat, player in enumerate(people) if seat not in leaving])
 
     def _reseat(self, names: list[str]) -> After:
         bots = bots_asked_for(self._setup)
