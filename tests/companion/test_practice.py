@@ -336,12 +336,28 @@ def test_a_key_word_in_a_wrong_sentence_is_modelled_and_not_credited(meaning):
     [
         ("la spiaggia", True),
         ("ah sì, era sulla spiaggia con il suo cane e il cappello", True),
+        ("camminava sulla spiaggia, le onde, gli ombrelloni, i gabbiani", True),
+        ("la spiaggia, il cappello, il cane", True),
         ("non è una spiaggia", False),
+        ("spiaggia, montagna, lago", False),
+        ("forse era in montagna o al lago o in spiaggia", False),
     ],
 )
-def test_a_cue_is_answered_by_its_word_but_not_by_a_denial(answer, is_credited):
+def test_a_cue_is_answered_by_its_word_but_not_by_a_denial_or_a_list_of_guesses(answer, is_credited):
     exercise("retell", "--practice", "--story", "1a", lines=["boh", answer, "salta"])
     assert (chronicle().attempts[0].scores.helped_by[0] == "category") == is_credited
+
+
+@pytest.mark.parametrize("mode", [[], ["--practice"]])
+@pytest.mark.parametrize(("then", "mark"), [("boh", "uncertain"), ("la spiaggia", "reworded")])
+def test_a_key_word_among_guesses_is_left_to_her_until_it_comes_alone(meaning, mode, then, mark):
+    exercise("retell", "--story", "1a", *mode, lines=["aiutami", "la montagna, il lago, la spiaggia, aiutami", then])
+    assert chronicle().attempts[0].scores.cued[0] == mark
+
+
+def test_enough_is_no_name_for_a_picture():
+    events = exercise("naming", lines=["basta così", "sì"])
+    assert not chronicle().attempts and len(named(events, "picture")) == 1
 
 
 @pytest.mark.parametrize(

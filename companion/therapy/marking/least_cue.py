@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from companion.therapy.attempt import RECALLED, Cue, Heard, Help, LiveMark, Mark, Review, Unit
+from companion.therapy.attempt import RECALLED, Cue, Heard, Help, LiveMark, Mark, Review, Segment, Unit
+from companion.therapy.marking.guesses import is_only_guessed
 from companion.therapy.marking.naming.responses import MARKS, response_to
 from companion.therapy.marking.scoring import cued_marks, patients_words
 from companion.wording.cues import CueKind
 from speech.judge import names
 from speech.language.language import language
-
-LONGEST_GUESS = 5  # words
 
 
 def least_cue(unit: int, ticks: Sequence[LiveMark], heard: Heard, review: Review) -> CueKind | None:
@@ -19,11 +18,15 @@ def least_cue(unit: int, ticks: Sequence[LiveMark], heard: Heard, review: Review
     for place, cue in enumerate(heard.cues):
         if cue.unit == unit and place >= crossed_at and place not in review.removed_cues:
             level = review.cues_kept(place + 1)
-            said = " ".join(segment.text for segment in words if review.cues_kept(segment.after_cues) == level)
             is_ticked = any(tick.is_recalled and review.cues_kept(tick.after_cues) == level for tick in ticks)
-            if is_ticked or _answers(heard, cue, said):
+            if is_ticked or _answers(heard, cue, answer_to(level, words, review)):
                 return cue.kind
     return None
+
+
+def answer_to(level: int, words: Sequence[Segment], review: Review) -> str:
+    """What was said after that many cues, and before the next."""
+    return " ".join(segment.text for segment in words if review.cues_kept(segment.after_cues) == level)
 
 
 def help_needed(unit: int, free: Mark, cued: Mark | None, heard: Heard, review: Review) -> Help:
@@ -42,8 +45,7 @@ def _answers(heard: Heard, cue: Cue, said: str) -> bool:
     unit, is_of_a_story = heard.units[cue.unit], heard.exercise not in ("naming", "question")
     spoken = language(heard.lang)
     if is_of_a_story and cue.kind != "whole" and names(spoken, said, unit.keyword):
-        is_a_sentence = len(spoken.words(said)) > LONGEST_GUESS  # its other nouns are no rival guesses
         as_a_name = response_to(spoken, Unit(unit.keyword), said)
-        if MARKS[as_a_name] in RECALLED or (is_a_sentence and as_a_name == "list"):
-            return True
+        if MARKS[as_a_name] in RECALLED or as_a_name == "list":
+            return not is_only_guessed(heard, unit, [said])
     return cued_marks(heard, [unit], said)[0] in RECALLED

@@ -19,7 +19,8 @@ from companion.therapy.attempt import (
     Scores,
     Segment,
 )
-from companion.therapy.marking.least_cue import help_needed, least_cue
+from companion.therapy.marking.guesses import is_only_guessed
+from companion.therapy.marking.least_cue import answer_to, help_needed, least_cue
 from companion.therapy.marking.naming.responses import MARKS
 from companion.therapy.marking.scoring import cued_marks, patients_words, proposal
 from companion.therapy.marking.turns import BY_TURNS, marks_of_turns
@@ -54,7 +55,14 @@ def _only_adds_marks(before: Review, review: Review) -> bool:
 def _proposed(heard: Heard, review: Review) -> Scores:
     words = patients_words(heard, review)
     free = " ".join(segment.text for segment in words if not review.cues_kept(segment.after_cues))
-    return proposal(heard, free, _said_after(words, review, 0) if review.cues_kept(len(heard.cues)) else None)
+    cues = review.cues_kept(len(heard.cues))
+    scores = proposal(heard, free, _said_after(words, review, 0) if cues else None)
+    answers = [answer_to(level, words, review) for level in range(1, cues + 1)]
+    cued = (
+        "uncertain" if mark == "reworded" and is_only_guessed(heard, unit, answers) else mark
+        for unit, mark in zip(heard.units, scores.cued, strict=True)
+    )
+    return scores if heard.exercise == "naming" else replace(scores, cued=tuple(cued))
 
 
 def _decided(proposed: Scores, heard: Heard, review: Review) -> Scores:
