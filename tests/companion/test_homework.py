@@ -213,6 +213,12 @@ def test_a_photograph_never_stands_in_for_another_picture_of_its_name(studio):
     assert [bool(pictures[key].unit.image) for key in ("cane", "cane #1")] == [False, True]
 
 
+def test_the_report_tells_her_photograph_from_our_picture_of_the_same_name(studio):
+    studio.upload("/pictures", photograph(), name="cane.heic")
+    studio.begin_visit(exercise="naming", kind="own").finish("cane")
+    assert "<td>cane #1</td>" in studio.get("/patients/1/visits/1").text
+
+
 def test_no_two_stories_share_a_title(studio):
     assert "già una storia" in studio.post("/stories", title="il cappello di Marta", units="Uno due\nTre quattro").text
     for _ in range(2):

@@ -202,7 +202,7 @@ class LiveVisit:
             "results": [
                 {
                     "id": one.id,
-                    "title": one.heard.units[0].text
+                    "title": one.heard.units[0].key
                     if one.heard.exercise in ("naming", "question")
                     else one.heard.title,
                     "phase": _about(one, self._wording),
