@@ -1,6 +1,7 @@
 """The commands of any conversation, in a game or not."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ from companion.dialogue.dialogue import After, Dialogue, Handler, Request
 from companion.errors import EXPLAINED
 from companion.prompts import Answer, Choose, Manner, Prompt
 from companion.prompts.keywords import Command, Keyword
+from companion.prompts.question import KeyPhrases
 from companion.prompts.replies import Leaving, Source
 from companion.settings import QUICKEST_RATE, SLOWEST_RATE
 
@@ -35,6 +37,9 @@ def commands_of(dialogue: Dialogue) -> dict[StrEnum, Handler]:
         command: Handler(partial(act, dialogue), is_harmless=command in _HARMLESS, is_listed=command not in _UNLISTED)
         for command, act in general.items()
     }
+    if (wording := dialogue.wording).patient:  # or "oggi sono stanca, non ce la faccio" would be a wrong answer
+        plea = KeyPhrases(wording.ways(Command.QUIT), only_beside=wording.section("patients_phrases")["around_a_plea"])
+        own[Command.QUIT] = replace(own[Command.QUIT], key_phrases=plea)
     return own | dialogue.commands
 
 

@@ -41,8 +41,14 @@ class Phrasebook(Generic[Meant]):
 
     def _holds(self, text: str, key: KeyPhrases) -> bool:
         """Not where it is denied, as in "non i soliti"."""
-        lexicon = Lexicon(self._language, {"key": key.phrases})
-        return bool(lexicon.chosen(text)) and not set(key.unless) & set(self._language.plain_words(text))
+        language = self._language
+        if key.only_beside:
+            tokens = Lexicon(language, {"key": key.phrases, "beside": key.only_beside}).tokens(text)
+            tokens = [token for token in tokens if token.meaning or token.words[0].plain not in language.politeness]
+            is_all_known = all(token.meaning and token.exact for token in tokens)
+            return is_all_known and any(token.meaning == "key" for token in tokens)
+        lexicon = Lexicon(language, {"key": key.phrases})
+        return bool(lexicon.chosen(text)) and not set(key.unless) & set(language.plain_words(text))
 
     def answer_in(self, text: str, other_words: int) -> Meant | None:
         """The answer that a short reply holds. The longest phrase decides: "no, l'ha detto" is not "no"."""

@@ -16,6 +16,7 @@ class KeyPhrases:
 
     phrases: Sequence[str]
     unless: Sequence[str] = ()  # words that make it about something else
+    only_beside: Sequence[str] = ()  # if there are any, nothing else may be said with them
 
 
 @dataclass(frozen=True)

@@ -162,6 +162,12 @@ class Attempt(Struct, frozen=True):
         return sum(mark in RECALLED for mark in self.scores.cued)
 
     @property
+    def was_skipped(self) -> bool:
+        """Practice in which nothing was said, given or marked."""
+        is_empty = not (self.segments or self.cues or self.heard.order or self.review.ticks or self.review.free)
+        return is_empty and self.heard.mode == "practice"
+
+    @property
     def occasion(self) -> tuple[int, date | None]:
         """A visit, or one day of a homework."""
         return self.visit, self.heard.started.date() if self.heard.homework else None

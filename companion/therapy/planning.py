@@ -62,7 +62,7 @@ class Planner:
 
     def to_practise(self, pool: Sequence[Unit]) -> Sequence[Unit]:
         """Without the goals' controls, unless she has asked for nothing else."""
-        return [unit for unit in pool if unit.text not in self._control_words] or pool
+        return [unit for unit in pool if unit.text not in self.control_words] or pool
 
     def in_pictures(self, story: Story, mode: Mode) -> Planned:
         return Planned(
@@ -159,7 +159,7 @@ class Planner:
 
     def _the_missed(self) -> Planned:
         pictures = {
-            word: item.unit for word, item in self._pictures.items() if item.unit.text not in self._control_words
+            word: item.unit for word, item in self._pictures.items() if item.unit.text not in self.control_words
         }
         title = self.title("naming", "practice", self._wording.line("plan.missed"))
         return Planned(title, partial(name_the_missed, pictures=pictures, most=PICTURES), "practice")
@@ -169,7 +169,7 @@ class Planner:
         return [one.goal for one in self._chronicle.goals.values() if one.reached_at is None]
 
     @cached_property
-    def _control_words(self) -> set[str]:
+    def control_words(self) -> set[str]:
         aimed = (
             goal for goal in self._open_goals if goal.exercise == "naming" and goal.targets and goal.mode == "test"
         )

@@ -21,8 +21,9 @@ def cues_for(wording: Wording, keyword: str, category: str, whole: str) -> Itera
 
 
 def onset_of(word: str) -> str:
-    """Never the whole word, which is a later cue."""
-    first = word.lower().partition(" ")[0]
+    """Never the whole word, which is a later cue. Of "zia Maria" it is the name that is hard to find."""
+    parts = word.split(" ")[:2]
+    first = (parts[-1] if parts[0].islower() and parts[-1].istitle() else parts[0]).lower()
     if not (syllable := _FIRST_SYLLABLE.match(first)):
         return ""
     return syllable[1] if syllable[0] == first else syllable[0]

@@ -35,9 +35,9 @@ WORDS = "gatto luna perché"
 
 
 @pytest.fixture
-def studio(monkeypatch, tmp_path):
+def studio(monkeypatch, tmp_path, request):
     monkeypatch.setenv("CANTASTORIE_MODELS", str(tmp_path / "no models"))
-    with open_studio() as therapist:
+    with open_studio(**getattr(request, "param", {})) as therapist:
         therapist.post("/", pseudonym="Leo", age="child")
         yield therapist
 
@@ -217,6 +217,61 @@ def test_the_report_tells_her_photograph_from_our_picture_of_the_same_name(studi
     studio.upload("/pictures", photograph(), name="cane.heic")
     studio.begin_visit(exercise="naming", kind="own").finish("cane")
     assert "<td>cane #1</td>" in studio.get("/patients/1/visits/1").text
+
+
+@pytest.mark.parametrize(
+    ("name", "question"),
+    [("nonna Pina", "Chi è?"), ("Marco", "Chi è?"), ("Fido", "Come si chiama?"), ("casa di Marco", "Che cos'è?")],
+)
+def test_her_photograph_keeps_the_case_that_she_insists_on_and_is_asked_about_fitly(studio, name, question):
+    studio.upload("/pictures", photograph(), name=f"{name}.heic")
+    studio.post("/described", {"word-1": name})
+    state = studio.begin_visit(exercise="naming", kind="own").state
+    assert state["units"][0]["text"] == name and question in str(state)
+
+
+def test_discarded_practice_keeps_no_words_and_the_test_after_it_is_said_not_to_count(studio):
+    studio.post("/patients/1/goals", word=["ombrello"], right=1, out_of=1)
+    window = studio.begin_visit(exercise="naming", sound="omb", naming_mode="practice")
+    window.press("finished", "un bastone")
+    window.until(lambda state: "Pensa a questo" in str(state))
+    window.do("discard")
+    window.until(lambda state: not state["running"])
+    studio.begin_visit(exercise="naming", sound="omb").finish("ombrello")
+    report = studio.get("/patients/1/visits/1").text
+    assert "Della seduta 1 non conta" in report and "1/1 ✓" not in report
+    with open_records() as records:
+        practice, _ = records.attempts(records.patient("Leo"))
+    assert practice.review.is_excluded and not practice.segments
+
+
+@pytest.mark.parametrize(
+    "story", [{"exercise": "retell", "story": "1a"}, {"exercise": "pictures", "picture_story": "child-1"}]
+)
+@pytest.mark.parametrize("studio", [{"timers": 5}], indirect=True)
+def test_a_story_that_is_stopped_while_it_is_read_has_been_practised(studio, story):
+    window = studio.begin_visit(
+        **story, retell_mode="practice", pictures_mode="practice", is_ready=lambda state: "Ho letto" in str(state)
+    )
+    window.do("stop")
+    window.until(lambda state: not state["running"])
+    with open_records() as records:
+        (practice,) = records.attempts(records.patient("Leo"))
+    assert practice.review.is_excluded and practice.heard.mode == "practice"
+
+
+def test_the_report_says_what_is_to_check_and_what_was_skipped(studio):
+    studio.begin_visit(exercise="naming", sound="omb").finish("impermeabile")
+    window = studio.begin_visit(exercise="retell", story="1a", retell_mode="practice")
+    window.press("skip")
+    window.until(lambda state: not state["running"])
+    report = studio.get("/patients/1/visits/1").text
+    assert "<small>da controllare</small>" in report and "Senza risposta." in report and "1. Marta" not in report
+
+
+def test_a_goals_controls_are_marked_where_homework_is_picked(studio):
+    studio.post("/patients/1/goals", word=["cane"], right=1, out_of=1)
+    assert studio.get("/patients/1/homework").text.count("di controllo: da non allenare") == 5
 
 
 def test_no_two_stories_share_a_title(studio):

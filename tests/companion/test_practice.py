@@ -319,10 +319,26 @@ def test_whoever_cannot_choose_a_card_is_given_one():
     assert "Allora scelgo io" in said(events)
 
 
-@pytest.mark.parametrize("wish", ["voglio smettere", "sono stanca", "stop"])
+@pytest.mark.parametrize(
+    "wish",
+    [
+        "voglio smettere",
+        "sono stanca",
+        "stop",
+        "Non ce la faccio più, basta.",
+        "Oggi sono troppo stanca.",
+        "Sono stanca, non ce la faccio.",
+        "basta, per favore, non mi viene",
+    ],
+)
 def test_a_wish_to_stop_is_no_wrong_answer(wish):
     events = exercise("naming", "--practice", "--sound", "omb", lines=[wish, "ombrello"])
     assert not named(events, "cue") and not chronicle().attempts
+
+
+@pytest.mark.parametrize("answer", ["non ce la faccio", "non sono stanca", "la basta", "lo apro se piove e basta"])
+def test_an_answer_is_no_wish_to_stop(answer):
+    assert named(exercise("naming", "--practice", "--sound", "omb", lines=[answer]), "cue")
 
 
 def test_a_key_word_in_a_wrong_sentence_is_modelled_and_not_credited(meaning):
@@ -424,6 +440,10 @@ def test_a_new_storys_question_that_is_written_wrongly_is_refused(line):
 def test_a_units_pictures_may_follow_its_words_at_once():
     unit = story_from("Va in *giardino* | 🌳 | ambiente\nPoi dorme", "", language("it")).units[0]
     assert (unit.category, unit.emoji, unit.elements) == ("", "🌳", ("setting",))
+
+
+def test_a_relative_is_cued_by_her_name():
+    assert [onset_of(name) for name in ("zia Maria", "Anna Maria", "pesce rosso")] == ["ma", "a", "pe"]
 
 
 def test_the_first_syllable_is_never_the_whole_word():

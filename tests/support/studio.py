@@ -40,11 +40,11 @@ class Therapist:
     def restore(self, content, passphrase=PASSPHRASE):
         return self.upload("/restore", content, passphrase)
 
-    def begin_visit(self, patient=1, **plan):
+    def begin_visit(self, patient=1, is_ready=lambda state: state["is_listening"], **plan):
         page = self.post(f"/patients/{patient}/visit", no_microphone="on", **plan)
         window = Window(self, re.search(r'data-visit="(\w+)"', page.text)[1])
         window.do("next")
-        window.until(lambda state: state["is_listening"])
+        window.until(is_ready)
         return window
 
 
@@ -78,9 +78,9 @@ class Window:
 
 
 @contextmanager
-def open_studio():
+def open_studio(timers=0.01):
     with (
-        closing(Studio(Settings(timers=0.01), mute=True)) as studio,
+        closing(Studio(Settings(timers=timers), mute=True)) as studio,
         studio_app("k", studio) as app,
         serving(app, 0, largest_body=sys.maxsize) as address,
     ):

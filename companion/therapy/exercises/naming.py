@@ -14,7 +14,9 @@ from companion.therapy.exercises.picking import drawn_from
 from companion.therapy.exercises.showing import show
 from companion.therapy.exercises.sitting import Sitting
 from companion.therapy.library import library
+from companion.therapy.marking.naming.knowledge import knowledge
 from companion.therapy.progress.spacing import Round, due
+from speech.language.language import Language
 
 
 async def name_some(sitting: Sitting, pool: Sequence[Unit], count: int, seed: int) -> None:
@@ -35,17 +37,15 @@ async def run_naming(sitting: Sitting, pictures: Sequence[Unit]) -> None:
     dialogue.say("practice.naming_welcome" if sitting.is_practice else "exercise.naming_welcome")
     if dialogue.channels.pages and not sitting.is_on_a_page:
         await dialogue.choose(Choose(question=line("exercise.when_ready"), answers=dialogue.answers(Keyword.GO_ON)))
-    actions = {item.unit.emoji for item in library(dialogue.wording.code) if item.kind == "action"}
-    attempts, turns, was_an_action = list[Attempt](), Round(pictures), None
+    attempts, turns, last_asked = list[Attempt](), Round(pictures), ""
     for unit, is_return in turns:
         await dialogue.conceal()
         show(dialogue, [unit])
-        is_action = unit.emoji in actions
-        opening = "exercise.what_is_done" if is_action else "exercise.what_is_it"
-        question = line("exercise.and_this" if is_action == was_an_action and len(attempts) % 2 else opening)
+        asked = _question_for(unit, dialogue.wording.language)
+        question = line("exercise.and_this" if asked == last_asked and len(attempts) % 2 and not unit.image else asked)
         heard = replace(sitting.begin("naming", line("exercises.naming"), [unit]), is_return=is_return)
         attempts.append(await sitting.attempt(heard, question, attempts[0].series if attempts else None))
-        was_an_action, is_late = is_action, sitting.is_time_up
+        last_asked, is_late = asked, sitting.is_time_up
         if sitting.is_practice:
             # A word that the recogniser keeps garbling must not come back for ever.
             is_known = attempts[-1].scores.helped_by[0] in (("none", "uncertain") if is_return else ("none",))
@@ -59,3 +59,12 @@ async def run_naming(sitting: Sitting, pictures: Sequence[Unit]) -> None:
         feedback.after_the_pictures(dialogue, attempts)
     else:
         dialogue.say("exercise.thanks")
+
+
+def _question_for(unit: Unit, language: Language) -> str:
+    if unit.image and knowledge(language).is_a_person(unit.text):
+        return "exercise.who_is_it"
+    if unit.image and unit.text[0].isupper():
+        return "exercise.what_is_its_name"
+    is_action = any(item.unit.emoji == unit.emoji for item in library(language.code) if item.kind == "action")
+    return "exercise.what_is_done" if is_action else "exercise.what_is_it"

@@ -36,9 +36,7 @@ class Ordering:
         try:
             await (self._with_help() if self._sitting.is_practice else self._alone())
         except Leaving:
-            if self._sitting.is_discarded:
-                raise
-            if any(unit is not None for unit in self._own):
+            if any(unit is not None for unit in self._own) and not self._sitting.is_discarded:
                 await self._sitting.keep(self._so_far)
             else:
                 self._sitting.keep_if_practised(self._so_far)

@@ -19,8 +19,9 @@ async def run_picture_story(sitting: Sitting, story: Story, seed: int) -> None:
     dialogue, chance = sitting.dialogue, Random(seed)
     sitting.units_in_view = story.units
     dialogue.say("in_pictures.welcome")
-    for unit in story.units:
-        await sitting.let_it_be_read([f"{unit.text.rstrip('.')}."], READING_S_A_UNIT, unit.emoji)
+    with sitting.reading_for(sitting.begin("pictures", story.title, story.units)):
+        for unit in story.units:
+            await sitting.let_it_be_read([f"{unit.text.rstrip('.')}."], READING_S_A_UNIT, unit.emoji)
     sitting.units_in_view = ()
     shuffled = list(range(len(story.units)))
     while shuffled == sorted(shuffled):

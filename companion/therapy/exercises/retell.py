@@ -37,7 +37,8 @@ async def run_retell(sitting: Sitting, story: Story, second_reading: bool, delay
 
 
 async def _practise(sitting: Sitting, story: Story, second_reading: bool) -> None:
-    await _read(sitting, story, "exercise.listen_immediate")
+    with sitting.reading_for(sitting.begin("retell", story.title, story.units, "immediate")):
+        await _read(sitting, story, "exercise.listen_immediate")
     heard = sitting.begin("retell", story.title, story.units, "immediate")
     first = await sitting.attempt(heard, sitting.dialogue.wording.line("exercise.retell"))
     if is_to_return(sitting, first):

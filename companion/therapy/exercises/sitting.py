@@ -2,8 +2,8 @@
 
 import secrets
 import sqlite3
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from functools import partial
@@ -146,9 +146,9 @@ class Sitting:
             if leaving.said:
                 self._note(draft, leaving.said)
             draft.end()
-            if self.is_discarded or not draft.heard.units:
+            if not draft.heard.units:
                 raise
-            if draft.said or draft.review.ticks:
+            if (draft.said or draft.review.ticks) and not self.is_discarded:
                 await self._save(draft, series, delay, may_wait=self.is_on_a_page)
             elif draft.heard.cues or heard.exercise == "retell":
                 self.keep_if_practised(draft.heard, series)
@@ -159,7 +159,17 @@ class Sitting:
     def keep_if_practised(self, heard: Heard, series: int | None = None) -> None:
         """As excluded: it has no answer to count, but has given the word or the story away to any later test."""
         if self.is_practice and not self.visit.homework:
-            self.records.review(self.records.add_attempt(self.visit, heard, series), Review(is_excluded=True))
+            unanswered = replace(heard, segments=(), order=(None,) * len(heard.order))
+            self.records.review(self.records.add_attempt(self.visit, unanswered, series), Review(is_excluded=True))
+
+    @contextmanager
+    def reading_for(self, heard: Heard) -> Iterator[None]:
+        """A story is given away from its first sentence."""
+        try:
+            yield
+        except Leaving:
+            self.keep_if_practised(heard)
+            raise
 
     async def keep(self, heard: Heard) -> Attempt:
         """One that has no words."""

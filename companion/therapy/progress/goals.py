@@ -23,6 +23,9 @@ class Goal(Struct, frozen=True):
     targets: tuple[str, ...] = ()  # words, or stories' titles; with none, any will do
     mode: Mode = "test"
 
+    def is_about(self, attempt: Attempt) -> bool:
+        return not self.targets or attempt.heard.item in self.targets
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -48,6 +51,7 @@ class Standing:
 class Progress:
     goal: Goal
     standings: list[Standing]
+    given_away_at: list[int]  # the visits of which something does not count, having been practised first
 
     @property
     def run(self) -> int:
@@ -71,17 +75,18 @@ def progress_of(goal: Goal, attempts: Sequence[Attempt], visits: Sequence[int]) 
     # Practice gives the answers away for the rest of its visit, but a test tells practice nothing.
     given_away = {id_ for visit in visits for id_ in after_practice(one for one in attempts if one.visit == visit)}
     in_its_mode = (one for one in attempts if one.heard.mode == goal.mode)
-    tries = [one for one in first_tries(in_its_mode, goal.exercise) if one.id not in given_away]
+    tries = [one for one in first_tries(in_its_mode, goal.exercise) if not one.heard.homework]
     for visit in visits:
-        if own := [one for one in tries if one.visit == visit and not one.heard.homework]:
-            aimed = [one for one in own if not goal.targets or one.heard.item in goal.targets]
+        if own := [one for one in tries if one.visit == visit and one.id not in given_away]:
+            aimed = list(filter(goal.is_about, own))
             counted = _tally(aimed)
             is_enough = counted and counted.of >= goal.out_of
             is_met = counted.right * goal.out_of >= goal.right * counted.of if counted and is_enough else None
             known, new = ([one for one in own if (one.id in practised) == wanted] for wanted in (True, False))
             is_open = any(one.awaits_review for one in aimed)
             standings.append(Standing(visit, counted, _tally(known), _tally(new), is_met, is_open))
-    return Progress(goal, standings)
+    spoilt = {one.visit for one in tries if one.id in given_away and goal.is_about(one)}
+    return Progress(goal, standings, [visit for visit in visits if visit in spoilt])
 
 
 def _tally(attempts: Sequence[Attempt]) -> Tally | None:

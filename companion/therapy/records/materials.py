@@ -78,10 +78,12 @@ class Materials:
         return name
 
     def describe_pictures(self, described: Mapping[int, tuple[str, str]]) -> None:
-        """A name and a cue for each, by its number."""
+        """A name and a cue for each, by its number. Where she changes only a name's case, as to "Fido", it stands."""
+        names = {int(picture.image): picture.name.lower() for picture in self.pictures()}
         with self.db:
             for number, (written, category) in described.items():
-                name = in_usual_case(printable(written), self.language)
+                name = printable(written)
+                name = name if name.lower() == names.get(number) else in_usual_case(name, self.language)
                 if (name and not self.language.words(name)) or len(name) > LONGEST_NAME:
                     raise Problem("picture_needs_name", most=LONGEST_NAME)
                 values = name, printable(category)[:LONGEST_UNIT], number

@@ -29,7 +29,8 @@ def goals(asking: Asking) -> Response:
 def to_pick_from(asking: Asking) -> dict[str, object]:
     stories = {name: asking.planner.stories_for(name) for name in ("retell", "pictures")}
     items = list(by_key(all_pictures(asking.materials)).values())
-    return {"items": items, "sounds": sorted({(item.first_sound,) * 2 for item in items}), "stories": stories}
+    sounds = sorted({(item.first_sound,) * 2 for item in items})
+    return {"items": items, "sounds": sounds, "stories": stories, "controls": asking.planner.control_words}
 
 
 def _goal(asking: Asking) -> Goal:

@@ -21,6 +21,7 @@ class Knowledge:
         self.alternatives, self.joiners, self.vague, self._qualities = (
             frozenset(data[name].split()) for name in ("alternatives", "joiners", "vague", "qualities")
         )
+        self._people = frozenset(map(plain, data["people"].split()))
         self.verbs: dict[str, Any] = data["verbs"]
         self.describing = frozenset(data["describing"])
         self.withdrawals = frozenset(map(language.plain_words, data["withdrawals"]))
@@ -42,6 +43,10 @@ class Knowledge:
         words = self._language.words(name)
         content = [word for word in words if word.plain not in self._language.function_words] or words
         return content[self._head].written if content else name
+
+    def is_a_person(self, name: str) -> bool:
+        first = name.partition(" ")[0]
+        return plain(first) in self._people or bool(people_in(self._language, first))
 
     def is_quality(self, word: str) -> bool:
         return bool({word, self._language.lemma(word)} & self._qualities)

@@ -1,5 +1,8 @@
 """The kind of an answer, from the kinds of its tries."""
 
+from itertools import pairwise
+
+from companion.language.intents.features import given_names
 from companion.therapy.attempt import Mark, Response, Unit
 from companion.therapy.marking.naming.actions import PicturedAction, is_action, is_any_verb
 from companion.therapy.marking.naming.knowledge import knowledge
@@ -77,6 +80,7 @@ class _Picture:
         self._language, self._known, self._noted = language, knowledge(language), noted
         self._name, self._category = unit.keyword or unit.text, unit.category
         self._head = self._known.head_of(self._name)
+        self._first_name = next((word for word in self._name.split()[1:2] if word[0].isupper()), "")
         self._names: dict[str, Response] = dict.fromkeys(unit.other_names, "synonym")
         self._names[self._name] = "right"
         self.own_words = {word for name in self._names for word in language.plain_words(name)}
@@ -92,6 +96,9 @@ class _Picture:
             return min(kinds, key=_NEAREST_FIRST.index)
         if self._is_another_compound(one):
             return "related"
+        if other := self._other_first_name(one):
+            as_the_name = _Picture(self._language, Unit(self._first_name), self._noted).kind_of_word(other)
+            return "sound_error" if as_the_name == "sound_error" else "related"
         kinds = [self.kind_of_word(word) for word in one.things]
         if one.is_description:
             # Among many words, one will by chance be like the name in sound or in meaning.
@@ -144,6 +151,18 @@ class _Picture:
         has_opening = len(name) > 2 and any(tuple(said[at : at + 2]) == name[:2] for at in range(len(said) - 2))
         return has_opening and is_real(self._language, one.things[-1].written)
 
+    def _other_first_name(self, one: Try) -> Word | None:
+        """The "Pina" of "zia Pina", for "zia Maria"."""
+        for before, word in pairwise(one.words) if self._first_name else ():
+            is_foreign = word in one.things and word.plain not in self.own_words
+            if before.written == self._head and is_foreign and not self._is_remark(word):
+                return word
+        return None
+
+    def _is_remark(self, word: Word) -> bool:
+        is_a_name = word.plain in given_names(self._language.code)
+        return not is_a_name and (self._known.is_quality(word.written) or is_any_verb(self._language, word.written))
+
     def _is_altered(self, said: str) -> bool:
         base = self._language.without_alteration(said)
         return bool(base) and base.removesuffix("h") == self._head[:-1] and not self._known.is_thing_by_itself(said)
@@ -156,7 +175,8 @@ class _Picture:
         is_word = is_real(language, said) and word_table(language).commonness(said) > 0
         for name in self._singles if not is_word else [self._head]:
             found, likeness = explanation(language, name, said, self._noted), language.sounds_like(said, name)
-            if found and found.processes <= self._noted:
+            # "Capello" is related to "cappello" only by its spelling.
+            if found and found.processes <= self._noted | {"degemination"}:
                 return True
             is_like = bool(found) or likeness >= (LIKE_A_WORD if is_word else LIKE_A_NON_WORD)
             if (is_like and not (is_word and is_related)) or (self._is_fragment(said) and not is_word):

@@ -5,7 +5,7 @@ const filters = [...document.querySelectorAll("[data-filter]")];
 const tiles = [...grid.children];
 
 function show() {
-  const fits = (tile) => filters.every(({ dataset, value }) => !value || (dataset.filter === "word" ? tile.dataset.word.includes(value.trim().toLowerCase()) : tile.dataset[dataset.filter] === value));
+  const fits = (tile) => filters.every(({ dataset, value }) => !value || (dataset.filter === "word" ? tile.dataset.word.toLowerCase().includes(value.trim().toLowerCase()) : tile.dataset[dataset.filter] === value));
   const ticked = tiles.filter((tile) => tile.querySelector("input").checked);
   for (const tile of tiles) tile.hidden = !fits(tile) && !ticked.includes(tile);
   document.getElementById("ticked").textContent = `${ticked.length}${ticked.length ? ": " : ""}${ticked.map((tile) => tile.dataset.word).join(", ")}`;
