@@ -46,7 +46,7 @@ def _kind_of_word(language: Language, word: str) -> str:
 
 
 def kind_of(language: Language, picture: Picture) -> str:
-    name = [word.written for word in language.words(picture.name) if word.plain not in language.function_words]
+    name = language.content_words(picture.name)
     for spelling in (" ".join(name), *name[:1], *name[-1:]):
         if entry := spelling and entry_for(language, spelling):
             return _lexicon(language.code)[entry][0]

@@ -183,7 +183,7 @@ def _unit(line: str, language: Language, path: Path | str, number: int) -> Unit:
     """Without a marked word, the key word is the rarest one."""
     text, _, rest = (part.strip() for part in line.partition("|"))
     table, marked = word_table(language), re.search(r"\*+([^*]+)\*", text)
-    words = [word.written for word in language.words(text) if word.plain not in language.function_words]
+    words = language.content_words(text)
     keyword = (
         marked[1].strip().lower() if marked else min(words, key=lambda word: table.commonness(word) or 9, default="")
     )

@@ -102,6 +102,10 @@ class Wording(string.Formatter):
         of_patients = self._catalogue["patients_phrases"].get(meaning, []) if self.patient else []
         return [*self._catalogue["phrases"][meaning], *of_patients]
 
+    def with_names(self, key: str, names: Sequence[str], section: str = "words") -> list[str]:
+        """Each form of that list, with each name in it."""
+        return [form.format(name=name) for form in self._catalogue[section][key] for name in names]
+
     def explain(self, error: Explained) -> str:
         causes = {
             name: "\n".join(map(self.explain, value))

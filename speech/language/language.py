@@ -100,6 +100,10 @@ class Language:
     def plain_words(self, text: str) -> tuple[str, ...]:
         return self._plain_phrase(text) if len(text) <= _LONGEST_PHRASE else self._plain_words(text)
 
+    def content_words(self, text: str) -> list[str]:
+        """As they are written, without the function words."""
+        return [word.written for word in self.words(text) if word.plain not in self.function_words]
+
     def lemma(self, written: str) -> str:
         import simplemma  # here, like the stemmer, since most commands never need it
 

@@ -36,7 +36,7 @@ class Umpire:
         self._words, self._specials = stage.wording.section("annaotto_words"), stage.wording.section("specials")
         names = stage.setup.names
         self.phrases = MovePhrases(names, stage.wording)
-        self.challenges = [form.format(name=name) for form in self._words["challenges"] for name in names]
+        self.challenges = stage.wording.with_names("challenges", names, "annaotto_words")
 
     def commands(self, answer_challenge: Callable[[Request], Awaitable[After]]) -> dict[StrEnum, Handler]:
         return {

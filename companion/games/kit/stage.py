@@ -64,9 +64,8 @@ class Stage(Generic[GameState]):
         return [self.name_of(seat) for seat in seats]
 
     def ways_with_a_name(self, key: str) -> list[str]:
-        """Each form of that list of words, with each person's name in it."""
-        forms = self.wording.section("words")[key]
-        return [form.format(name=name) for form in forms for name in self.names_of(self.people)]
+        """With each person's, and no bot's."""
+        return self.wording.with_names(key, self.names_of(self.people))
 
     def turn_of(self, seat: Seat) -> Turn:
         return Turn(self.name_of(seat), seat)

@@ -47,16 +47,11 @@ class FamilyRequests:
 
     def commands(self) -> dict[StrEnum, Handler]:
         names = family.names()[:MOST_NAMED] if (family := known_family()) else []
-
-        def with_names(key: str) -> list[str]:
-            return [form.format(name=name) for form in self._wording.section("words")[key] for name in names]
-
+        asking, forgetting = (self._wording.with_names(key, names) for key in ("asking_about", "forgetting"))
         changing = Handler(self._obey, affects_everybody=True, is_listed=False)
         return {
-            FamilyWord.OUR_RECORDS: Handler(self._obey, with_names("asking_about"), is_harmless=True, is_listed=False),
-            FamilyWord.FORGET_PLAYER: Handler(
-                self._obey, with_names("forgetting"), affects_everybody=True, is_listed=False
-            ),
+            FamilyWord.OUR_RECORDS: Handler(self._obey, asking, is_harmless=True, is_listed=False),
+            FamilyWord.FORGET_PLAYER: Handler(self._obey, forgetting, affects_everybody=True, is_listed=False),
             FamilyWord.KEEP_VOICES: changing,
             FamilyWord.DROP_VOICES: changing,
         }

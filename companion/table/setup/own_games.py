@@ -28,18 +28,12 @@ class OwnGames:
     def commands(self) -> dict[StrEnum, Handler]:
         words = self._wording.section("words")
         titles = [game.title(self._wording) for game in GAMES.playable(self._wording).values() if game.recipe]
-
-        def with_titles(key: str) -> list[str]:
-            return [form.format(name=title) for form in words[key] for title in titles]
-
+        mending = [*words["to_mend"], *self._wording.with_names("mending_by_name", titles)]
+        deleting = [*words["to_delete"], *self._wording.with_names("deleting_by_name", titles)]
         return {
             OwnGameWord.INVENT_GAME: Handler(self._invent, key_phrases=KeyPhrases(words["to_invent"])),
-            OwnGameWord.MEND_GAME: Handler(
-                self._mend, key_phrases=KeyPhrases([*words["to_mend"], *with_titles("mending_by_name")])
-            ),
-            OwnGameWord.DELETE_GAME: Handler(
-                self._delete, key_phrases=KeyPhrases([*words["to_delete"], *with_titles("deleting_by_name")])
-            ),
+            OwnGameWord.MEND_GAME: Handler(self._mend, key_phrases=KeyPhrases(mending)),
+            OwnGameWord.DELETE_GAME: Handler(self._delete, key_phrases=KeyPhrases(deleting)),
         }
 
     async def make(self) -> None:

@@ -30,8 +30,8 @@ class SeatChanges:
         self._change, self._reseat = change, reseat
 
     def commands(self) -> dict[StrEnum, Handler]:
-        lists, names = self._wording.section("words"), self._setup().names
-        leaving = [form.format(name=name) for form in (*lists["leaving"], *lists["unseating"]) for name in names]
+        names = self._setup().names
+        leaving = [*self._wording.with_names("leaving", names), *self._wording.with_names("unseating", names)]
         return {
             SeatCommand.JOIN: Handler(self._add_people),
             SeatCommand.LEAVE: Handler(self._drop_players, leaving),

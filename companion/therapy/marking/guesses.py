@@ -18,11 +18,7 @@ def is_only_guessed(heard: Heard, unit: Unit, answers: Sequence[str]) -> bool:
 def _is_a_list(heard: Heard, unit: Unit, said: str) -> bool:
     """The story's other words are no rivals, and nor are the nouns of a sentence."""
     spoken = language(heard.lang)
-
-    def content(text: str) -> list[str]:
-        return [word.written for word in spoken.words(text) if word.plain not in spoken.function_words]
-
-    if any(is_any_verb(spoken, word) for word in content(said)):
+    if any(is_any_verb(spoken, word) for word in spoken.content_words(said)):
         return False
-    story = tuple(word for one in heard.units for word in content(one.text))
+    story = tuple(word for one in heard.units for word in spoken.content_words(one.text))
     return response_to(spoken, Unit(unit.keyword, other_names=story), said) == "list"

@@ -54,15 +54,15 @@ def _only_adds_marks(before: Review, review: Review) -> bool:
 
 def _proposed(heard: Heard, review: Review) -> Scores:
     words = patients_words(heard, review)
-    free = " ".join(segment.text for segment in words if not review.cues_kept(segment.after_cues))
-    cues = review.cues_kept(len(heard.cues))
-    scores = proposal(heard, free, _said_after(words, review, 0) if cues else None)
-    answers = [answer_to(level, words, review) for level in range(1, cues + 1)]
+    free, *answers = (answer_to(level, words, review) for level in range(review.cues_kept(len(heard.cues)) + 1))
+    scores = proposal(heard, free, _said_after(words, review, 0) if answers else None)
+    if heard.exercise == "naming":
+        return scores
     cued = (
         "uncertain" if mark == "reworded" and is_only_guessed(heard, unit, answers) else mark
         for unit, mark in zip(heard.units, scores.cued, strict=True)
     )
-    return scores if heard.exercise == "naming" else replace(scores, cued=tuple(cued))
+    return replace(scores, cued=tuple(cued))
 
 
 def _decided(proposed: Scores, heard: Heard, review: Review) -> Scores:

@@ -49,8 +49,8 @@ class Hints:
         language = self._stage.wording.language
         picture = self._stage.setup.deck.picture(piece.card)
         # Cardboard may never have been named, and then the piece's own last word stands in.
-        named = [word.written for word in language.words(picture.name) if word.plain not in language.function_words]
-        told = [word.written for word in language.words(piece.text) if word.plain not in language.function_words]
+        named = language.content_words(picture.name)
+        told = language.content_words(piece.text)
         keyword = " ".join(named or told[-1:])
         cues = [text for _, text in cues_for(self._stage.wording, keyword, picture.category, piece.text)]
         return cues or [self._stage.wording.line("story.nothing_yet")]
